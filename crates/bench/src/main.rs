@@ -1,0 +1,3 @@
+//! Benchmarks of Ejecta beside its peers.
+
+fn main() {}

@@ -1,0 +1,1 @@
+//! Reads and writes .vox, .glb, .ejecta and Ejecta scripts.

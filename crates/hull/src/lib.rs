@@ -1,0 +1,1 @@
+//! Builds the visible hull of an Ejecta octree, on a pool of workers.

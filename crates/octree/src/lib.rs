@@ -1,0 +1,1 @@
+//! A sparse voxel octree with fast shape edits, neighbour lookup and ray casts.

@@ -1,0 +1,1 @@
+//! Draws Ejecta meshes with wgpu, on a device that the caller owns.

@@ -1,0 +1,1 @@
+//! Voxel scenes made by code.

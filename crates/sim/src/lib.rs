@@ -1,0 +1,1 @@
+//! Voxel destruction: weapons, support, debris, load and history.

@@ -1,0 +1,1 @@
+//! Examples of Ejecta inside another program.

@@ -1,0 +1,3 @@
+//! The `ejecta` command.
+
+fn main() {}
