@@ -1,0 +1,60 @@
+//! Counts and extents of a whole tree. Each of them visits every brick.
+
+use crate::{Block, Octree, Region, Subtree};
+
+impl Octree {
+    /// How many voxels have each solid ID.
+    pub fn census(&self) -> [u64; 256] {
+        let mut counts = [0; 256];
+        self.blocks(self.bounds, |block| match block {
+            Block::Leaf(key, id) => counts[id.index()] += key.region().volume(),
+            Block::Brick(_, brick) => {
+                brick.for_each_id(|id, voxels| counts[id.index()] += u64::from(voxels.count()))
+            }
+        });
+        counts
+    }
+
+    /// How many voxels are solid.
+    pub fn voxel_count(&self) -> u64 {
+        let mut count = 0;
+        self.blocks(self.bounds, |block| {
+            count += match block {
+                Block::Leaf(key, _) => key.region().volume(),
+                Block::Brick(_, brick) => u64::from(brick.occupancy.count()),
+            }
+        });
+        count
+    }
+
+    /// The smallest box around the solid voxels, if there are any.
+    pub fn bounding_box(&self) -> Option<Region> {
+        let mut all: Option<Region> = None;
+        self.blocks(self.bounds, |block| {
+            let part = match block {
+                Block::Leaf(key, _) | Block::Brick(key, _)
+                    if all.is_some_and(|all| all.encloses(key.region())) =>
+                {
+                    None
+                }
+                Block::Leaf(key, _) => Some(key.region()),
+                Block::Brick(key, brick) => {
+                    brick.occupancy.bounds().map(|bounds| bounds.translated(key.origin()))
+                }
+            };
+            all = all.into_iter().chain(part).reduce(Region::union);
+        });
+        all
+    }
+
+    /// How many nodes the tree has, down to single voxels, with its empty leaves.
+    pub fn node_count(&self) -> u64 {
+        let (above_cells, _) = self.arena.live();
+        1 + 8 * (above_cells as u64 + self.arena.subtrees().map(Subtree::inner_node_count).sum::<u64>())
+    }
+
+    /// The heap memory that the tree holds, with all that it shares with its clones.
+    pub fn heap_bytes(&self) -> usize {
+        self.arena.heap_bytes()
+    }
+}

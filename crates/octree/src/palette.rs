@@ -1,0 +1,188 @@
+//! What the solid IDs stand for.
+
+use std::fmt;
+use std::sync::Arc;
+
+use crate::{Id, IdSet};
+
+/// What a voxel is made of, from soft to hard.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Material {
+    /// The one that can be seen through.
+    Glass,
+    /// Soil and plants.
+    Dirt,
+    /// Timber and plastic.
+    Wood,
+    /// Masonry and plaster.
+    Brick,
+    /// Rock.
+    Stone,
+    /// Poured stone.
+    Concrete,
+    /// Steel.
+    Metal,
+    /// No weapon harms it, and it holds up what it touches.
+    Bedrock,
+}
+
+impl Material {
+    /// All of them, in the order of [`index`](Self::index).
+    pub const ALL: [Self; 8] = [
+        Self::Glass,
+        Self::Dirt,
+        Self::Wood,
+        Self::Brick,
+        Self::Stone,
+        Self::Concrete,
+        Self::Metal,
+        Self::Bedrock,
+    ];
+
+    /// Its place in [`ALL`](Self::ALL).
+    #[inline]
+    pub const fn index(self) -> usize {
+        self as usize
+    }
+
+    /// Its name in scripts, reports and saves.
+    pub const fn name(self) -> &'static str {
+        ["glass", "dirt", "wood", "brick", "stone", "concrete", "metal", "bedrock"][self.index()]
+    }
+
+    /// The material with this name, in any letter case.
+    pub fn from_name(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|material| material.name().eq_ignore_ascii_case(name))
+    }
+
+    /// The sRGB colour that it has when none is given.
+    pub const fn default_colour(self) -> [u8; 3] {
+        match self {
+            Self::Glass => [0xA8, 0xD8, 0xE8],
+            Self::Dirt => [0x7A, 0x55, 0x38],
+            Self::Wood => [0xA8, 0x7A, 0x48],
+            Self::Brick => [0xA8, 0x50, 0x3C],
+            Self::Stone => [0x8E, 0x8C, 0x88],
+            Self::Concrete => [0xB8, 0xB6, 0xAE],
+            Self::Metal => [0x6E, 0x7A, 0x88],
+            Self::Bedrock => [0x3C, 0x3A, 0x40],
+        }
+    }
+}
+
+impl fmt::Display for Material {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+/// What one solid ID stands for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub struct Entry {
+    /// Red, green and blue, in sRGB.
+    pub colour: [u8; 3],
+    /// What it is made of.
+    pub material: Material,
+    /// How much light it gives off, from 0 (none) to 255.
+    pub glow: u8,
+}
+
+impl Entry {
+    /// An entry that does not glow.
+    pub const fn new(colour: [u8; 3], material: Material) -> Self {
+        Self { colour, material, glow: 0 }
+    }
+
+    /// The same entry with this glow.
+    pub const fn with_glow(self, glow: u8) -> Self {
+        Self { glow, ..self }
+    }
+
+    /// How unlike two entries look.
+    pub(crate) fn distance_squared(self, other: Self) -> u32 {
+        let channels = self.colour.into_iter().zip(other.colour).chain([(self.glow, other.glow)]);
+        channels.map(|(a, b)| u32::from(a.abs_diff(b)).pow(2)).sum()
+    }
+}
+
+/// Up to 253 entries, by ID. Clones share their memory until one changes.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Palette(Arc<Table>);
+
+#[derive(Clone, PartialEq, Eq)]
+struct Table {
+    entries: [Option<Entry>; 256],
+    by_material: [IdSet; Material::ALL.len()],
+}
+
+impl Palette {
+    /// How many entries a palette can hold.
+    pub const CAPACITY: usize = 253;
+
+    /// A palette with no entries.
+    pub fn new() -> Self {
+        Self(Arc::new(Table { entries: [None; 256], by_material: [IdSet::new(); Material::ALL.len()] }))
+    }
+
+    /// The palette with these entries. IDs that are not solid, and IDs given before, are passed over.
+    pub fn from_entries(entries: impl IntoIterator<Item = (Id, Entry)>) -> Self {
+        let mut palette = Self::new();
+        for (id, entry) in entries {
+            if id.is_solid() && palette.get(id).is_none() {
+                palette.put(id, entry);
+            }
+        }
+        palette
+    }
+
+    /// The ID of an equal entry, or else the lowest free one, which is given to it. `None` if there is neither:
+    /// [`Edit::intern`](crate::Edit::intern) makes room.
+    pub fn add(&mut self, entry: Entry) -> Option<Id> {
+        if let Some((id, _)) = self.iter().find(|&(_, known)| known == entry) {
+            return Some(id);
+        }
+        let id = (0..=u8::MAX).map(Id::new).find(|&id| id.is_solid() && self.get(id).is_none())?;
+        self.put(id, entry);
+        Some(id)
+    }
+
+    fn put(&mut self, id: Id, entry: Entry) {
+        let table = Arc::make_mut(&mut self.0);
+        table.entries[id.index()] = Some(entry);
+        table.by_material[entry.material.index()].insert(id);
+    }
+
+    pub(crate) fn retain(&mut self, keep: impl Fn(Id) -> bool) {
+        *self = Self::from_entries(self.iter().filter(|&(id, _)| keep(id)));
+    }
+
+    /// What an ID stands for.
+    #[inline]
+    pub fn get(&self, id: Id) -> Option<Entry> {
+        self.0.entries[id.index()]
+    }
+
+    /// Its entries, by rising ID.
+    pub fn iter(&self) -> impl Iterator<Item = (Id, Entry)> {
+        (0..=u8::MAX).map(Id::new).filter_map(|id| Some((id, self.get(id)?)))
+    }
+
+    /// The IDs of all entries of one material.
+    #[inline]
+    pub fn ids_of(&self, material: Material) -> IdSet {
+        self.0.by_material[material.index()]
+    }
+}
+
+impl Default for Palette {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl fmt::Debug for Palette {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_map().entries(self.iter()).finish()
+    }
+}
