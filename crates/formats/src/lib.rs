@@ -1,1 +1,12 @@
-//! Reads and writes .vox, .glb, .ejecta and Ejecta scripts.
+//! Ejecta's files: [`vox`] models in and out.
+
+pub mod file;
+mod format;
+mod placement;
+mod text;
+pub mod vox;
+mod warning;
+
+pub use format::{Format, UnknownFormat};
+pub use placement::Placement;
+pub use warning::Warning;

@@ -1,0 +1,285 @@
+//! The scene graph: reading its nodes, and reducing it to the instances that are visible.
+//!
+//! Nodes may be shared, so a tiny file can describe 2²⁵⁶ instances. Each node is therefore resolved once, to totals
+//! that the limits are checked against, and instances are visited only afterwards.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::chunk::Chunk;
+use super::model::{RawModel, Survey};
+use super::transform::Transform;
+use super::{Limit, ReadError};
+
+/// Each level is a transform and a group; a transform and a shape come below the last.
+const MAX_DEPTH: usize = 2 * Limit::Nesting.value() as usize + 2;
+
+/// Nodes and layers, as the file gives them.
+#[derive(Default)]
+pub(super) struct Graph {
+    nodes: FxHashMap<i32, Node>,
+    hidden_layers: FxHashSet<i32>,
+}
+
+struct Node {
+    hidden: bool,
+    kind: Kind,
+}
+
+enum Kind {
+    Transform { child: i32, layer: i32, transform: Transform },
+    Group(Vec<i32>),
+    Shape(Option<i32>),
+}
+
+impl Graph {
+    /// Reads an `nTRN`, `nGRP` or `nSHP` chunk.
+    pub(super) fn read_node(&mut self, chunk: &mut Chunk<'_>) -> Result<(), ReadError> {
+        let id = chunk.int()?;
+        let hidden = read_hidden(chunk)?;
+        let kind = match &chunk.name {
+            b"nTRN" => {
+                let (child, _reserved, layer) = (chunk.int()?, chunk.int()?, chunk.int()?);
+                let transform = first_keyframe(chunk, read_transform)?.unwrap_or(Transform::IDENTITY);
+                Kind::Transform { child, layer, transform }
+            }
+            b"nGRP" => Kind::Group((0..chunk.count(4)?).map(|_| chunk.int()).collect::<Result<_, _>>()?),
+            _ => Kind::Shape(first_keyframe(chunk, |chunk| {
+                let model = chunk.int()?;
+                let [frame] = chunk.dictionary(["_f"])?;
+                Ok((frame, model))
+            })?),
+        };
+        match self.nodes.insert(id, Node { hidden, kind }) {
+            Some(_) => Err(chunk.fault(format!("there is already a node {id}"))),
+            None => Ok(()),
+        }
+    }
+
+    /// Reads a `LAYR` chunk.
+    pub(super) fn read_layer(&mut self, chunk: &mut Chunk<'_>) -> Result<(), ReadError> {
+        let id = chunk.int()?;
+        // A node that is on no layer says −1.
+        if read_hidden(chunk)? && id >= 0 {
+            self.hidden_layers.insert(id);
+        }
+        let _reserved = chunk.int()?;
+        Ok(())
+    }
+
+    /// Checks the graph and the limits, and finds what is visible: `None` if no voxel is.
+    pub(super) fn resolve(&self, models: &[RawModel<'_>]) -> Result<Option<Instances>, ReadError> {
+        let surveys = models.iter().map(RawModel::survey).collect::<Result<_, _>>()?;
+        let mut resolver =
+            Resolver { graph: self, models, surveys, seen: FxHashMap::default(), groups: Vec::new() };
+        let root = match (self.nodes.is_empty(), models.is_empty()) {
+            (true, true) => None,
+            // Without a graph, further models are the frames of an animation.
+            (true, false) => resolver.model(0)?,
+            (false, _) => resolver.node(0, 0)?.visible,
+        };
+        let Some(root) = root else { return Ok(None) };
+        let root = root.under(Transform::Z_UP_TO_Y_UP);
+        let total = total(&[root]);
+        Limit::Instances.check(root.instances)?;
+        Limit::Voxels.check(total.voxels)?;
+        Limit::Bricks.check(total.bricks)?;
+        for axis in 0..3 {
+            Limit::Side.check(total.bounds.max[axis].abs_diff(total.bounds.min[axis]) + 1)?;
+        }
+        let origin = total.bounds.min.map(|c| -c);
+        let root = Link { transform: root.link.transform.moved(origin), ..root.link };
+        Ok(Some(Instances { origin, root, groups: resolver.groups }))
+    }
+}
+
+fn read_hidden(chunk: &mut Chunk<'_>) -> Result<bool, ReadError> {
+    Ok(chunk.dictionary(["_hidden"])? == [Some("1")])
+}
+
+/// Reads a list of keyframes, each with its frame number, and keeps the first of those with the lowest.
+fn first_keyframe<'a, T>(
+    chunk: &mut Chunk<'a>,
+    read: impl Fn(&mut Chunk<'a>) -> Result<(Option<&'a str>, T), ReadError>,
+) -> Result<Option<T>, ReadError> {
+    let mut first = None;
+    for _ in 0..chunk.count(4)? {
+        let (frame, value) = read(chunk)?;
+        let frame =
+            frame.map_or(Ok(0), |text| whole(text).ok_or_else(|| invalid(chunk, "frame number", text)))?;
+        if first.as_ref().is_none_or(|(lowest, _)| frame < *lowest) {
+            first = Some((frame, value));
+        }
+    }
+    Ok(first.map(|(_, value)| value))
+}
+
+fn read_transform<'a>(chunk: &mut Chunk<'a>) -> Result<(Option<&'a str>, Transform), ReadError> {
+    let [frame, rotation, translation] = chunk.dictionary(["_f", "_r", "_t"])?;
+    let mut transform = Transform::IDENTITY;
+    if let Some(text) = rotation {
+        let rotation = text.parse().ok().and_then(Transform::from_byte);
+        transform = rotation.ok_or_else(|| invalid(chunk, "rotation", text))?;
+    }
+    if let Some(text) = translation {
+        let mut numbers = text.split_whitespace().map(whole);
+        let [Some(Some(x)), Some(Some(y)), Some(Some(z)), None] = [(); 4].map(|()| numbers.next()) else {
+            return Err(invalid(chunk, "translation", text));
+        };
+        transform = transform.moved([x, y, z].map(i64::from));
+    }
+    Ok((frame, transform))
+}
+
+/// A whole number, which exporters that keep positions as floats write as `12.0`.
+fn whole(text: &str) -> Option<i32> {
+    let number: f64 = text.parse().ok()?;
+    (f64::from(number as i32) == number).then_some(number as i32)
+}
+
+fn invalid(chunk: &Chunk<'_>, what: &str, text: &str) -> ReadError {
+    chunk.fault(format!("{} is not a valid {what}", crate::text::quoted(text)))
+}
+
+/// The visible part of a graph. Every group has two or more children, so a walk costs what its instances do.
+pub(super) struct Instances {
+    /// How far the scene was moved, in our axes, so that its bounding box starts at zero.
+    pub(super) origin: [i64; 3],
+    root: Link,
+    groups: Vec<Vec<Link>>,
+}
+
+#[derive(Clone, Copy)]
+struct Link {
+    transform: Transform,
+    target: Target,
+}
+
+#[derive(Clone, Copy)]
+enum Target {
+    Model(usize),
+    Group(usize),
+}
+
+impl Instances {
+    /// Visits each instance, depth first or in the reverse of that order, with its model's number and the transform
+    /// from that model's cells to the world's.
+    pub(super) fn for_each(&self, reverse: bool, mut visit: impl FnMut(usize, &Transform)) {
+        let mut pending = vec![self.root];
+        while let Some(Link { transform, target }) = pending.pop() {
+            match target {
+                Target::Model(model) => visit(model, &transform),
+                Target::Group(group) => {
+                    let children = self.groups[group].iter();
+                    let placed =
+                        children.map(|child| Link { transform: transform.after(child.transform), ..*child });
+                    if reverse { pending.extend(placed) } else { pending.extend(placed.rev()) }
+                }
+            }
+        }
+    }
+}
+
+/// Something with voxels. The survey's bounds are from before the link's transform.
+#[derive(Clone, Copy)]
+struct Visible {
+    link: Link,
+    instances: u64,
+    survey: Survey,
+}
+
+impl Visible {
+    fn under(self, parent: Transform) -> Self {
+        Self { link: Link { transform: parent.after(self.link.transform), ..self.link }, ..self }
+    }
+}
+
+fn total(parts: &[Visible]) -> Survey {
+    let mut total = Survey::default();
+    for part in parts {
+        total.voxels = total.voxels.saturating_add(part.survey.voxels);
+        total.bricks = total.bricks.saturating_add(part.survey.bricks);
+        total.bounds.include_transformed(part.survey.bounds, part.link.transform);
+    }
+    total
+}
+
+#[derive(Clone, Copy)]
+struct Resolved {
+    /// Nodes on the longest path down, this one included.
+    height: usize,
+    visible: Option<Visible>,
+}
+
+struct Resolver<'a> {
+    graph: &'a Graph,
+    models: &'a [RawModel<'a>],
+    surveys: Vec<Survey>,
+    /// `None` while a node's descendants are being resolved. Boxed, as a file may have millions of nodes.
+    seen: FxHashMap<i32, Option<Box<Resolved>>>,
+    groups: Vec<Vec<Link>>,
+}
+
+impl Resolver<'_> {
+    fn node(&mut self, id: i32, depth: usize) -> Result<Resolved, ReadError> {
+        let resolved = match self.seen.get(&id) {
+            Some(Some(resolved)) => **resolved,
+            Some(None) => return Err(ReadError::Cycle(id)),
+            None if depth == MAX_DEPTH => return Err(ReadError::TooLarge(Limit::Nesting)),
+            None => {
+                self.seen.insert(id, None);
+                let resolved = self.new_node(id, depth)?;
+                self.seen.insert(id, Some(Box::new(resolved)));
+                resolved
+            }
+        };
+        if depth + resolved.height > MAX_DEPTH {
+            Err(ReadError::TooLarge(Limit::Nesting))
+        } else {
+            Ok(resolved)
+        }
+    }
+
+    fn new_node(&mut self, id: i32, depth: usize) -> Result<Resolved, ReadError> {
+        let graph = self.graph;
+        let node = graph.nodes.get(&id).ok_or(ReadError::MissingNode(id))?;
+        let below = match node.kind {
+            Kind::Transform { child, layer, transform } => {
+                let child = self.node(child, depth + 1)?;
+                let visible = child.visible.filter(|_| !graph.hidden_layers.contains(&layer));
+                Resolved { visible: visible.map(|child| child.under(transform)), ..child }
+            }
+            Kind::Group(ref children) => self.group(children, depth + 1)?,
+            Kind::Shape(None) => Resolved { height: 0, visible: None },
+            Kind::Shape(Some(model)) => Resolved { height: 0, visible: self.model(model)? },
+        };
+        Ok(Resolved { height: below.height + 1, visible: below.visible.filter(|_| !node.hidden) })
+    }
+
+    fn group(&mut self, children: &[i32], depth: usize) -> Result<Resolved, ReadError> {
+        let (mut height, mut instances, mut parts) = (0, 0_u64, Vec::new());
+        for &child in children {
+            let child = self.node(child, depth)?;
+            height = height.max(child.height);
+            // Past the limit the group is either hidden or refused, so the rest need not be kept.
+            if let Some(part) = child.visible.filter(|_| instances <= Limit::Instances.value()) {
+                instances = instances.saturating_add(part.instances);
+                parts.push(part);
+            }
+        }
+        if parts.len() < 2 {
+            return Ok(Resolved { height, visible: parts.pop() });
+        }
+        let link = Link { transform: Transform::IDENTITY, target: Target::Group(self.groups.len()) };
+        self.groups.push(parts.iter().map(|part| part.link).collect());
+        Ok(Resolved { height, visible: Some(Visible { link, instances, survey: total(&parts) }) })
+    }
+
+    fn model(&self, id: i32) -> Result<Option<Visible>, ReadError> {
+        let index = usize::try_from(id).ok().filter(|&index| index < self.models.len());
+        let index = index.ok_or(ReadError::MissingModel(id))?;
+        let transform = Transform::IDENTITY.moved(self.models[index].size.map(|side| -i64::from(side / 2)));
+        let link = Link { transform, target: Target::Model(index) };
+        let survey = self.surveys[index];
+        Ok((survey.voxels > 0).then_some(Visible { link, instances: 1, survey }))
+    }
+}

@@ -1,0 +1,82 @@
+//! The user's own choice of material for some of a file's colours.
+
+use std::fmt;
+use std::ops::RangeInclusive;
+use std::str::FromStr;
+
+use ejecta_octree::Material;
+
+use crate::text::{colour_text, material_names, parse_colour, parse_material, quoted};
+
+/// Gives a material to a colour (`8b5a2b=wood`), or to palette indices as MagicaVoxel shows them (`57=wood`,
+/// `57-72=wood`). Where several rules apply, the last counts.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct MaterialRule {
+    which: Which,
+    material: Material,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+enum Which {
+    Colour([u8; 3]),
+    Shown(RangeInclusive<u8>),
+}
+
+/// Text that is not a [`MaterialRule`].
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct RuleError(String);
+
+impl MaterialRule {
+    /// The material for an entry of this colour that the editor shows at this number, if the rule has one.
+    pub(super) fn material_for(&self, colour: [u8; 3], shown: Option<u8>) -> Option<Material> {
+        let applies = match &self.which {
+            Which::Colour(wanted) => *wanted == colour,
+            Which::Shown(range) => shown.is_some_and(|shown| range.contains(&shown)),
+        };
+        applies.then_some(self.material)
+    }
+}
+
+impl FromStr for MaterialRule {
+    type Err = RuleError;
+
+    fn from_str(text: &str) -> Result<Self, RuleError> {
+        let Some((which, name)) = text.split_once('=').map(|(which, name)| (which.trim(), name.trim()))
+        else {
+            return Err(RuleError(format!("{} has no \"=\"; write 8b5a2b=wood or 57-72=wood", quoted(text))));
+        };
+        let colour = parse_colour(which.strip_prefix('#').unwrap_or(which));
+        let which =
+            colour.map(Which::Colour).or_else(|| parse_range(which).map(Which::Shown)).ok_or_else(|| {
+                RuleError(format!(
+                    "{} is neither a colour (8b5a2b) nor palette indices from 1 to 255 (57, or 57-72)",
+                    quoted(which)
+                ))
+            })?;
+        let material = parse_material(name).ok_or_else(|| {
+            RuleError(format!("{} is not a material; use one of {}", quoted(name), material_names()))
+        })?;
+        Ok(Self { which, material })
+    }
+}
+
+fn parse_range(text: &str) -> Option<RangeInclusive<u8>> {
+    // A longer run of digits is a colour that lacks one, not an index.
+    let index =
+        |text: &str| text.trim().parse::<u8>().ok().filter(|&index| index > 0 && text.trim().len() <= 3);
+    let (first, last) = text.split_once(['-', '–']).unwrap_or((text, text));
+    let (first, last) = (index(first)?, index(last)?);
+    Some(first.min(last)..=first.max(last))
+}
+
+impl fmt::Display for MaterialRule {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.which {
+            Which::Colour(colour) => write!(f, "{}", colour_text(*colour))?,
+            Which::Shown(range) if range.len() == 1 => write!(f, "{}", range.start())?,
+            Which::Shown(range) => write!(f, "{}-{}", range.start(), range.end())?,
+        }
+        write!(f, "={}", self.material.name())
+    }
+}

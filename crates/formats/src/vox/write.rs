@@ -1,0 +1,239 @@
+//! From a world to a file's bytes.
+
+use std::collections::BTreeSet;
+use std::io::Write;
+
+use ejecta_octree::{Block, Entry, Id, Mask, Material, Model, Octree, Region, Shape};
+
+use super::chunk::HEADER_BYTES;
+use super::flatten::flatten;
+use super::layout::Layout;
+use super::palette::{MATERIAL_KEY, ROWS};
+use super::{Limit, WriteError};
+use crate::{Format, Placement, Warning};
+
+/// Every reader knows version 150, and nothing written here needs 200.
+const VERSION: i32 = 150;
+
+/// A voxel's coordinates are bytes.
+const MODEL_SIDE: i32 = 256;
+
+/// MagicaVoxel's world runs this far from the origin in each direction.
+const EDITOR_REACH: i32 = 1000;
+
+/// A model's `SIZE` chunk, and its `XYZI` chunk up to the voxels.
+const MODEL_BYTES: u64 = 2 * HEADER_BYTES as u64 + 12 + 4;
+
+/// The magic number, the version and the header of `MAIN`.
+const FILE_HEADER_BYTES: u64 = 8 + HEADER_BYTES as u64;
+
+/// Writes the standing world, and each body where it lies, to the nearest voxel.
+///
+/// The scene is cut into models of at most 256³, centred, and stood on the editor's ground if its height allows.
+/// [`read`](super::read) gives back the same voxels, colours, materials and glow, so a scene that it would refuse is
+/// refused here, before any byte is written.
+pub fn write(
+    out: &mut dyn Write,
+    world: &Model,
+    bodies: &[(&Model, Placement)],
+) -> Result<Vec<Warning>, WriteError> {
+    let (model, merged) = flatten(world, bodies);
+    let bounds = model.tree.bounding_box().unwrap_or(Region::new([0; 3], [0; 3]));
+    let side = bounds.size().into_iter().fold(0, i32::max);
+    let voxel_bytes = 4 * model.tree.voxel_count();
+    check(Limit::Side, side as u64)?;
+    check(Limit::Bytes, voxel_bytes)?;
+
+    let tiles = tiles(&model.tree, bounds);
+    check(Limit::Instances, tiles.len() as u64)?;
+    let layout = Layout::of(&model);
+    let mut tail = Encoder::default();
+    tail.graph(&tiles, bounds);
+    tail.palette(&layout);
+    let main_bytes = voxel_bytes + MODEL_BYTES * tiles.len() as u64 + tail.0.len() as u64;
+    check(Limit::Bytes, FILE_HEADER_BYTES + main_bytes)?;
+
+    let mut head = Encoder(Format::Vox.magic().to_vec());
+    head.ints(&[VERSION, i32::from_le_bytes(*b"MAIN"), 0, main_bytes as i32]);
+    out.write_all(&head.0)?;
+    let mut encoder = Encoder::default();
+    for &tile in &tiles {
+        encoder.0.clear();
+        encoder.model(&model.tree, tile, &layout);
+        out.write_all(&encoder.0)?;
+    }
+    out.write_all(&tail.0)?;
+
+    let merged = (merged > 0).then_some(Warning::MergedColours(merged));
+    let too_large = (side > 2 * EDITOR_REACH).then_some(Warning::TooLargeToEdit(side as u32));
+    Ok(merged.into_iter().chain(too_large).collect())
+}
+
+fn check(limit: Limit, count: u64) -> Result<(), WriteError> {
+    limit.check(count).map_err(|_| WriteError::TooLarge(limit))
+}
+
+/// The tight box of each model: the occupied cells of a grid that starts at the corner of `bounds`.
+fn tiles(tree: &Octree, bounds: Region) -> Vec<Region> {
+    let cell_of = |voxel: [i32; 3]| [0, 1, 2].map(|axis| (voxel[axis] - bounds.min[axis]) / MODEL_SIDE);
+    let mut cells = BTreeSet::new();
+    tree.walk(|node| {
+        let is_large = node.id == Id::HAS_CHILDREN && node.key.region().size()[0] > MODEL_SIDE;
+        if !is_large && node.id != Id::EMPTY {
+            let region = node.key.region().intersection(bounds);
+            cells.extend(Region::between(cell_of(region.min), cell_of(region.max.map(|c| c - 1))).points());
+        }
+        is_large
+    });
+    let tight = |cell: [i32; 3]| {
+        let min = [0, 1, 2].map(|axis| bounds.min[axis] + cell[axis] * MODEL_SIDE);
+        let tile = Region::new(min, min.map(|c| c + MODEL_SIDE));
+        let mut tight: Option<Region> = None;
+        tree.blocks(tile, |block| {
+            let part = match block {
+                Block::Leaf(key, _) => Some(key.region().intersection(tile)),
+                Block::Brick(key, brick) => {
+                    mask_bounds(key.origin(), brick.occupancy() & tile.mask(key.origin()))
+                }
+            };
+            tight = tight.into_iter().chain(part).reduce(Region::union);
+        });
+        tight
+    };
+    // An empty scene still gets a model, as some readers demand one.
+    let tiles: Vec<_> = cells.into_iter().filter_map(tight).collect();
+    if tiles.is_empty() { vec![Region::new([0; 3], [1; 3])] } else { tiles }
+}
+
+fn mask_bounds(brick_min: [i32; 3], mask: Mask) -> Option<Region> {
+    let moved = |local: [i32; 3]| [0, 1, 2].map(|axis| brick_min[axis] + local[axis]);
+    mask.bounds().map(|local| Region::new(moved(local.min), moved(local.max)))
+}
+
+/// A region's lowest corner and size in the file's axes, where (x, y, z) of ours is (x, −z, y).
+fn to_file_axes(region: Region) -> ([i32; 3], [i32; 3]) {
+    let [width, height, depth] = region.size();
+    ([region.min[0], -region.max[2], region.min[1]], [width, depth, height])
+}
+
+#[derive(Default)]
+struct Encoder(Vec<u8>);
+
+impl Encoder {
+    fn ints(&mut self, ints: &[i32]) {
+        self.0.extend(ints.iter().flat_map(|int| int.to_le_bytes()));
+    }
+
+    fn string(&mut self, text: &str) {
+        self.ints(&[text.len() as i32]);
+        self.0.extend(text.as_bytes());
+    }
+
+    fn dictionary(&mut self, pairs: &[(&str, &str)]) {
+        self.ints(&[pairs.len() as i32]);
+        pairs.iter().flat_map(|&(key, value)| [key, value]).for_each(|text| self.string(text));
+    }
+
+    fn chunk(&mut self, name: &[u8; 4], content: impl FnOnce(&mut Self)) {
+        let start = self.0.len();
+        self.ints(&[i32::from_le_bytes(*name), 0, 0]);
+        content(self);
+        self.patch(start + 4, self.0.len() - start - HEADER_BYTES);
+    }
+
+    /// Fills in a count that was not known when its place was written.
+    fn patch(&mut self, offset: usize, count: usize) {
+        self.0[offset..][..4].copy_from_slice(&(count as u32).to_le_bytes());
+    }
+
+    fn model(&mut self, tree: &Octree, tile: Region, layout: &Layout) {
+        self.chunk(b"SIZE", |chunk| chunk.ints(&to_file_axes(tile).1));
+        self.chunk(b"XYZI", |chunk| {
+            let start = chunk.0.len();
+            chunk.ints(&[0]);
+            let mut put = |[x, y, z]: [i32; 3], id: Id| {
+                let local = [x - tile.min[0], tile.max[2] - 1 - z, y - tile.min[1]].map(|c| c as u8);
+                chunk.0.extend_from_slice(&[local[0], local[1], local[2], layout.index(id)]);
+            };
+            tree.blocks(tile, |block| match block {
+                Block::Leaf(key, id) => {
+                    key.region().intersection(tile).points().for_each(|voxel| put(voxel, id))
+                }
+                Block::Brick(key, brick) => {
+                    let (min, within) = (key.origin(), tile.mask(key.origin()));
+                    brick.for_each_id(|id, mask| {
+                        for local in (mask & within).points() {
+                            put([0, 1, 2].map(|axis| min[axis] + local[axis]), id);
+                        }
+                    });
+                }
+            });
+            chunk.patch(start, (chunk.0.len() - start) / 4 - 1);
+        });
+    }
+
+    /// The shape that MagicaVoxel itself writes: a transform, a group, and a transform and a shape for each model.
+    fn graph(&mut self, tiles: &[Region], bounds: Region) {
+        let (corner, [width, depth, height]) = to_file_axes(bounds);
+        let sunk = (height - EDITOR_REACH).clamp(0, height / 2);
+        let origin = [corner[0] + width / 2, corner[1] + depth / 2, corner[2] + sunk];
+        let children: Vec<i32> = (0..tiles.len() as i32).map(|model| 2 + 2 * model).collect();
+        self.transform(0, -1, &[]);
+        self.chunk(b"nGRP", |chunk| {
+            chunk.ints(&[1, 0, children.len() as i32]);
+            chunk.ints(&children);
+        });
+        for (model, (&tile, &node)) in (0..).zip(tiles.iter().zip(&children)) {
+            let (corner, size) = to_file_axes(tile);
+            let [x, y, z] = [0, 1, 2].map(|axis| corner[axis] + size[axis] / 2 - origin[axis]);
+            self.transform(node, 0, &[("_t", &format!("{x} {y} {z}"))]);
+            self.chunk(b"nSHP", |chunk| chunk.ints(&[node + 1, 0, 1, model, 0]));
+        }
+        self.chunk(b"LAYR", |chunk| chunk.ints(&[0, 0, -1]));
+    }
+
+    /// A transform with no attributes and one keyframe, whose child is the next node.
+    fn transform(&mut self, node: i32, layer: i32, keyframe: &[(&str, &str)]) {
+        self.chunk(b"nTRN", |chunk| {
+            chunk.ints(&[node, 0, node + 1, -1, layer, 1]);
+            chunk.dictionary(keyframe);
+        });
+    }
+
+    fn palette(&mut self, layout: &Layout) {
+        self.chunk(b"RGBA", |chunk| {
+            for slot in layout.slots() {
+                chunk.0.extend(slot.map_or([0; 3], |entry| entry.colour));
+                chunk.0.push(255);
+            }
+        });
+        for (position, slot) in layout.slots().iter().enumerate() {
+            if let Some(entry) = *slot {
+                self.material(position as i32 + 1, entry, layout.label(position / 8).is_some());
+            }
+        }
+        self.chunk(b"NOTE", |chunk| {
+            chunk.ints(&[ROWS as i32]);
+            (0..ROWS).rev().for_each(|row| chunk.string(layout.label(row).map_or("", Material::name)));
+        });
+    }
+
+    fn material(&mut self, index: i32, entry: Entry, is_labelled: bool) {
+        let emission = (f32::from(entry.glow) / 255.0).to_string();
+        let mut pairs = match entry.material {
+            _ if entry.glow > 0 => vec![("_type", "_emit"), ("_emit", &*emission)],
+            Material::Glass => {
+                vec![("_type", "_glass"), ("_alpha", "0.6"), ("_trans", "0.6"), ("_ior", "0.3")]
+            }
+            Material::Metal => vec![("_type", "_metal"), ("_metal", "0.8"), ("_rough", "0.4")],
+            _ => vec![("_type", "_diffuse")],
+        };
+        if !is_labelled {
+            pairs.push((MATERIAL_KEY, entry.material.name()));
+        }
+        self.chunk(b"MATL", |chunk| {
+            chunk.ints(&[index]);
+            chunk.dictionary(&pairs);
+        });
+    }
+}

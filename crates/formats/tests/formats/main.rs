@@ -1,0 +1,9 @@
+//! The formats, through their public API.
+
+mod models;
+mod vox_bad;
+mod vox_file;
+mod vox_materials;
+mod vox_placement;
+mod vox_samples;
+mod vox_write;

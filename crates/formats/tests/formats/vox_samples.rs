@@ -1,0 +1,83 @@
+//! Real files from other editors. `expected.json` lies beside them and describes each.
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::path::PathBuf;
+
+use ejecta_formats::{Warning, vox};
+use ejecta_octree::{Direction, Material, Model};
+use serde_json::{Map, Value, json};
+
+use crate::models::for_each_voxel;
+
+fn folder() -> PathBuf {
+    std::env::var_os("EJECTA_VOX_DIR").expect("EJECTA_VOX_DIR names the folder of sample files").into()
+}
+
+pub(crate) fn sample(name: &str) -> vox::Scene {
+    vox::read(&fs::read(folder().join(name)).unwrap(), &[]).unwrap_or_else(|error| panic!("{name}: {error}"))
+}
+
+fn expected() -> Map<String, Value> {
+    let all: Map<_, _> = serde_json::from_slice(&fs::read(folder().join("expected.json")).unwrap()).unwrap();
+    assert!(!all.is_empty());
+    all
+}
+
+fn describe(model: &Model) -> Value {
+    let (mut colours, mut faces, mut checksum) = (BTreeSet::new(), 0, 0_u32);
+    for_each_voxel(model, |voxel, entry| {
+        let ([x, y, z], [r, g, b]) = (voxel.map(|c| c as u32), entry.colour);
+        let colour = u32::from_be_bytes([0, r, g, b]);
+        checksum = checksum.wrapping_add((x + 1000 * y + 1_000_000 * z + 1).wrapping_mul(colour + 1));
+        faces += Direction::ALL.iter().filter(|way| !model.tree.get(way.step(voxel, 1)).is_solid()).count();
+        colours.insert(colour);
+    });
+    let size = model.tree.bounding_box().map_or([0; 3], |bounds| bounds.max);
+    json!({"voxels": model.tree.voxel_count(), "size": size, "colours": colours.len(), "faces": faces, "checksum": checksum})
+}
+
+#[test]
+#[ignore = "needs the sample files in EJECTA_VOX_DIR"]
+fn every_sample_has_its_expected_voxels_size_colours_faces_and_checksum() {
+    for (name, mut expected) in expected() {
+        let scene = sample(&name);
+        let found = describe(&scene.model);
+        let excess = expected["colours"].as_u64().unwrap().saturating_sub(253) as usize;
+        assert_eq!(
+            scene.warnings,
+            Vec::from_iter((excess > 0).then_some(Warning::MergedColours(excess))),
+            "{name}"
+        );
+        if excess > 0 {
+            (expected["colours"], expected["checksum"]) = (253.into(), found["checksum"].clone());
+        }
+        expected.as_object_mut().unwrap().remove("pieces");
+        assert_eq!(found, expected, "{name}");
+    }
+}
+
+#[test]
+#[ignore = "needs the sample files in EJECTA_VOX_DIR"]
+fn every_sample_survives_being_written_and_read_again() {
+    for name in expected().keys() {
+        let (model, mut bytes) = (sample(name).model, Vec::new());
+        vox::write(&mut bytes, &model, &[]).unwrap();
+        assert_eq!(vox::read(&bytes, &[]).unwrap().model.content_hash(), model.content_hash(), "{name}");
+    }
+}
+
+#[test]
+#[ignore = "needs the sample files in EJECTA_VOX_DIR"]
+fn the_teardown_sample_has_278_voxels_of_glass() {
+    let model = sample("teardown.vox").model;
+    let census = model.tree.census();
+    assert_eq!(model.palette.ids_of(Material::Glass).iter().map(|id| census[id.index()]).sum::<u64>(), 278);
+}
+
+#[test]
+#[ignore = "needs the sample files in EJECTA_VOX_DIR"]
+fn the_voxlap_sample_is_refused_by_name() {
+    let error = vox::read(&fs::read(folder().join("reject/voxlap.vox")).unwrap(), &[]).unwrap_err();
+    assert!(error.to_string().contains("Voxlap"), "{error}");
+}
