@@ -14,8 +14,8 @@ pub struct Builder {
     latest: usize,
 }
 
-/// How many bricks are kept unpacked: 17 MB, and all of a 256³ model.
-const MAX_OPEN: usize = 32_768;
+/// How many bricks are kept unpacked: 19 MB, and all of a 256³ model wherever it stands.
+const MAX_OPEN: usize = 33 * 33 * 33;
 
 #[inline]
 fn index_in_brick([x, y, z]: [i32; 3]) -> usize {

@@ -99,7 +99,7 @@ impl Edit<'_> {
         }
         let subtree = arena.subtree_mut(slot);
         let touched = change(subtree);
-        subtree.trim();
+        subtree.tidy();
         self.settle_cell(slot, key);
         if !touched.is_empty() {
             self.changes.mark_cell(key.cell(), &touched, self.tree.bounds);

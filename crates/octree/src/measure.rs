@@ -1,6 +1,6 @@
-//! Counts and extents of a whole tree. Each of them visits every brick.
+//! Counts and extents of a whole tree.  Their cost follows its size.
 
-use crate::{Block, Octree, Region, Subtree};
+use crate::{Block, NodeKey, Octree, Region, Subtree};
 
 impl Octree {
     /// How many voxels have each solid ID.
@@ -15,14 +15,12 @@ impl Octree {
         counts
     }
 
-    /// How many voxels are solid.
+    /// How many voxels are solid. Only the cells that changed since the last call are counted again.
     pub fn voxel_count(&self) -> u64 {
-        let mut count = 0;
-        self.blocks(self.bounds, |block| {
-            count += match block {
-                Block::Leaf(key, _) => key.region().volume(),
-                Block::Brick(_, brick) => u64::from(brick.occupancy.count()),
-            }
+        let mut count = self.arena.subtrees().map(|subtree| u64::from(subtree.voxel_count())).sum();
+        self.walk(|node| {
+            count += if node.id.is_solid() { node.key.region().volume() } else { 0 };
+            node.key.level() > NodeKey::CELL_LEVEL
         });
         count
     }

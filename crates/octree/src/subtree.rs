@@ -1,6 +1,6 @@
 //! The lower tier: a 32³ subtree as 64 bricks in an arena of its own.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use crate::brick::Voxels;
 use crate::changes::Touched;
@@ -8,7 +8,7 @@ use crate::mask::set_bits;
 use crate::{Brick, Id, IdSet, Mask, Node, NodeKey, Shape};
 
 /// The voxels of one 32³ cell, as they were when it was taken. Cloning shares them.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Cell {
     /// All voxels have this ID: the cell is a leaf, or lies in a larger one.
     Leaf(Id),
@@ -100,6 +100,8 @@ pub struct Subtree {
     dead_planes: usize,
     /// Every ID in use, and perhaps some that were.
     used: IdSet,
+    /// Found when first asked for after a change.
+    voxel_count: OnceLock<u32>,
 }
 
 #[derive(Clone, Debug)]
@@ -132,6 +134,7 @@ impl Subtree {
             planes: Vec::new(),
             dead_planes: 0,
             used: [id].into_iter().collect(),
+            voxel_count: OnceLock::new(),
         }
     }
 
@@ -188,6 +191,12 @@ impl Subtree {
         let bricks =
             self.stored.iter().map(|brick| 1 + u64::from(self.brick(brick.index.into()).inner_node_count()));
         1 + octants.count() as u64 + bricks.sum::<u64>()
+    }
+
+    pub(crate) fn voxel_count(&self) -> u32 {
+        *self
+            .voxel_count
+            .get_or_init(|| set_bits(self.occupied).map(|index| self.brick(index).occupancy.count()).sum())
     }
 
     pub(crate) fn heap_bytes(&self) -> usize {
@@ -326,9 +335,10 @@ impl Subtree {
         }
     }
 
-    /// Gives memory back once a good part of an arena is unused.
+    /// Ends a change. It gives memory back once a good part of an arena is unused.
     #[inline]
-    pub(crate) fn trim(&mut self) {
+    pub(crate) fn tidy(&mut self) {
+        self.voxel_count.take();
         if self.dead_planes >= GROWTH && 4 * self.dead_planes > self.planes.len() {
             let mut live = Vec::with_capacity(self.planes.len() - self.dead_planes);
             for brick in &mut self.stored {
@@ -372,6 +382,9 @@ impl Subtree {
         })
     }
 }
+
+// This lets an `Arc` find that it equals itself without looking.
+impl Eq for Subtree {}
 
 impl PartialEq for Subtree {
     fn eq(&self, other: &Self) -> bool {

@@ -157,8 +157,7 @@ impl Octree {
         if ours.id(slot) != Id::HAS_CHILDREN || theirs.id(other_slot) != Id::HAS_CHILDREN {
             ours.id(slot) == theirs.id(other_slot)
         } else if level == NodeKey::CELL_LEVEL {
-            let (a, b) = (ours.subtree(slot), theirs.subtree(other_slot));
-            std::sync::Arc::ptr_eq(a, b) || a == b
+            ours.subtree(slot) == theirs.subtree(other_slot)
         } else {
             (0..8)
                 .all(|i| self.same_below(ours.child(slot, i), other, theirs.child(other_slot, i), level - 1))

@@ -28,6 +28,7 @@ proptest! {
             op.apply_plainly(&mut dense);
             assert_same(&tree, &dense);
 
+            prop_assert_eq!(tree.voxel_count(), tree.census().iter().sum::<u64>());
             let inner_before = std::mem::replace(&mut inner, dense.inner_nodes());
             let counts = changes.counts().unwrap();
             prop_assert_eq!(tree.node_count(), 1 + 8 * inner.len() as u64);

@@ -1,0 +1,361 @@
+//! The live hull: edits go in, and batches of meshes come out.
+
+mod batch;
+mod gathered;
+#[cfg(test)]
+mod tests;
+mod volume;
+
+use std::collections::BTreeMap;
+use std::mem;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use ejecta_octree::{Changes, Model};
+use rustc_hash::FxHashMap;
+
+pub use batch::{Batch, Totals, Update};
+use gathered::{Fate, Gathered};
+use volume::{Coarse, Volume};
+
+use crate::coarse::Source;
+use crate::mesher::{Mesher, Recipe};
+use crate::pool::{Built, Job, Pool, Queue, Work};
+use crate::{HullError, MAX_LEVEL, Mesh, MeshKey, Mode, VolumeId};
+
+/// How many background meshes one poll hands over, so that loading never makes one frame long.
+const BACKGROUND_PER_POLL: usize = 1024;
+
+/// The meshes of any number of volumes, and the workers that keep them up to date.
+///
+/// One batch of edits is built at a time, and handed over whole. All that is submitted meanwhile gathers, and is the
+/// next batch: a piece that is taken from the world and added as a volume between two polls moves in one frame.
+/// Edits go ahead of background work.
+pub struct Hull {
+    pool: Pool,
+    /// For the jobs that the caller takes while it waits.
+    mesher: Mesher,
+    mode: Mode,
+    volumes: FxHashMap<VolumeId, Volume>,
+    gathered: BTreeMap<VolumeId, Gathered>,
+    flight: Option<Flight>,
+    /// Background jobs whose results have not been taken.
+    backlog: usize,
+    epochs: u64,
+    failure: Option<HullError>,
+}
+
+/// The batch that is being built.
+struct Flight {
+    fates: Vec<(VolumeId, Fate)>,
+    jobs: usize,
+    results: Vec<Built>,
+}
+
+impl Hull {
+    /// A hull with no volumes. With no `workers`, all meshes are built within [`poll`](Self::poll) and
+    /// [`finish`](Self::finish), on the caller's thread.
+    pub fn new(workers: usize, mode: Mode) -> Self {
+        Self {
+            pool: Pool::new(workers),
+            mesher: Mesher::new(),
+            mode,
+            volumes: FxHashMap::default(),
+            gathered: BTreeMap::new(),
+            flight: None,
+            backlog: 0,
+            epochs: 0,
+            failure: None,
+        }
+    }
+
+    /// Adds or replaces a volume, whose meshes all come with the next batch.
+    pub fn add_volume(&mut self, volume: VolumeId, model: &Model) {
+        self.gathered.insert(volume, Gathered::whole(model, self.mode));
+    }
+
+    /// Adds or replaces a volume, whose meshes come in the background, those nearest to `near` first.
+    pub fn stream_volume(&mut self, volume: VolumeId, model: &Model, near: [f32; 3]) {
+        self.gathered.insert(volume, Gathered::streamed(model, self.mode, near));
+    }
+
+    /// Removes a volume with the next batch.
+    pub fn remove_volume(&mut self, volume: VolumeId) {
+        self.gathered.insert(volume, Gathered::new(Fate::Removed));
+    }
+
+    /// Takes note of an edit. `model` is the volume as the edit left it.
+    pub fn submit(&mut self, volume: VolumeId, model: &Model, changes: &Changes) {
+        let settled = self.flight.is_none() && !self.gathered.contains_key(&volume);
+        if let Some(shown) = self.volumes.get_mut(&volume) {
+            shown.mark_coarse_stale(changes);
+            if settled && changes.is_empty() && shown.palette == model.palette {
+                return;
+            }
+        }
+        let gathered =
+            self.gathered.entry(volume).or_insert_with(|| Gathered::new(Fate::Edited(model.palette.clone())));
+        gathered.add(model, changes);
+    }
+
+    /// Has those of `keys` built in the background that are coarse, and are missing or out of date. Ask every frame
+    /// for the ones in view. `model` is their volume, with all its edits submitted.
+    pub fn request_coarse(&mut self, model: &Model, keys: &[MeshKey]) {
+        for &key in keys.iter().filter(|key| (1..=MAX_LEVEL).contains(&key.level)) {
+            let Some(volume) = self.volumes.get_mut(&key.volume) else { continue };
+            let coarse =
+                volume.coarse.entry((key.level, key.cell)).or_insert(Coarse { stale: true, building: false });
+            if coarse.stale && !coarse.building {
+                *coarse = Coarse { stale: false, building: true };
+                let work = Work::Coarse(Box::new(Source::gather(&model.tree, key)));
+                self.pool.background.push(Job {
+                    key,
+                    epoch: volume.epoch,
+                    recipe: Recipe::new(self.mode, &model.palette),
+                    work,
+                });
+                self.backlog += 1;
+            }
+        }
+    }
+
+    /// Starts on what was submitted, and returns the batches that are ready.
+    ///
+    /// While edits are unfinished it takes jobs itself, for about `patience` at most: waking a worker takes longer
+    /// than a small shot's meshes do. It never waits for background work.
+    ///
+    /// # Errors
+    /// If a job has panicked, now or earlier.
+    pub fn poll(&mut self, patience: Duration) -> Result<Vec<Batch>, HullError> {
+        let deadline = Instant::now().checked_add(patience);
+        let mut batches = Vec::new();
+        self.build_edits(deadline, &mut batches)?;
+        let mut results: Vec<Built> =
+            self.pool.background.results.try_iter().take(BACKGROUND_PER_POLL).collect();
+        if !self.pool.has_workers() && self.flight.is_none() {
+            collect(
+                &self.pool,
+                &self.pool.background,
+                &mut self.mesher,
+                self.backlog,
+                deadline,
+                &mut results,
+            );
+        }
+        self.show_background(results, &mut batches)?;
+        Ok(batches)
+    }
+
+    /// Builds all that was submitted or asked for, and returns it.
+    ///
+    /// # Errors
+    /// If a job has panicked, now or earlier.
+    pub fn finish(&mut self) -> Result<Vec<Batch>, HullError> {
+        let (mut batches, mut results) = (Vec::new(), Vec::new());
+        self.build_edits(None, &mut batches)?;
+        collect(&self.pool, &self.pool.background, &mut self.mesher, self.backlog, None, &mut results);
+        self.show_background(results, &mut batches)?;
+        Ok(batches)
+    }
+
+    /// Whether an edit, addition or removal has yet to be handed over.
+    pub fn has_pending_edits(&self) -> bool {
+        self.flight.is_some() || !self.gathered.is_empty()
+    }
+
+    /// How many meshes are still to come from the background.
+    pub fn backlog(&self) -> usize {
+        let fates = self.gathered.values().map(|gathered| &gathered.fate);
+        let fates =
+            fates.chain(self.flight.iter().flat_map(|flight| flight.fates.iter().map(|(_, fate)| fate)));
+        self.backlog
+            + fates
+                .map(|fate| if let Fate::Replaced(_, cells) = fate { cells.len() } else { 0 })
+                .sum::<usize>()
+    }
+
+    /// Whether everything has been handed over.
+    pub fn is_idle(&self) -> bool {
+        !self.has_pending_edits() && self.backlog == 0
+    }
+
+    /// The full-detail meshes of a volume as handed over so far, sorted by cell.
+    pub fn meshes(&self, volume: VolumeId) -> impl Iterator<Item = ([i32; 3], &Arc<Mesh>)> {
+        let all = self.volumes.get(&volume).into_iter().flat_map(|volume| &volume.meshes);
+        let mut meshes: Vec<_> = all.map(|(&cell, mesh)| (cell, mesh)).collect();
+        meshes.sort_unstable_by_key(|&(cell, _)| cell);
+        meshes.into_iter()
+    }
+
+    /// The size of those meshes.
+    pub fn totals(&self, volume: VolumeId) -> Totals {
+        self.volumes.get(&volume).map(|volume| volume.totals).unwrap_or_default()
+    }
+
+    /// The heap memory of the full-detail meshes of all volumes, and of the tables that find them.
+    pub fn heap_bytes(&self) -> usize {
+        let of = |volume: &Volume| {
+            let table = volume.meshes.capacity() * size_of::<([i32; 3], Arc<Mesh>)>();
+            table + volume.meshes.values().map(|mesh| mesh.heap_bytes()).sum::<usize>()
+        };
+        self.volumes.values().map(of).sum()
+    }
+
+    fn build_edits(&mut self, deadline: Option<Instant>, batches: &mut Vec<Batch>) -> Result<(), HullError> {
+        self.failure.clone().map_or(Ok(()), Err)?;
+        while let Some(mut flight) = self.flight.take().or_else(|| self.launch()) {
+            collect(
+                &self.pool,
+                &self.pool.edits,
+                &mut self.mesher,
+                flight.jobs,
+                deadline,
+                &mut flight.results,
+            );
+            if flight.results.len() < flight.jobs {
+                self.flight = Some(flight);
+                break;
+            }
+            batches.push(self.land(flight)?);
+        }
+        Ok(())
+    }
+
+    /// Turns the dirty set into jobs.
+    fn launch(&mut self) -> Option<Flight> {
+        if self.gathered.is_empty() {
+            return None;
+        }
+        let (mut fates, mut jobs) = (Vec::with_capacity(self.gathered.len()), 0);
+        for (id, Gathered { mut fate, cells }) in mem::take(&mut self.gathered) {
+            let (recipe, mut shown) = match &mut fate {
+                Fate::Edited(palette) => (Recipe::new(self.mode, palette), self.volumes.get_mut(&id)),
+                Fate::Replaced(palette, streamed) => {
+                    streamed.retain(|(cell, _)| !cells.contains_key(cell));
+                    (Recipe::new(self.mode, palette), None)
+                }
+                Fate::Removed => {
+                    fates.push((id, fate));
+                    continue;
+                }
+            };
+            for (cell, (around, slabs)) in cells {
+                let old = shown.as_mut().and_then(|volume| {
+                    volume.loading.remove(&cell);
+                    volume.meshes.get(&cell)
+                });
+                let work = match (old, recipe.may_find_faces(&around)) {
+                    (Some(old), true) => Work::Slabs(around, Arc::clone(old), slabs),
+                    (None, true) => Work::Whole(around),
+                    (Some(_), false) => Work::Detached,
+                    (None, false) => continue,
+                };
+                self.pool.edits.push(Job {
+                    key: MeshKey { volume: id, level: 0, cell },
+                    epoch: 0,
+                    recipe,
+                    work,
+                });
+                jobs += 1;
+            }
+            fates.push((id, fate));
+        }
+        Some(Flight { fates, jobs, results: Vec::with_capacity(jobs) })
+    }
+
+    /// Makes a finished batch the current state.
+    fn land(&mut self, mut flight: Flight) -> Result<Batch, HullError> {
+        let mut updates = Vec::with_capacity(flight.jobs);
+        for (id, fate) in flight.fates {
+            self.seal(id, fate, &mut updates);
+        }
+        flight.results.sort_unstable_by_key(|built| built.key);
+        for Built { key, mesh, .. } in flight.results {
+            if let (Some(mesh), Some(volume)) = (self.check(mesh)?, self.volumes.get_mut(&key.volume)) {
+                updates.extend(volume.show(key, mesh));
+            }
+        }
+        Ok(Batch { is_edit: true, updates })
+    }
+
+    /// Carries out a volume's fate.
+    fn seal(&mut self, id: VolumeId, fate: Fate, updates: &mut Vec<Update>) {
+        let (palette, streamed) = match (fate, self.volumes.get_mut(&id)) {
+            (Fate::Removed, _) => {
+                self.volumes.remove(&id);
+                return updates.push(Update::RemoveVolume(id));
+            }
+            (Fate::Edited(palette), Some(volume)) => {
+                if volume.palette != palette {
+                    volume.palette = palette.clone();
+                    updates.push(Update::Volume(id, palette));
+                }
+                return;
+            }
+            (Fate::Edited(palette), None) => (palette, Vec::new()),
+            (Fate::Replaced(palette, streamed), old) => {
+                updates.extend(old.map(|_| Update::Cleared(id)));
+                (palette, streamed)
+            }
+        };
+        self.epochs += 1;
+        let (mut volume, recipe) =
+            (Volume::new(self.epochs, palette.clone()), Recipe::new(self.mode, &palette));
+        self.backlog += streamed.len();
+        for (cell, around) in streamed {
+            volume.loading.insert(cell);
+            let key = MeshKey { volume: id, level: 0, cell };
+            self.pool.background.push(Job { key, epoch: volume.epoch, recipe, work: Work::Whole(around) });
+        }
+        self.volumes.insert(id, volume);
+        updates.push(Update::Volume(id, palette));
+    }
+
+    fn show_background(&mut self, results: Vec<Built>, batches: &mut Vec<Batch>) -> Result<(), HullError> {
+        self.backlog -= results.len();
+        let mut updates = Vec::new();
+        for Built { key, epoch, mesh } in results {
+            let mesh = self.check(mesh)?;
+            let volume = self.volumes.get_mut(&key.volume).filter(|volume| volume.epoch == epoch);
+            let (Some(mesh), Some(volume)) = (mesh, volume) else { continue };
+            if key.level > 0 {
+                volume.coarse.entry((key.level, key.cell)).and_modify(|coarse| coarse.building = false);
+                updates.push(Update::Mesh(key, mesh));
+            } else if volume.loading.remove(&key.cell) {
+                updates.extend(volume.show(key, mesh));
+            }
+        }
+        if !updates.is_empty() {
+            batches.push(Batch { is_edit: false, updates });
+        }
+        Ok(())
+    }
+
+    fn check<T>(&mut self, result: Result<T, HullError>) -> Result<T, HullError> {
+        result.inspect_err(|error| self.failure = Some(error.clone()))
+    }
+}
+
+/// Gathers a queue's results until there are `wanted` or the time is up, and does its jobs rather than wait.
+fn collect(
+    pool: &Pool,
+    queue: &Queue,
+    mesher: &mut Mesher,
+    wanted: usize,
+    deadline: Option<Instant>,
+    results: &mut Vec<Built>,
+) {
+    // Without workers, every call must get something done.
+    let mut must_work = !pool.has_workers();
+    while results.len() < wanted {
+        let in_time = mem::take(&mut must_work) || deadline.is_none_or(|deadline| Instant::now() < deadline);
+        let built = match (in_time.then(|| queue.jobs.try_recv().ok()).flatten(), deadline) {
+            (Some(job), _) => Some(job.run(mesher)),
+            (None, Some(deadline)) if in_time => queue.results.recv_deadline(deadline).ok(),
+            (None, Some(_)) => queue.results.try_recv().ok(),
+            (None, None) => queue.results.recv().ok(),
+        };
+        let Some(built) = built else { return };
+        results.push(built);
+    }
+}

@@ -1,0 +1,63 @@
+//! What has been submitted for a volume and waits to become the next batch.
+
+use ejecta_octree::{Changes, Model, Neighbourhood, Palette};
+use rustc_hash::FxHashMap;
+
+use crate::Mode;
+use crate::cells::cells_to_mesh;
+use crate::mesher::{Recipe, Slabs};
+
+/// What becomes of a volume when a batch is shown.
+pub(super) enum Fate {
+    /// Some of its meshes change.
+    Edited(Palette),
+    /// It starts afresh. The cells given here are then built in the background, in this order.
+    Replaced(Palette, Vec<([i32; 3], Neighbourhood)>),
+    Removed,
+}
+
+pub(super) struct Gathered {
+    pub(super) fate: Fate,
+    /// The dirty set. Each cell comes with its voxels as the last edit that touched it left them.
+    pub(super) cells: FxHashMap<[i32; 3], (Neighbourhood, Slabs)>,
+}
+
+impl Gathered {
+    pub(super) fn new(fate: Fate) -> Self {
+        Self { fate, cells: FxHashMap::default() }
+    }
+
+    /// All of a model, to appear at once.
+    pub(super) fn whole(model: &Model, mode: Mode) -> Self {
+        let cells = exposed_cells(model, mode).map(|(cell, around)| (cell, (around, Slabs::ALL))).collect();
+        Self { fate: Fate::Replaced(model.palette.clone(), Vec::new()), cells }
+    }
+
+    /// All of a model, to appear bit by bit from `near` outward.
+    pub(super) fn streamed(model: &Model, mode: Mode, near: [f32; 3]) -> Self {
+        let mut cells: Vec<_> = exposed_cells(model, mode).collect();
+        let distance =
+            |cell: [i32; 3]| (0..3).map(|i| (32.0 * cell[i] as f32 + 16.0 - near[i]).powi(2)).sum::<f32>();
+        cells.sort_by_cached_key(|&(cell, _)| distance(cell) as u64);
+        Self::new(Fate::Replaced(model.palette.clone(), cells))
+    }
+
+    pub(super) fn add(&mut self, model: &Model, changes: &Changes) {
+        let (Fate::Edited(palette) | Fate::Replaced(palette, _)) = &mut self.fate else { return };
+        palette.clone_from(&model.palette);
+        self.cells.reserve(changes.meshes().len());
+        for changed in changes.meshes() {
+            let slabs = Slabs::of(changed);
+            let slabs = self.cells.get(&changed.cell).map_or(slabs, |(_, earlier)| earlier.union(slabs));
+            self.cells.insert(changed.cell, (model.tree.neighbourhood(changed.cell), slabs));
+        }
+    }
+}
+
+fn exposed_cells(model: &Model, mode: Mode) -> impl Iterator<Item = ([i32; 3], Neighbourhood)> {
+    let recipe = Recipe::new(mode, &model.palette);
+    let cells = cells_to_mesh(&model.tree, &recipe.glass, mode == Mode::Naive).into_iter();
+    cells
+        .map(|cell| (cell, model.tree.neighbourhood(cell)))
+        .filter(move |(_, around)| recipe.may_find_faces(around))
+}

@@ -1,0 +1,87 @@
+//! The quads of one cell.
+
+use ejecta_octree::Direction;
+
+use crate::Quad;
+
+/// Which faces a list of quads holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Layer {
+    /// Between opaque voxels and air.
+    Opaque,
+    /// Between glass and air.
+    Glass,
+    /// Of opaque voxels, where glass touches them. They can be seen but are not part of the surface, nor of any count.
+    BehindGlass,
+}
+
+impl Layer {
+    /// All three, in the order in which a mesh keeps them.
+    pub const ALL: [Self; 3] = [Self::Opaque, Self::Glass, Self::BehindGlass];
+}
+
+/// A segment is the quads of one layer and direction in one slab of eight planes: the unit that is rebuilt.
+pub(crate) const SEGMENTS: usize = 3 * 6 * 4;
+const SURFACE_SEGMENTS: usize = 2 * 6 * 4;
+
+#[inline]
+pub(crate) const fn segment(layer: Layer, direction: Direction, slab: usize) -> usize {
+    (layer as usize * 6 + direction.index()) * 4 + slab
+}
+
+/// The quads of one 32³ cell, by layer and direction.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Mesh {
+    pub(crate) quads: Box<[Quad]>,
+    /// Where each segment starts, and where the last ends.
+    pub(crate) starts: [u32; SEGMENTS + 1],
+    /// How many faces each segment covers.
+    pub(crate) areas: [u16; SEGMENTS],
+}
+
+impl Mesh {
+    #[inline]
+    pub(crate) fn segments(&self, first: usize, count: usize) -> &[Quad] {
+        &self.quads[self.starts[first] as usize..self.starts[first + count] as usize]
+    }
+
+    /// The quads of one layer that face one way, by rising slab of eight voxels along that axis.
+    #[inline]
+    pub fn quads(&self, layer: Layer, direction: Direction) -> &[Quad] {
+        self.segments(segment(layer, direction, 0), 4)
+    }
+
+    /// The quads between solid and air: those of [`Layer::Opaque`], then of [`Layer::Glass`].
+    pub fn surface(&self) -> impl ExactSizeIterator<Item = Quad> {
+        self.segments(0, SURFACE_SEGMENTS).iter().copied()
+    }
+
+    /// How many quads the surface has.
+    #[inline]
+    pub fn quad_count(&self) -> usize {
+        self.starts[SURFACE_SEGMENTS] as usize
+    }
+
+    /// How many unit faces the surface has.
+    #[inline]
+    pub fn face_count(&self) -> u64 {
+        u64::from(self.areas[..SURFACE_SEGMENTS].iter().map(|&area| u32::from(area)).sum::<u32>())
+    }
+
+    /// Whether no layer has a quad.
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.quads.is_empty()
+    }
+
+    /// The memory that it takes, itself included, as a hull keeps meshes on the heap.
+    pub fn heap_bytes(&self) -> usize {
+        size_of::<Self>() + size_of_val(&*self.quads)
+    }
+}
+
+impl Default for Mesh {
+    fn default() -> Self {
+        Self { quads: Box::default(), starts: [0; SEGMENTS + 1], areas: [0; SEGMENTS] }
+    }
+}

@@ -1,0 +1,138 @@
+//! Jobs, and the worker threads that do them.
+
+use std::panic::{self, AssertUnwindSafe};
+use std::sync::Arc;
+use std::thread::{self, JoinHandle};
+
+use crossbeam_channel::{Receiver, Sender, select_biased, unbounded};
+use ejecta_octree::Neighbourhood;
+
+use crate::coarse::Source;
+use crate::mesher::{Mesher, Recipe, Slabs};
+use crate::{Mesh, MeshKey};
+
+/// A job panicked, so the hull lacks a mesh and cannot go on.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("building the mesh at {:?} failed: {cause}", key.origin())]
+pub struct HullError {
+    key: MeshKey,
+    cause: String,
+}
+
+/// One mesh to build. It holds all that it reads, so a worker takes no lock.
+pub(crate) struct Job {
+    pub(crate) key: MeshKey,
+    /// Which filling of the volume it belongs to.
+    pub(crate) epoch: u64,
+    pub(crate) recipe: Recipe,
+    pub(crate) work: Work,
+}
+
+pub(crate) enum Work {
+    Whole(Neighbourhood),
+    Slabs(Neighbourhood, Arc<Mesh>, Slabs),
+    /// The mesh's root was merged away or buried.
+    Detached,
+    Coarse(Box<Source>),
+    #[cfg(test)]
+    Panic,
+}
+
+pub(crate) struct Built {
+    pub(crate) key: MeshKey,
+    pub(crate) epoch: u64,
+    /// `None` if the mesh is as it was.
+    pub(crate) mesh: Result<Option<Arc<Mesh>>, HullError>,
+}
+
+impl Job {
+    pub(crate) fn run(self, mesher: &mut Mesher) -> Built {
+        let Self { key, epoch, recipe, work } = self;
+        let build = AssertUnwindSafe(|| match work {
+            Work::Whole(around) => Some(mesher.build(&around, &recipe)),
+            Work::Slabs(around, old, slabs) => mesher.rebuild(&around, &recipe, &old, slabs),
+            Work::Detached => Some(Mesh::default()),
+            Work::Coarse(source) => Some(mesher.build(&source.resample(&recipe.glass), &recipe)),
+            #[cfg(test)]
+            Work::Panic => panic!("on purpose"),
+        });
+        let mesh = panic::catch_unwind(|| { build }.0().map(Arc::new)).map_err(|cause| {
+            let text =
+                cause.downcast_ref::<String>().map(String::as_str).or(cause.downcast_ref::<&str>().copied());
+            HullError { key, cause: text.unwrap_or("it panicked").to_owned() }
+        });
+        Built { key, epoch, mesh }
+    }
+}
+
+/// Jobs of one urgency on their way out, and their results on the way back.
+#[derive(Clone)]
+pub(crate) struct Queue {
+    job_sender: Sender<Job>,
+    pub(crate) jobs: Receiver<Job>,
+    pub(crate) result_sender: Sender<Built>,
+    pub(crate) results: Receiver<Built>,
+}
+
+impl Queue {
+    fn new() -> Self {
+        let ((job_sender, jobs), (result_sender, results)) = (unbounded(), unbounded());
+        Self { job_sender, jobs, result_sender, results }
+    }
+
+    pub(crate) fn push(&self, job: Job) {
+        assert!(self.job_sender.send(job).is_ok(), "a queue holds its own receiver");
+    }
+
+    fn run(&self, job: Job, mesher: &mut Mesher) {
+        assert!(self.result_sender.send(job.run(mesher)).is_ok(), "a queue holds its own receiver");
+    }
+}
+
+/// Worker threads that take edits ahead of background work.
+pub(crate) struct Pool {
+    pub(crate) edits: Queue,
+    pub(crate) background: Queue,
+    /// Dropping it tells the workers to stop.
+    running: Option<Sender<()>>,
+    workers: Vec<JoinHandle<()>>,
+}
+
+impl Pool {
+    /// Starts as many of the workers as the system allows.
+    pub(crate) fn new(workers: usize) -> Self {
+        let (edits, background, (running, stopped)) = (Queue::new(), Queue::new(), unbounded::<()>());
+        let start = |number: usize| {
+            let (edits, background, stopped) = (edits.clone(), background.clone(), stopped.clone());
+            let work = move || {
+                let mut mesher = Mesher::new();
+                loop {
+                    let (queue, job) = select_biased! {
+                        recv(stopped) -> _ => return,
+                        recv(edits.jobs) -> job => (&edits, job),
+                        recv(background.jobs) -> job => (&background, job),
+                    };
+                    let Ok(job) = job else { return };
+                    queue.run(job, &mut mesher);
+                }
+            };
+            thread::Builder::new().name(format!("hull {number}")).spawn(work).ok()
+        };
+        let workers = (0..workers).map_while(start).collect();
+        Self { edits, background, running: Some(running), workers }
+    }
+
+    pub(crate) fn has_workers(&self) -> bool {
+        !self.workers.is_empty()
+    }
+}
+
+impl Drop for Pool {
+    fn drop(&mut self) {
+        self.running = None;
+        for worker in self.workers.drain(..) {
+            // A job's panic is caught and reported with its result, so there is nothing left to learn here.
+            let _ = worker.join();
+        }
+    }
+}

@@ -1,0 +1,6 @@
+//! The hull, compared with a plain mesher.
+
+mod coarse;
+mod exact;
+mod live;
+mod plain;
