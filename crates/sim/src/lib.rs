@@ -1,1 +1,83 @@
-//! Voxel destruction: weapons, support, debris, load and history.
+//! Voxel destruction with no GPU, clock or files: weapons, support, debris and history.
+//!
+//! A [`World`] is a standing model and the [`Body`]s that have come loose from it. A [`Command`] is
+//! the only way to change it. Afterwards, [`World::take_changes`] says what to mesh again and
+//! [`World::take_events`] what to show or play.
+//!
+//! ```
+//! use ejecta_octree::{Entry, Material, Model};
+//! use ejecta_sim::{Command, Settings, World};
+//!
+//! let mut world = World::new(Model::default(), Settings::default())?;
+//! let steel = Some(Entry::new([140, 150, 160], Material::Metal));
+//! world.apply(&Command::Box { corners: [[0, 0, 0], [3, 29, 3]], fill: steel })?;
+//! world.apply(&Command::Box { corners: [[0, 0, 0], [3, 9, 3]], fill: None })?;
+//! assert_eq!(world.counters().body_voxels, 4 * 20 * 4);
+//!
+//! world.apply(&Command::Step(300))?;
+//! assert!(world.is_settled());
+//! # Ok::<(), ejecta_sim::Error>(())
+//! ```
+//!
+//! # Units
+//! Lengths are in voxels, with +Y up and the ground at y = 0; time is in seconds, mass in kilograms
+//! and energy in joules. Only [`Settings`] speaks in metres.
+//!
+//! # Invariants
+//! - While nothing is added, standing voxels, body voxels and removed voxels have a constant sum.
+//! - A piece that an edit leaves without support is a body by the time [`World::apply`] returns.
+//! - The same model, settings and commands give the same [`World::hash`] on every run of one build.
+//!   Randomness is seeded, and work is budgeted in voxels and contacts, never in time.
+//!
+//! # Costs
+//! An edit costs what it touches, plus what it frees. A tick costs what is awake: sleeping bodies
+//! and the standing world are free. History keeps what each edit and tick replaced.
+
+mod bits;
+mod blast;
+mod bodies;
+mod body;
+mod build;
+mod changes;
+mod command;
+mod crater;
+mod cut;
+mod damage;
+mod error;
+mod event;
+mod fracture;
+mod history;
+mod mass;
+mod outcome;
+mod physics;
+mod pose;
+mod ray;
+mod seam;
+mod settings;
+mod sleep;
+mod state;
+mod support;
+mod sweep;
+mod tick;
+mod walker;
+mod weapons;
+mod world;
+
+pub use blast::{MAX_SCORCHES, Scorch};
+pub use body::{Body, BodyId};
+pub use build::stamp_anchor;
+pub use changes::WorldChanges;
+pub use command::{Command, MAX_BOX_SIDE, MAX_RADIUS, MAX_REWIND, Tool};
+pub use error::Error;
+pub use event::Event;
+pub use outcome::{Outcome, Tally, Warning};
+pub use pose::Pose;
+pub use ray::Hit;
+pub use settings::{Properties, Settings};
+pub use sleep::Rest;
+pub use state::{BodyState, State};
+pub use sweep::Sweep;
+pub use tick::TICKS_PER_SECOND;
+pub use walker::Walker;
+pub use weapons::Bomb;
+pub use world::{Counters, World};

@@ -1,0 +1,138 @@
+//! Connectivity on the bits of a brick. Voxels touch by a face, an edge or a corner.
+//!
+//! A word is one layer of y, seen from above:
+//! ```text
+//!          x = 0 ... 7
+//! z = 0    bit 0 ... 7     moving along x shifts by 1
+//!  ...                     moving along z shifts by 8
+//! z = 7       56 ... 63
+//! ```
+
+use ejecta_octree::{Mask, NodeKey};
+
+pub(crate) const BRICK_LEVEL: u8 = NodeKey::BRICK_LEVEL;
+/// The edge of a brick.
+pub(crate) const BRICK: i32 = 8;
+
+const LOW_X: u64 = 0x0101_0101_0101_0101;
+const HIGH_X: u64 = LOW_X << 7;
+
+#[inline]
+fn widen_x(layer: u64) -> u64 {
+    layer | (layer & !HIGH_X) << 1 | (layer & !LOW_X) >> 1
+}
+
+#[inline]
+fn widen_z(layer: u64) -> u64 {
+    layer | layer << 8 | layer >> 8
+}
+
+/// A layer's voxels and the eight around each.
+#[inline]
+pub(crate) fn widen(layer: u64) -> u64 {
+    widen_z(widen_x(layer))
+}
+
+#[inline]
+fn widen_y(layers: [u64; 8]) -> [u64; 8] {
+    std::array::from_fn(|y| layers[y.saturating_sub(1)] | layers[y] | layers[(y + 1).min(7)])
+}
+
+/// The voxels of `mask` and all that touch them, within the brick.
+#[inline]
+pub(crate) fn dilate(mask: &Mask) -> Mask {
+    Mask(widen_y(mask.0.map(widen)))
+}
+
+/// The voxels of `within` that a chain of its voxels joins to `seed`.
+pub(crate) fn flood(seed: Mask, within: &Mask) -> Mask {
+    let mut reached = seed & *within;
+    loop {
+        let wider = dilate(&reached) & *within;
+        if wider == reached || wider == *within {
+            return wider;
+        }
+        reached = wider;
+    }
+}
+
+/// One voxel of `mask`, from its lowest layer.
+pub(crate) fn lowest_voxel(mask: &Mask) -> Mask {
+    let mut one = Mask::EMPTY;
+    if let Some(y) = mask.0.iter().position(|&layer| layer != 0) {
+        one.0[y] = mask.0[y] & mask.0[y].wrapping_neg();
+    }
+    one
+}
+
+/// A mask with one layer set.
+pub(crate) fn layer(y: usize, bits: u64) -> Mask {
+    let mut mask = Mask::EMPTY;
+    mask.0[y] = bits;
+    mask
+}
+
+/// Visits the voxels that touch `mask`, brick by brick: in its own, at offset zero, and in those
+/// of the 26 around it that hold any. Offsets are in voxels.
+#[inline]
+pub(crate) fn spill(mask: &Mask, mut visit: impl FnMut([i32; 3], &Mask)) {
+    let is_empty = |layers: &[u64; 8]| layers.iter().fold(0, |any, layer| any | layer) == 0;
+    let along_x = [mask.0.map(|l| (l & LOW_X) << 7), mask.0.map(widen_x), mask.0.map(|l| (l & HIGH_X) >> 7)];
+    for (x, layers) in [-BRICK, 0, BRICK].into_iter().zip(&along_x) {
+        if is_empty(layers) {
+            continue;
+        }
+        let along_z = [layers.map(|l| l << 56), layers.map(widen_z), layers.map(|l| l >> 56)];
+        for (z, layers) in [-BRICK, 0, BRICK].into_iter().zip(&along_z) {
+            if is_empty(layers) {
+                continue;
+            }
+            if layers[0] != 0 {
+                visit([x, -BRICK, z], &layer(7, layers[0]));
+            }
+            visit([x, 0, z], &Mask(widen_y(*layers)));
+            if layers[7] != 0 {
+                visit([x, BRICK, z], &layer(0, layers[7]));
+            }
+        }
+    }
+}
+
+/// The mask of the voxels for which `test` holds.
+#[inline]
+pub(crate) fn mask_where(brick_min: [i32; 3], mut test: impl FnMut([i32; 3]) -> bool) -> Mask {
+    Mask(std::array::from_fn(|y| {
+        (0..64).fold(0, |layer, bit| {
+            layer | u64::from(test(add(brick_min, [bit & 7, y as i32, bit >> 3]))) << bit
+        })
+    }))
+}
+
+#[inline]
+pub(crate) fn add(a: [i32; 3], b: [i32; 3]) -> [i32; 3] {
+    [a[0] + b[0], a[1] + b[1], a[2] + b[2]]
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use ejecta_octree::Region;
+    use rand::rngs::Xoshiro256PlusPlus;
+    use rand::{RngExt, SeedableRng};
+
+    use super::*;
+
+    #[test]
+    fn a_spill_is_exactly_the_voxels_that_touch_the_mask() {
+        let mut random = Xoshiro256PlusPlus::seed_from_u64(1);
+        for round in 1..60 {
+            let mask = mask_where([0; 3], |_| random.random_range(0..512) < round);
+            let around = |p: [i32; 3]| Region::between(p, p).grown(1).points();
+            let expected: BTreeSet<_> = mask.points().flat_map(around).collect();
+            let mut found = BTreeSet::new();
+            spill(&mask, |offset, part| found.extend(part.points().map(|p| add(p, offset))));
+            assert_eq!(found, expected);
+        }
+    }
+}

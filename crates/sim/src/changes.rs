@@ -1,0 +1,87 @@
+//! What has to be meshed again.
+
+use std::collections::BTreeMap;
+
+use ejecta_octree::Changes;
+
+use crate::{BodyId, World};
+
+/// The net change to a world's voxels over some commands. A body is in at most one list.
+///
+/// Show all of it in one frame: a piece leaves `world` and comes in `added` at the same moment.
+/// Poses are not here, since they change every tick: read them from [`World::bodies`].
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct WorldChanges {
+    /// Where the standing world changed.
+    pub world: Changes,
+    /// Whether the standing world's palette changed.
+    pub palette_changed: bool,
+    /// Bodies to mesh whole: new ones, and those whose voxels an undo, redo or rewind replaced.
+    pub added: Vec<BodyId>,
+    /// Bodies that were carved.
+    pub changed: Vec<(BodyId, Changes)>,
+    /// Bodies that are gone.
+    pub removed: Vec<BodyId>,
+}
+
+impl WorldChanges {
+    /// Whether there is nothing to do.
+    pub fn is_empty(&self) -> bool {
+        let same_bodies = self.added.is_empty() && self.changed.is_empty() && self.removed.is_empty();
+        self.world.is_empty() && !self.palette_changed && same_bodies
+    }
+}
+
+enum BodyChange {
+    /// The caller has never heard of it.
+    New,
+    Replaced,
+    Carved(Changes),
+    Removed,
+}
+
+/// Gathers changes until they are taken.
+#[derive(Default)]
+pub(crate) struct Pending {
+    pub world: Changes,
+    pub palette_changed: bool,
+    bodies: BTreeMap<BodyId, BodyChange>,
+}
+
+impl Pending {
+    pub(crate) fn body_added(&mut self, id: BodyId) {
+        self.bodies.entry(id).and_modify(|old| *old = BodyChange::Replaced).or_insert(BodyChange::New);
+    }
+
+    pub(crate) fn body_carved(&mut self, id: BodyId, changes: Changes) {
+        if let BodyChange::Carved(all) =
+            self.bodies.entry(id).or_insert(BodyChange::Carved(Changes::default()))
+        {
+            all.merge(changes);
+        }
+    }
+
+    pub(crate) fn body_removed(&mut self, id: BodyId) {
+        if let Some(BodyChange::New) = self.bodies.insert(id, BodyChange::Removed) {
+            self.bodies.remove(&id);
+        }
+    }
+}
+
+impl World {
+    /// What changed since the last call, or since the world was made. The first call lists the
+    /// bodies of a [`State`](crate::State) as added, but not the standing model.
+    pub fn take_changes(&mut self) -> WorldChanges {
+        let Pending { world, palette_changed, bodies } = std::mem::take(&mut self.pending);
+        let mut changes = WorldChanges { world, palette_changed, ..WorldChanges::default() };
+        for (id, change) in bodies {
+            match change {
+                BodyChange::New | BodyChange::Replaced => changes.added.push(id),
+                BodyChange::Carved(carved) => changes.changed.push((id, carved)),
+                BodyChange::Removed => changes.removed.push(id),
+            }
+        }
+        changes
+    }
+}

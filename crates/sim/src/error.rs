@@ -1,0 +1,52 @@
+//! Why a command, settings or a saved state was refused.
+
+use crate::{BodyId, MAX_BOX_SIDE, MAX_RADIUS, MAX_REWIND};
+
+/// Input that the simulation refuses. Whatever was refused has changed nothing.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// A radius above [`MAX_RADIUS`].
+    #[error("the radius {0} is too large: use 0 to {MAX_RADIUS}")]
+    Radius(u32),
+    /// A box with a side above [`MAX_BOX_SIDE`].
+    #[error("a side of the box is {0} voxels long: use at most {MAX_BOX_SIDE}, or several boxes")]
+    BoxSide(u64),
+    /// A rewind above [`MAX_REWIND`].
+    #[error("cannot rewind {0} ticks: use at most {MAX_REWIND}")]
+    Rewind(u32),
+    /// A shot along (0, 0, 0).
+    #[error("the direction is zero: give at least one of its three numbers another value")]
+    ZeroDirection,
+    /// A number that is not finite, or outside its range.
+    #[error("{name} is {value:?}: use a number from {min:?} to {max:?}")]
+    OutOfRange {
+        /// What the number stands for.
+        name: &'static str,
+        /// The number.
+        value: f64,
+        /// The least that it may be.
+        min: f64,
+        /// The most that it may be.
+        max: f64,
+    },
+    /// A body that does not exist, or no longer does.
+    #[error("there is no body {}: it may have been destroyed or retired", .0.0)]
+    NoSuchBody(BodyId),
+    /// A model or a saved state that contradicts itself.
+    #[error("the world's data is damaged: {0}")]
+    Damaged(String),
+}
+
+/// Refuses any of `values` that is outside `min..=max`, which includes NaN.
+pub(crate) fn check_range<T: Copy + Into<f64>>(
+    name: &'static str,
+    values: &[T],
+    min: f64,
+    max: f64,
+) -> Result<(), Error> {
+    match values.iter().map(|&value| value.into()).find(|value| !(min..=max).contains(value)) {
+        Some(value) => Err(Error::OutOfRange { name, value, min, max }),
+        None => Ok(()),
+    }
+}

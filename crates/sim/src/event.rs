@@ -1,0 +1,78 @@
+//! What happened, for sounds, particles and game rules.
+
+use ejecta_octree::Entry;
+
+use crate::{BodyId, World};
+
+/// A caller that never polls must not leak. No single edit or tick comes near this.
+const MAX_UNPOLLED: usize = 1 << 16;
+
+/// Something that happened in an edit or a tick. Undo, redo and rewind make no events.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Event {
+    /// A piece of the standing world came loose.
+    BodyMade {
+        /// The new body.
+        body: BodyId,
+    },
+    /// A piece broke off a body.
+    BodySplit {
+        /// The body that it was part of.
+        body: BodyId,
+        /// The new body.
+        piece: BodyId,
+    },
+    /// A body is gone: destroyed, crumbled, or over the budget.
+    BodyRetired {
+        /// The body.
+        body: BodyId,
+    },
+    /// A body struck something.
+    Impact {
+        /// The body.
+        body: BodyId,
+        /// What it struck: `None` is the standing world or the ground.
+        other: Option<BodyId>,
+        /// Where, in the world.
+        point: [f32; 3],
+        /// How fast the two were closing, in voxels a second.
+        speed: f32,
+        /// The joules that the impact took from their motion.
+        energy: f32,
+    },
+    /// A blast, a bomb, or the hit of a rifle or a rocket.
+    Explosion {
+        /// Where, in the world.
+        centre: [f32; 3],
+        /// How far it reached.
+        radius: f32,
+    },
+    /// Voxels of one palette entry were destroyed.
+    Chips {
+        /// The middle of the damage, in the world.
+        centre: [f32; 3],
+        /// About how far it spread.
+        radius: f32,
+        /// How the voxels were moving, in voxels a second.
+        velocity: [f32; 3],
+        /// What they were.
+        entry: Entry,
+        /// How many there were.
+        voxels: u64,
+    },
+}
+
+impl World {
+    /// The events since the last call, oldest first. If more than 65,536 gather, the oldest go.
+    pub fn take_events(&mut self) -> Vec<Event> {
+        std::mem::take(&mut self.events)
+    }
+
+    pub(crate) fn emit(&mut self, event: Event) {
+        if self.events.len() == MAX_UNPOLLED {
+            self.events.drain(..MAX_UNPOLLED / 2);
+        }
+        self.events.push(event);
+    }
+}

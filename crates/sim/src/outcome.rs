@@ -1,0 +1,79 @@
+//! What a command returns.
+
+use std::fmt;
+
+use ejecta_octree::Material;
+
+use crate::Hit;
+
+/// What a command did.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Outcome {
+    /// What a shot struck. `None` for a miss, and for other commands.
+    pub hit: Option<Hit>,
+    /// The voxels destroyed, in the world and in bodies. Those that only came loose are not here.
+    pub removed: Tally,
+    /// Set if the command did less than it was asked.
+    pub warning: Option<Warning>,
+}
+
+/// Voxels counted by material.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Tally([u64; 8]);
+
+impl Tally {
+    /// The count of one material.
+    pub fn get(&self, material: Material) -> u64 {
+        self.0[material.index()]
+    }
+
+    /// The count of all materials.
+    pub fn total(&self) -> u64 {
+        self.0.iter().sum()
+    }
+
+    /// The materials whose count is not zero, from soft to hard.
+    pub fn iter(&self) -> impl Iterator<Item = (Material, u64)> + use<> {
+        Material::ALL.into_iter().zip(self.0).filter(|&(_, count)| count > 0)
+    }
+
+    pub(crate) fn add(&mut self, material: Material, count: u64) {
+        self.0[material.index()] += count;
+    }
+}
+
+/// Something that the player should be told, though the command was accepted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Warning {
+    /// No edit is left in the history.
+    NothingToUndo,
+    /// Nothing has been undone since the last edit.
+    NothingToRedo,
+    /// The history ended before the rewind did.
+    ShortRewind {
+        /// The ticks asked for.
+        asked: u32,
+        /// The ticks gone back.
+        done: u32,
+    },
+    /// The palette was full, so this many colours were merged with their nearest.
+    ColoursMerged(usize),
+}
+
+impl fmt::Display for Warning {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::NothingToUndo => write!(f, "there is nothing to undo"),
+            Self::NothingToRedo => write!(f, "there is nothing to redo"),
+            Self::ShortRewind { asked, done } => {
+                write!(f, "rewound {done} of {asked} ticks: the history goes no further back")
+            }
+            Self::ColoursMerged(1) => write!(f, "the palette is full: a colour was merged with its nearest"),
+            Self::ColoursMerged(count) => {
+                write!(f, "the palette is full: {count} colours were merged with their nearest")
+            }
+        }
+    }
+}

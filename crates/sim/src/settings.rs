@@ -1,0 +1,113 @@
+//! The one value that a world is made from.
+
+use ejecta_octree::Material;
+
+use crate::error::{Error, check_range};
+
+/// How a material behaves.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Properties {
+    /// In kg/m³.
+    pub density: f32,
+    /// The share of a blast's radius that the material withstands, from 0 to 1.
+    pub hardness: f32,
+    /// The energy that an impact spends on crushing it, in J/m³.
+    pub toughness: f32,
+    /// The stress that crushes it under load, in Pa.
+    pub compressive_strength: f32,
+    /// The stress that pulls it apart under load, in Pa.
+    pub tensile_strength: f32,
+    /// Young's modulus, in Pa.
+    pub stiffness: f32,
+}
+
+impl Properties {
+    /// Hardness and toughness are chosen for how the damage looks; the rest is about real.
+    fn of(material: Material) -> Self {
+        let [density, hardness, toughness, compressive_strength, tensile_strength, stiffness] = match material
+        {
+            Material::Glass => [2500.0, 0.0, 1.5e4, 100e6, 10e6, 70e9],
+            Material::Dirt => [1500.0, 0.05, 1.2e5, 0.5e6, 0.05e6, 0.1e9],
+            Material::Wood => [600.0, 0.15, 2.0e5, 30e6, 25e6, 11e9],
+            Material::Brick => [1900.0, 0.3, 1.5e5, 12e6, 1e6, 5e9],
+            Material::Stone => [2600.0, 0.4, 2.5e5, 60e6, 8e6, 40e9],
+            Material::Concrete => [2400.0, 0.5, 4.0e5, 35e6, 4e6, 30e9],
+            Material::Metal => [7800.0, 0.75, 1e11, 250e6, 250e6, 200e9],
+            Material::Bedrock => [3000.0, 1.0, 1e12, 1e12, 1e12, 100e9],
+        };
+        Self { density, hardness, toughness, compressive_strength, tensile_strength, stiffness }
+    }
+}
+
+/// The constants of a world, and its two switches. Start from the default and assign.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Settings {
+    /// The edge of a voxel, in metres.
+    pub voxel_size: f32,
+    /// In m/s², downward.
+    pub gravity: f32,
+    /// The most bodies there can be. Past it the smallest are retired, sleeping ones first.
+    pub body_budget: u32,
+    /// The memory that undo and rewind may hold. Past it the oldest edits are forgotten.
+    pub history_bytes: u64,
+    /// Whether pieces come loose and bodies move.
+    pub physics: bool,
+    /// Whether damaged structures break under their own weight. It needs `physics`.
+    pub collapse: bool,
+    /// By [`Material::index`]. No weapon or impact harms bedrock, whatever its row says.
+    pub materials: [Properties; 8],
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            voxel_size: 0.1,
+            gravity: 9.81,
+            body_budget: 1000,
+            history_bytes: 256 << 20,
+            physics: true,
+            collapse: true,
+            materials: Material::ALL.map(Properties::of),
+        }
+    }
+}
+
+impl Settings {
+    pub(crate) fn validate(&self) -> Result<(), Error> {
+        check_range("the voxel size", &[self.voxel_size], 0.001, 100.0)?;
+        check_range("gravity", &[self.gravity], 0.0, 1000.0)?;
+        for material in &self.materials {
+            check_range("a material's density", &[material.density], 1.0, 1e5)?;
+            check_range("a material's hardness", &[material.hardness], 0.0, 1.0)?;
+            check_range("a material's toughness", &[material.toughness], 1.0, 1e15)?;
+            check_range(
+                "a material's strength",
+                &[material.compressive_strength, material.tensile_strength],
+                1.0,
+                1e15,
+            )?;
+            check_range("a material's stiffness", &[material.stiffness], 1.0, 1e15)?;
+        }
+        Ok(())
+    }
+
+    /// In voxels/s².
+    pub(crate) fn gravity_in_voxels(&self) -> f32 {
+        self.gravity / self.voxel_size
+    }
+
+    /// In m³.
+    pub(crate) fn voxel_volume(&self) -> f32 {
+        self.voxel_size.powi(3)
+    }
+
+    /// The joules that crush one voxel.
+    pub(crate) fn crushing_energy(&self, material: Material) -> f32 {
+        match material {
+            Material::Bedrock => f32::INFINITY,
+            _ => self.materials[material.index()].toughness * self.voxel_volume(),
+        }
+    }
+}

@@ -1,0 +1,176 @@
+//! When bodies go to sleep, and what wakes them.
+//!
+//! Each body sleeps on its own and is then as fixed as the standing world. Rapier's sleep is by
+//! islands, where one rattling chip keeps a whole ruin awake.
+
+use std::collections::BTreeSet;
+
+use ejecta_octree::{Block, Mask};
+use glam::{DVec3, Quat, Vec3};
+
+use crate::bits::{BRICK_LEVEL, add};
+use crate::physics::Contact;
+use crate::pose::{Aabb, voxel_centre};
+use crate::tick::TICK;
+use crate::{Body, Pose, World};
+
+/// A body is calm while none of its voxels is faster, in voxels a second.
+const CALM_SPEED: f32 = 0.6;
+const CALM_TICKS: u16 = 15;
+/// A body that is never calm still sleeps once it has stayed within one voxel for this long.
+const STILL_TICKS: u16 = 120;
+/// Bodies fall asleep only on every so many ticks, or two could take turns waking each other.
+const SLEEP_PERIOD: u64 = 15;
+/// A body woken by a neighbour has at least this long to start moving.
+const GRACE_TICKS: u16 = 12;
+/// A body faster than this, in voxels a second, wakes what it is about to hit.
+const BARGING_SPEED: f32 = 10.0;
+/// A sleeper this many times heavier than what nudges it stays asleep.
+const IMMOVABLE_RATIO: f64 = 8.0;
+
+/// How near a body is to sleep.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Rest {
+    /// Whether it is asleep.
+    pub asleep: bool,
+    /// How long it has been all but motionless.
+    pub calm_ticks: u16,
+    /// How long it has stayed within one voxel of `anchor`.
+    pub still_ticks: u16,
+    /// Where it was when `still_ticks` began.
+    pub anchor: Pose,
+}
+
+impl Rest {
+    pub(crate) fn awake(anchor: Pose) -> Self {
+        Self { asleep: false, calm_ticks: 0, still_ticks: 0, anchor }
+    }
+}
+
+impl Body {
+    /// Wakes the body because it, or what it lay on, has changed.
+    pub(crate) fn disturb(&mut self) {
+        self.nudge();
+        self.rest = Rest::awake(self.motion.pose);
+    }
+
+    /// Wakes the body because a neighbour moves. It keeps most of its progress toward sleep.
+    fn nudge(&mut self) {
+        if self.rest.asleep {
+            self.motion.previous_pose = self.motion.pose;
+            let still_ticks = self.rest.still_ticks.clamp(1, STILL_TICKS - GRACE_TICKS);
+            self.rest = Rest { asleep: false, calm_ticks: 0, still_ticks, ..self.rest };
+        }
+    }
+
+    /// Counts a tick toward sleep, and returns whether the body is ready for it.
+    fn count_rest(&mut self) -> bool {
+        let (pose, anchor) = (self.motion.pose, self.rest.anchor);
+        let turn = Quat::from_array(pose.rotation) * Quat::from_array(anchor.rotation).conjugate();
+        let shift = Vec3::from(pose.position).distance(anchor.position.into());
+        if shift + 2.0 * turn.xyz().length() * self.reach() > 1.0 {
+            self.rest = Rest::awake(pose);
+            return false;
+        }
+        self.rest.still_ticks = self.rest.still_ticks.saturating_add(1);
+        self.rest.calm_ticks =
+            if self.top_speed() < CALM_SPEED { self.rest.calm_ticks.saturating_add(1) } else { 0 };
+        self.rest.calm_ticks >= CALM_TICKS || self.rest.still_ticks >= STILL_TICKS
+    }
+
+    fn fall_asleep(&mut self) {
+        self.rest.asleep = true;
+        (self.motion.velocity, self.motion.spin) = (Vec3::ZERO, Vec3::ZERO);
+        // Something far heavier can press a body into the ground, and it must not stay there.
+        let depth = self.depth_in_ground() as f32;
+        if depth > 0.1 {
+            let position = (Vec3::from(self.motion.pose.position) + Vec3::Y * depth).into();
+            self.place(Pose { position, ..self.motion.pose });
+        }
+    }
+
+    /// How far its lowest corner is below y = 0, or zero.
+    fn depth_in_ground(&self) -> f64 {
+        let pose = self.motion.pose;
+        let up = pose.turn().inverse() * DVec3::Y;
+        let base = pose.to_world(DVec3::ZERO).y;
+        let depth_of =
+            |centre: DVec3, edge: i32| up.abs().element_sum() * f64::from(edge) / 2.0 - base - up.dot(centre);
+        let mut deepest = 0.0_f64;
+        self.model().tree.blocks(self.solid.bounds, |block| {
+            let (key, voxels) = match block {
+                Block::Leaf(key, _) => (key, Mask::FULL),
+                Block::Brick(key, brick) => (key, brick.occupancy()),
+            };
+            let depth = depth_of(Aabb::from(key.region()).centre(), key.size());
+            if key.level() > BRICK_LEVEL || voxels.is_full() {
+                deepest = deepest.max(depth);
+            } else if depth > deepest {
+                let depths = voxels.points().map(|voxel| depth_of(voxel_centre(add(key.origin(), voxel)), 1));
+                deepest = depths.fold(deepest, f64::max);
+            }
+        });
+        deepest
+    }
+}
+
+impl World {
+    /// Wakes the bodies that may have been lying on something in this box.
+    pub(crate) fn disturb(&mut self, changed: Aabb) {
+        let near: Vec<_> = self.bodies.near(changed.grown(0.5)).map(|body| body.id).collect();
+        for id in near {
+            self.bodies.update(id, Body::disturb);
+        }
+    }
+
+    /// A sleeper is immovable, so one that a fast, heavy body is about to hit must wake first.
+    pub(crate) fn wake_those_in_the_way(&mut self) {
+        let fast = self.bodies.awake().filter(|body| body.top_speed() > BARGING_SPEED);
+        let paths: Vec<_> = fast.map(|body| (body.path(TICK), body.mass() * IMMOVABLE_RATIO / 4.0)).collect();
+        if paths.is_empty() {
+            return;
+        }
+        let is_in_the_way = |body: &&Body| {
+            !body.is_awake()
+                && paths.iter().any(|(path, mass)| body.aabb.overlaps(path) && body.mass() < *mass)
+        };
+        for id in self.bodies.iter().filter(is_in_the_way).map(|body| body.id).collect::<Vec<_>>() {
+            self.bodies.update(id, Body::nudge);
+        }
+    }
+
+    /// After the bodies have moved: puts those that are ready to sleep, and wakes their neighbours.
+    pub(crate) fn rest_bodies(&mut self, contacts: &[Contact]) {
+        let stirred: Vec<_> = contacts.iter().filter(|contact| self.stirs_a_sleeper(contact)).collect();
+        let may_sleep = self.ledger.tick.is_multiple_of(SLEEP_PERIOD);
+        let touching =
+            contacts.iter().filter(|_| may_sleep).flat_map(|contact| [Some(contact.body), contact.other]);
+        let touching: BTreeSet<_> = touching.flatten().collect();
+        for id in self.bodies.awake_ids() {
+            self.bodies.update(id, |body| {
+                if body.count_rest() && touching.contains(&id) {
+                    body.fall_asleep();
+                    if let Some(physics) = &mut self.physics {
+                        physics.freeze(body);
+                    }
+                }
+            });
+        }
+        for contact in stirred {
+            if let Some(sleeper) = contact.other
+                && self.bodies.get(contact.body).is_some_and(Body::is_awake)
+            {
+                self.bodies.update(sleeper, Body::nudge);
+            }
+        }
+    }
+
+    fn stirs_a_sleeper(&self, contact: &Contact) -> bool {
+        let other = contact.other.and_then(|id| self.bodies.get(id)).filter(|other| !other.is_awake());
+        let (Some(body), Some(sleeper)) = (self.bodies.get(contact.body), other) else { return false };
+        let was_just_disturbed = body.rest.still_ticks == 0;
+        let moves = body.motion.velocity_at(contact.point).length() > CALM_SPEED;
+        (moves || was_just_disturbed)
+            && (contact.bears_other || body.mass() * IMMOVABLE_RATIO > sleeper.mass())
+    }
+}

@@ -1,0 +1,109 @@
+//! A quick proof of support: most of what borders a crater stands on what is straight below it.
+
+use ejecta_octree::{Cursor, Mask, Octree, Place, Region};
+
+use crate::bits::{BRICK, flood, widen};
+
+/// The survey visits every brick of its window, so it pays only for small cuts.
+const MAX_BRICKS: usize = 512;
+
+/// The bricks around a cut, with the voxels that are held from within their own column of bricks.
+pub(super) struct Columns {
+    /// In bricks.
+    origin: [i32; 3],
+    /// In bricks; zero if the window was too large.
+    size: [usize; 3],
+    /// Held voxels, then the other solid ones. Y runs fastest, then x.
+    bricks: Vec<[Mask; 2]>,
+    all_held: bool,
+}
+
+impl Columns {
+    pub(super) fn survey(tree: &Octree, window: Region) -> Self {
+        let window = window.intersection(Region::WORLD);
+        let origin = window.min.map(|min| min >> 3);
+        let size: [usize; 3] = std::array::from_fn(|a| (((window.max[a] - 1) >> 3) - origin[a] + 1) as usize);
+        let count = size.iter().product();
+        if count > MAX_BRICKS {
+            return Self { origin, size: [0; 3], bricks: Vec::new(), all_held: false };
+        }
+        let mut columns = Self { origin, size, bricks: Vec::with_capacity(count), all_held: true };
+        let (mut cursor, mut stack) = (tree.cursor(), Vec::with_capacity(8));
+        for z in 0..size[2] as i32 {
+            for x in 0..size[0] as i32 {
+                let foot = [origin[0] + x, origin[1], origin[2] + z].map(|brick| brick * BRICK);
+                let under = footing(&mut cursor, foot, &mut stack);
+                columns.climb(&mut cursor, foot, under);
+            }
+        }
+        columns
+    }
+
+    /// Surveys one column. `under` is the held voxels of the layer below `foot`.
+    fn climb(&mut self, cursor: &mut Cursor<'_>, foot: [i32; 3], mut under: u64) {
+        for y in 0..self.size[1] as i32 {
+            let (solid, held) = match cursor.locate([foot[0], foot[1] + y * BRICK, foot[2]]) {
+                Place::Empty => (Mask::EMPTY, Mask::EMPTY),
+                Place::Solid(_) => (Mask::FULL, if under == 0 { Mask::EMPTY } else { Mask::FULL }),
+                Place::Mixed(solid) => (solid, held_by(under, &solid)),
+            };
+            under = held.0[7];
+            self.all_held &= held == solid;
+            self.bricks.push([held, solid ^ held]);
+        }
+    }
+
+    /// Whether every solid voxel of the window is known to be held.
+    pub(super) fn all_held(&self) -> bool {
+        self.all_held
+    }
+
+    /// Whether any of these voxels is known to be held.
+    pub(super) fn holds(&self, brick_min: [i32; 3], voxels: &Mask) -> bool {
+        self.get(brick_min).is_some_and(|[held, _]| !(*held & *voxels).is_empty())
+    }
+
+    /// The voxels of a brick that may be solid and not held.
+    pub(super) fn doubtful(&self, brick_min: [i32; 3]) -> Mask {
+        self.get(brick_min).map_or(Mask::FULL, |[_, doubtful]| *doubtful)
+    }
+
+    fn get(&self, brick_min: [i32; 3]) -> Option<&[Mask; 2]> {
+        let [x, y, z]: [usize; 3] = std::array::from_fn(|a| ((brick_min[a] >> 3) - self.origin[a]) as usize);
+        let is_inside = x < self.size[0] && y < self.size[1] && z < self.size[2];
+        is_inside.then(|| &self.bricks[(z * self.size[0] + x) * self.size[1] + y])
+    }
+}
+
+/// The voxels of the layer under `foot` that their column of bricks joins to the ground.
+fn footing(cursor: &mut Cursor<'_>, foot: [i32; 3], stack: &mut Vec<Mask>) -> u64 {
+    stack.clear();
+    let mut y = foot[1];
+    while y > 0 {
+        match cursor.locate([foot[0], y - 1, foot[2]]) {
+            Place::Empty => return 0,
+            Place::Solid(node) => {
+                if stack.last() != Some(&Mask::FULL) {
+                    stack.push(Mask::FULL);
+                }
+                y = node.origin()[1];
+            }
+            Place::Mixed(solid) => {
+                stack.push(solid);
+                y -= BRICK;
+            }
+        }
+    }
+    stack.iter().rev().fold(u64::MAX, |under, solid| held_by(under, solid).0[7])
+}
+
+/// The voxels of a brick that are joined to the held voxels of the layer under it.
+fn held_by(under: u64, solid: &Mask) -> Mask {
+    // Most voxels have another right beneath them, which takes one operation a layer to see.
+    let mut carried = widen(under);
+    let standing = Mask(solid.0.map(|layer| {
+        carried &= layer;
+        carried
+    }));
+    if standing == *solid { standing } else { flood(standing, solid) }
+}
