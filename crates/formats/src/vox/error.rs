@@ -56,6 +56,10 @@ pub enum WriteError {
 pub enum Limit {
     /// The file's size.
     Bytes,
+    /// Nodes of the scene graph, visible or not.
+    Nodes,
+    /// Models, shown or not.
+    Models,
     /// Groups within groups.
     Nesting,
     /// Visible copies of models.
@@ -76,7 +80,8 @@ impl Limit {
         match self {
             Self::Bytes => crate::file::MAX_BYTES,
             Self::Nesting => 256,
-            Self::Instances => 1_000_000,
+            Self::Nodes => 3_000_000,
+            Self::Models | Self::Instances => 1_000_000,
             Self::Voxels | Self::CompressedCells => 1_000_000_000,
             Self::Bricks => 8_000_000,
             Self::Side => 32_768,
@@ -87,6 +92,8 @@ impl Limit {
         match self {
             Self::Bytes => "bytes",
             Self::Nesting => "levels of nesting",
+            Self::Nodes => "nodes",
+            Self::Models => "models",
             Self::Instances => "instances",
             Self::Voxels => "placed voxels",
             Self::Bricks => "occupied blocks of 8 x 8 x 8 voxels",

@@ -16,7 +16,9 @@ const MAX_DEPTH: usize = 2 * Limit::Nesting.value() as usize + 2;
 /// Nodes and layers, as the file gives them.
 #[derive(Default)]
 pub(super) struct Graph {
-    nodes: FxHashMap<i32, Node>,
+    nodes: Vec<Node>,
+    /// Where each ID is in `nodes`. A map of the nodes themselves would take twice the memory.
+    places: FxHashMap<i32, u32>,
     hidden_layers: FxHashSet<i32>,
 }
 
@@ -49,7 +51,9 @@ impl Graph {
                 Ok((frame, model))
             })?),
         };
-        match self.nodes.insert(id, Node { hidden, kind }) {
+        self.nodes.push(Node { hidden, kind });
+        Limit::Nodes.check(self.nodes.len() as u64)?;
+        match self.places.insert(id, self.nodes.len() as u32 - 1) {
             Some(_) => Err(chunk.fault(format!("there is already a node {id}"))),
             None => Ok(()),
         }
@@ -79,7 +83,8 @@ impl Graph {
         };
         let Some(root) = root else { return Ok(None) };
         let root = root.under(Transform::Z_UP_TO_Y_UP);
-        let total = total(&[root]);
+        let mut total = Survey::default();
+        root.add_to(&mut total);
         Limit::Instances.check(root.instances)?;
         Limit::Voxels.check(total.voxels)?;
         Limit::Bricks.check(total.bricks)?;
@@ -191,22 +196,20 @@ impl Visible {
     fn under(self, parent: Transform) -> Self {
         Self { link: Link { transform: parent.after(self.link.transform), ..self.link }, ..self }
     }
-}
 
-fn total(parts: &[Visible]) -> Survey {
-    let mut total = Survey::default();
-    for part in parts {
-        total.voxels = total.voxels.saturating_add(part.survey.voxels);
-        total.bricks = total.bricks.saturating_add(part.survey.bricks);
-        total.bounds.include_transformed(part.survey.bounds, part.link.transform);
+    fn add_to(&self, total: &mut Survey) {
+        total.voxels = total.voxels.saturating_add(self.survey.voxels);
+        total.bricks = total.bricks.saturating_add(self.survey.bricks);
+        total.bounds.include_transformed(self.survey.bounds, self.link.transform);
     }
-    total
 }
 
 #[derive(Clone, Copy)]
 struct Resolved {
     /// Nodes on the longest path down, this one included.
     height: usize,
+    /// A shape, or a transform of one. Most nodes are, and resolving them again is cheaper than remembering them.
+    is_quick: bool,
     visible: Option<Visible>,
 }
 
@@ -228,7 +231,11 @@ impl Resolver<'_> {
             None => {
                 self.seen.insert(id, None);
                 let resolved = self.new_node(id, depth)?;
-                self.seen.insert(id, Some(Box::new(resolved)));
+                if resolved.is_quick {
+                    self.seen.remove(&id);
+                } else {
+                    self.seen.insert(id, Some(Box::new(resolved)));
+                }
                 resolved
             }
         };
@@ -241,7 +248,7 @@ impl Resolver<'_> {
 
     fn new_node(&mut self, id: i32, depth: usize) -> Result<Resolved, ReadError> {
         let graph = self.graph;
-        let node = graph.nodes.get(&id).ok_or(ReadError::MissingNode(id))?;
+        let node = &graph.nodes[*graph.places.get(&id).ok_or(ReadError::MissingNode(id))? as usize];
         let below = match node.kind {
             Kind::Transform { child, layer, transform } => {
                 let child = self.node(child, depth + 1)?;
@@ -249,29 +256,36 @@ impl Resolver<'_> {
                 Resolved { visible: visible.map(|child| child.under(transform)), ..child }
             }
             Kind::Group(ref children) => self.group(children, depth + 1)?,
-            Kind::Shape(None) => Resolved { height: 0, visible: None },
-            Kind::Shape(Some(model)) => Resolved { height: 0, visible: self.model(model)? },
+            Kind::Shape(None) => Resolved { height: 0, is_quick: true, visible: None },
+            Kind::Shape(Some(model)) => Resolved { height: 0, is_quick: true, visible: self.model(model)? },
         };
-        Ok(Resolved { height: below.height + 1, visible: below.visible.filter(|_| !node.hidden) })
+        Ok(Resolved {
+            height: below.height + 1,
+            is_quick: below.is_quick && below.height < 2,
+            visible: below.visible.filter(|_| !node.hidden),
+        })
     }
 
     fn group(&mut self, children: &[i32], depth: usize) -> Result<Resolved, ReadError> {
-        let (mut height, mut instances, mut parts) = (0, 0_u64, Vec::new());
+        let (mut height, mut instances, mut survey) = (0, 0_u64, Survey::default());
+        let (mut links, mut visible) = (Vec::new(), None);
         for &child in children {
             let child = self.node(child, depth)?;
             height = height.max(child.height);
             // Past the limit the group is either hidden or refused, so the rest need not be kept.
             if let Some(part) = child.visible.filter(|_| instances <= Limit::Instances.value()) {
                 instances = instances.saturating_add(part.instances);
-                parts.push(part);
+                part.add_to(&mut survey);
+                links.push(part.link);
+                visible = Some(part);
             }
         }
-        if parts.len() < 2 {
-            return Ok(Resolved { height, visible: parts.pop() });
+        if links.len() > 1 {
+            let link = Link { transform: Transform::IDENTITY, target: Target::Group(self.groups.len()) };
+            self.groups.push(links);
+            visible = Some(Visible { link, instances, survey });
         }
-        let link = Link { transform: Transform::IDENTITY, target: Target::Group(self.groups.len()) };
-        self.groups.push(parts.iter().map(|part| part.link).collect());
-        Ok(Resolved { height, visible: Some(Visible { link, instances, survey: total(&parts) }) })
+        Ok(Resolved { height, is_quick: false, visible })
     }
 
     fn model(&self, id: i32) -> Result<Option<Visible>, ReadError> {

@@ -4,7 +4,7 @@ use std::io::Read;
 
 use flate2::bufread::ZlibDecoder;
 
-use super::chunk::Chunk;
+use super::chunk::{Chunk, HEADER_BYTES};
 use super::transform::Bounds;
 use super::{Limit, ReadError};
 
@@ -154,8 +154,10 @@ impl<'a> RawModel<'a> {
                 }
             }
         }
-        // Teardown's streams have no end marker, so running dry here is normal. Going on is not.
-        if matches!(decoder.read(&mut [0]), Ok(1)) { Err((**damaged).clone()) } else { Ok(()) }
+        // Teardown's streams have no end marker, so running dry here is normal. More cells are not, nor is a
+        // remainder that could be a whole chunk.
+        let goes_on = matches!(decoder.read(&mut [0]), Ok(1)) || decoder.get_ref().len() >= HEADER_BYTES;
+        if goes_on { Err((**damaged).clone()) } else { Ok(()) }
     }
 }
 

@@ -81,6 +81,7 @@ impl<'a> Contents<'a> {
                     compressed_cells += model.compressed_cells();
                     Limit::CompressedCells.check(compressed_cells)?;
                     contents.models.push(model);
+                    Limit::Models.check(contents.models.len() as u64)?;
                 }
                 b"PACK" => _ = chunk.int()?,
                 b"nTRN" | b"nGRP" | b"nSHP" => contents.graph.read_node(&mut chunk)?,

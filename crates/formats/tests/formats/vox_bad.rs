@@ -91,6 +91,12 @@ fn a_compressed_model_with_too_few_or_too_many_cells_is_refused() {
 }
 
 #[test]
+fn a_compressed_model_that_swallows_the_palette_is_refused() {
+    let stream = [unfinished_zlib(&[1; 8]), VoxFile::new().red_palette().chunks.concat()].concat();
+    assert!(refusal(VoxFile::new().compressed_model([2; 3], &stream)).to_string().contains("TDCZ"));
+}
+
+#[test]
 fn random_damage_never_panics_and_leaves_a_valid_tree() {
     let (bytes, mut rng) = (sample().bytes(), rng(1));
     for _ in 0..5000 {
