@@ -2,6 +2,7 @@
 
 pub mod file;
 mod format;
+pub mod glb;
 mod placement;
 mod text;
 pub mod vox;

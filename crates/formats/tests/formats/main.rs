@@ -1,5 +1,7 @@
 //! The formats, through their public API.
 
+mod glb;
+mod glb_reader;
 mod models;
 mod vox_bad;
 mod vox_file;

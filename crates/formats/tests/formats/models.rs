@@ -2,11 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use ejecta_octree::{Ball, Block, Entry, Id, Material, Model, Region};
+use ejecta_octree::{Ball, Block, Direction, Entry, Id, Material, Model, Region};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
 pub(crate) type Voxels = BTreeMap<[i32; 3], Entry>;
+
+/// A voxel, and the way that one of its sides faces.
+pub(crate) type Face = ([i32; 3], [i32; 3]);
 
 pub(crate) fn rng(seed: u64) -> Xoshiro256PlusPlus {
     Xoshiro256PlusPlus::seed_from_u64(seed)
@@ -37,6 +40,16 @@ pub(crate) fn voxels(model: &Model) -> Voxels {
 pub(crate) fn at_origin<T>(voxels: BTreeMap<[i32; 3], T>) -> BTreeMap<[i32; 3], T> {
     let min = [0, 1, 2].map(|axis| voxels.keys().map(|voxel| voxel[axis]).min().unwrap_or(0));
     voxels.into_iter().map(|(voxel, value)| ([0, 1, 2].map(|axis| voxel[axis] - min[axis]), value)).collect()
+}
+
+/// Every solid-to-empty face, with the entry of the voxel behind it.
+pub(crate) fn faces(model: &Model) -> BTreeMap<Face, Entry> {
+    let mut faces = BTreeMap::new();
+    for_each_voxel(model, |voxel, entry| {
+        let open = Direction::ALL.into_iter().filter(|way| !model.tree.get(way.step(voxel, 1)).is_solid());
+        faces.extend(open.map(|way| ((voxel, way.offset()), entry)));
+    });
+    faces
 }
 
 pub(crate) fn add(model: &mut Model, region: Region, entry: Entry) {
