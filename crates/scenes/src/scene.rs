@@ -1,0 +1,52 @@
+//! A model, with what a player needs to know to start in it.
+
+use ejecta_octree::Model;
+
+use crate::CaveCode;
+
+/// A model and how to present it.
+#[derive(Clone)]
+#[non_exhaustive]
+pub struct Scene {
+    /// The voxels.
+    pub model: Model,
+    /// Whether things fall. They do not in the meshing test bodies.
+    pub physics: bool,
+    /// Where to open, looking at something solid. Without one, frame the model's bounding box.
+    pub viewpoint: Option<Viewpoint>,
+    /// The height of the water's surface, in voxels. Water is only drawn: it holds no voxels.
+    pub water_level: Option<f32>,
+    /// The code of a cave. Its viewpoint is that of a player who stands on a chamber's floor.
+    pub cave: Option<CaveCode>,
+}
+
+/// A camera's place, in voxels.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Viewpoint {
+    /// Where the camera is.
+    pub eye: [f32; 3],
+    /// What it looks at.
+    pub target: [f32; 3],
+}
+
+impl Scene {
+    /// A scene of just this model, in which things fall.
+    pub fn new(model: Model) -> Self {
+        Self { model, physics: true, viewpoint: None, water_level: None, cave: None }
+    }
+
+    pub(crate) fn seen_from(self, eye: [f32; 3], target: [f32; 3]) -> Self {
+        Self { viewpoint: Some(Viewpoint { eye, target }), ..self }
+    }
+}
+
+impl From<Model> for Scene {
+    fn from(model: Model) -> Self {
+        Self::new(model)
+    }
+}
+
+/// Nothing but the ground.
+pub fn empty() -> Scene {
+    Scene::new(Model::default())
+}
