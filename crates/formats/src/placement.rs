@@ -20,3 +20,13 @@ impl Placement {
         DAffine3::from_rotation_translation(rotation, DVec3::from_array(self.translation))
     }
 }
+
+impl From<ejecta_sim::Pose> for Placement {
+    fn from(pose: ejecta_sim::Pose) -> Self {
+        // The move is derived from the very rotation that it goes with. A body's coordinates run to 32,768, so the
+        // rounding of an `f32` quaternion would otherwise show.
+        let turned = Self { rotation: pose.rotation.map(f64::from), ..Self::IDENTITY };
+        let pivot = turned.affine().transform_point3(DVec3::from_array(pose.pivot.map(f64::from)));
+        Self { translation: (DVec3::from_array(pose.position.map(f64::from)) - pivot).to_array(), ..turned }
+    }
+}

@@ -1,8 +1,11 @@
 //! The formats, through their public API.
 
+mod file;
 mod glb;
 mod glb_reader;
 mod models;
+mod save;
+mod script;
 mod vox_bad;
 mod vox_file;
 mod vox_materials;

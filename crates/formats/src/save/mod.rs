@@ -1,0 +1,128 @@
+//! `.ejecta`: the whole state of a world, to go on from exactly where it was. The undo history is not part of it.
+//!
+//! A file is a frame of tagged, compressed sections under one checksum. The sections hold plain types that are
+//! private to this module, so the engine's own types can change without changing the format.
+
+mod container;
+mod sections;
+mod tree;
+
+use std::io::{self, Write};
+
+use ejecta_sim::State;
+
+use self::container::{Sections, Tag, Writer, invalid};
+use self::sections::{SavedBody, SavedClock, SavedModel, SavedSettings};
+use crate::UnknownFormat;
+
+/// The version that is written, and the only one so far.
+const VERSION: u32 = 1;
+
+/// The most that a save's sections may unpack to, in bytes.
+pub const MAX_UNPACKED_BYTES: u64 = 1 << 30;
+
+const WORLD: Tag = *b"WRLD";
+const SETTINGS: Tag = *b"SETT";
+const CLOCK: Tag = *b"CLCK";
+const BODIES: Tag = *b"BODY";
+const BOMBS: Tag = *b"BOMB";
+const SCORCHES: Tag = *b"burn";
+const PLAYER: Tag = *b"play";
+const SCENERY: Tag = *b"scen";
+const KNOWN: &[Tag] = &[WORLD, SETTINGS, CLOCK, BODIES, BOMBS, SCORCHES, PLAYER, SCENERY];
+
+/// What a save holds.
+#[derive(Clone, Debug)]
+pub struct Save {
+    /// The world. [`World::from_state`](ejecta_sim::World::from_state) checks its numbers.
+    pub state: State,
+    /// Who was looking at it.
+    pub player: Option<Player>,
+    /// What came with its scene.
+    pub scenery: Scenery,
+}
+
+/// Where the player was. All in voxels and seconds.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Player {
+    /// The camera's place.
+    pub eye: [f64; 3],
+    /// A point that it looks at.
+    pub target: [f64; 3],
+    /// How fast the player moves.
+    pub velocity: [f64; 3],
+    /// Walking, or else flying.
+    pub walking: bool,
+}
+
+/// Facts of a scene that are not voxels.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Scenery {
+    /// The height at which water is drawn, in voxels.
+    pub water_level: Option<f32>,
+    /// For a cave, its code.
+    pub cave_code: Option<String>,
+    /// For a `.vox` file, its [`origin`](crate::vox::Scene::origin).
+    pub origin: Option<[i64; 3]>,
+}
+
+/// Why a save was not read.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum ReadError {
+    /// It is another kind of file.
+    #[error(transparent)]
+    NotASave(#[from] UnknownFormat),
+    /// It is shorter than its header says.
+    #[error("the save is cut short; copy or download it again, or open an earlier save")]
+    CutShort,
+    /// Its checksum is wrong.
+    #[error(
+        "the save is damaged: its checksum does not match; copy or download it again, or open an earlier save"
+    )]
+    Damaged,
+    /// It has a version, or an essential section, that this crate does not know.
+    #[error("the save has {0}, which this version of Ejecta does not know; open it with a newer one")]
+    TooNew(String),
+    /// It would unpack to more than [`MAX_UNPACKED_BYTES`].
+    #[error("the save unpacks to more than the limit of 1 GiB; open an earlier save")]
+    TooLarge,
+    /// Its checksum is right, but this part of it makes no sense.
+    #[error("the save was not written correctly: the fault is {0}; open an earlier save")]
+    Invalid(String),
+}
+
+/// Writes a save. Nothing is written if it would pass [`MAX_UNPACKED_BYTES`].
+pub fn write(out: &mut dyn Write, Save { state, player, scenery }: &Save) -> io::Result<()> {
+    let mut file = Writer::default();
+    file.section(WORLD, &SavedModel::new(&state.model, None))?;
+    file.section(SETTINGS, &SavedSettings::new(&state.settings))?;
+    file.section(CLOCK, &SavedClock::new(state))?;
+    file.section(BODIES, &state.bodies.iter().map(SavedBody::new).collect::<Vec<_>>())?;
+    file.section(BOMBS, &state.bombs.iter().map(sections::save_bomb).collect::<Vec<_>>())?;
+    file.section(SCORCHES, &state.scorches.iter().map(sections::save_scorch).collect::<Vec<_>>())?;
+    if let Some(player) = player {
+        file.section(PLAYER, &sections::save_player(player))?;
+    }
+    file.section(SCENERY, &sections::save_scenery(scenery))?;
+    file.finish(out)
+}
+
+/// Reads a whole save. Any changed byte is noticed.
+pub fn read(bytes: &[u8]) -> Result<Save, ReadError> {
+    let file = Sections::open(bytes, KNOWN)?;
+    let model = file.required::<SavedModel>(WORLD)?.restore(None).ok_or_else(|| invalid(WORLD))?;
+    let settings = file.required::<SavedSettings>(SETTINGS)?.restore().ok_or_else(|| invalid(SETTINGS))?;
+    let mut state = State::new(model, settings);
+    file.required::<SavedClock>(CLOCK)?.restore(&mut state);
+    let bodies = file.required::<Vec<SavedBody>>(BODIES)?.into_iter().map(SavedBody::restore);
+    state.bodies = bodies.collect::<Option<_>>().ok_or_else(|| invalid(BODIES))?;
+    state.bombs = file.required::<Vec<_>>(BOMBS)?.into_iter().map(sections::restore_bomb).collect();
+    let scorches: Vec<_> = file.optional(SCORCHES)?.unwrap_or_default();
+    state.scorches = scorches.into_iter().map(sections::restore_scorch).collect();
+
+    let player =
+        file.optional(PLAYER)?.map(|saved| sections::restore_player(saved).ok_or_else(|| invalid(PLAYER)));
+    let scenery = sections::restore_scenery(file.optional(SCENERY)?.unwrap_or_default());
+    Ok(Save { state, player: player.transpose()?, scenery: scenery.ok_or_else(|| invalid(SCENERY))? })
+}

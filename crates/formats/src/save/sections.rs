@@ -1,0 +1,202 @@
+//! What each section holds, in postcard's encoding.
+//!
+//! These types are the format: files that exist depend on every field and on their order. What is new goes into a
+//! new section.
+
+use ejecta_octree::{Entry, Id, Material, Model, Octree, Palette};
+use ejecta_sim::{BodyId, BodyState, Bomb, Pose, Properties, Rest, Scorch, Settings, State};
+use serde::{Deserialize, Serialize};
+
+use super::tree::PackedTree;
+use super::{Player, Scenery};
+
+/// A player's numbers stay far below this, and `f32` arithmetic on them cannot overflow.
+const MAX_PLAYER_NUMBER: f64 = 1e12;
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct SavedModel {
+    /// An ID, its colour, its material's name and its glow. IDs are kept, as the order of later edits' work follows them.
+    palette: Vec<(u8, [u8; 3], String, u8)>,
+    tree: PackedTree,
+}
+
+impl SavedModel {
+    pub(super) fn new(model: &Model, base: Option<&Octree>) -> Self {
+        let entry =
+            |(id, entry): (Id, Entry)| (id.get(), entry.colour, entry.material.name().to_owned(), entry.glow);
+        Self { palette: model.palette.iter().map(entry).collect(), tree: PackedTree::new(&model.tree, base) }
+    }
+
+    pub(super) fn restore(&self, base: Option<&Octree>) -> Option<Model> {
+        let entries = self.palette.iter().map(|(id, colour, material, glow)| {
+            Some((Id::new(*id), Entry::new(*colour, Material::from_name(material)?).with_glow(*glow)))
+        });
+        let palette = Palette::from_entries(entries.collect::<Option<Vec<_>>>()?);
+        // An ID that is not solid, or that comes twice, was passed over.
+        if palette.iter().count() != self.palette.len() {
+            return None;
+        }
+        Some(Model::new(self.tree.unpack(&palette, base)?, palette))
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct SavedSettings {
+    voxel_size: f32,
+    gravity: f32,
+    body_budget: u32,
+    history_bytes: u64,
+    physics: bool,
+    collapse: bool,
+    materials: Vec<(String, [f32; 6])>,
+}
+
+/// A material's properties, in the order in which they are saved.
+fn numbers(properties: &mut Properties) -> [&mut f32; 6] {
+    let Properties {
+        density, hardness, toughness, compressive_strength, tensile_strength, stiffness, ..
+    } = properties;
+    [density, hardness, toughness, compressive_strength, tensile_strength, stiffness]
+}
+
+impl SavedSettings {
+    pub(super) fn new(settings: &Settings) -> Self {
+        let Settings { voxel_size, gravity, body_budget, history_bytes, physics, collapse, .. } = *settings;
+        let rows = Material::ALL.into_iter().zip(settings.materials);
+        let materials = rows
+            .map(|(material, mut row)| (material.name().to_owned(), numbers(&mut row).map(|number| *number)));
+        Self {
+            voxel_size,
+            gravity,
+            body_budget,
+            history_bytes,
+            physics,
+            collapse,
+            materials: materials.collect(),
+        }
+    }
+
+    pub(super) fn restore(self) -> Option<Settings> {
+        let mut settings = Settings::default();
+        (settings.voxel_size, settings.gravity) = (self.voxel_size, self.gravity);
+        (settings.body_budget, settings.history_bytes) = (self.body_budget, self.history_bytes);
+        (settings.physics, settings.collapse) = (self.physics, self.collapse);
+        for (name, saved) in self.materials {
+            let row = &mut settings.materials[Material::from_name(&name)?.index()];
+            numbers(row).into_iter().zip(saved).for_each(|(number, saved)| *number = saved);
+        }
+        Some(settings)
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct SavedClock {
+    tick: u64,
+    removed_voxels: u64,
+    next_body: u64,
+}
+
+impl SavedClock {
+    pub(super) fn new(state: &State) -> Self {
+        Self { tick: state.tick, removed_voxels: state.removed_voxels, next_body: state.next_body }
+    }
+
+    pub(super) fn restore(self, state: &mut State) {
+        (state.tick, state.removed_voxels, state.next_body) =
+            (self.tick, self.removed_voxels, self.next_body);
+    }
+}
+
+/// A pivot, its position, and the rotation about it.
+type SavedPose = ([i32; 3], [f32; 3], [f32; 4]);
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct SavedBody {
+    id: u64,
+    model: SavedModel,
+    pose: SavedPose,
+    velocity: [f32; 3],
+    angular_velocity: [f32; 3],
+    asleep: bool,
+    calm_ticks: u16,
+    still_ticks: u16,
+    anchor: SavedPose,
+    generation: u8,
+}
+
+impl SavedBody {
+    pub(super) fn new(body: &BodyState) -> Self {
+        let pose = |Pose { pivot, position, rotation }| (pivot, position, rotation);
+        let BodyState { id, velocity, angular_velocity, generation, .. } = *body;
+        let Rest { asleep, calm_ticks, still_ticks, anchor } = body.rest;
+        Self {
+            id: id.0,
+            model: SavedModel::new(&body.model, None),
+            pose: pose(body.pose),
+            velocity,
+            angular_velocity,
+            asleep,
+            calm_ticks,
+            still_ticks,
+            anchor: pose(anchor),
+            generation,
+        }
+    }
+
+    pub(super) fn restore(self) -> Option<BodyState> {
+        let pose = |(pivot, position, rotation)| Pose { pivot, position, rotation };
+        let Self { velocity, angular_velocity, asleep, calm_ticks, still_ticks, generation, .. } = self;
+        Some(BodyState {
+            id: BodyId(self.id),
+            model: self.model.restore(None)?,
+            pose: pose(self.pose),
+            velocity,
+            angular_velocity,
+            rest: Rest { asleep, calm_ticks, still_ticks, anchor: pose(self.anchor) },
+            generation,
+        })
+    }
+}
+
+type SavedBomb = ([f64; 3], [f64; 3], u32);
+
+pub(super) fn save_bomb(bomb: &Bomb) -> SavedBomb {
+    (bomb.position, bomb.velocity, bomb.age)
+}
+
+pub(super) fn restore_bomb((position, velocity, age): SavedBomb) -> Bomb {
+    Bomb { position, velocity, age }
+}
+
+type SavedScorch = ([f32; 3], f32);
+
+pub(super) fn save_scorch(scorch: &Scorch) -> SavedScorch {
+    (scorch.centre, scorch.radius)
+}
+
+pub(super) fn restore_scorch((centre, radius): SavedScorch) -> Scorch {
+    Scorch { centre, radius }
+}
+
+type SavedPlayer = ([f64; 3], [f64; 3], [f64; 3], bool);
+
+pub(super) fn save_player(player: &Player) -> SavedPlayer {
+    (player.eye, player.target, player.velocity, player.walking)
+}
+
+pub(super) fn restore_player((eye, target, velocity, walking): SavedPlayer) -> Option<Player> {
+    let is_sane = [eye, target, velocity].as_flattened().iter().all(|c| c.abs() <= MAX_PLAYER_NUMBER);
+    is_sane.then_some(Player { eye, target, velocity, walking })
+}
+
+type SavedScenery = (Option<f32>, Option<String>, Option<[i64; 3]>);
+
+pub(super) fn save_scenery(scenery: &Scenery) -> SavedScenery {
+    (scenery.water_level, scenery.cave_code.clone(), scenery.origin)
+}
+
+pub(super) fn restore_scenery((water_level, cave_code, origin): SavedScenery) -> Option<Scenery> {
+    let is_hex = |code: &String| code.bytes().all(|digit| digit.is_ascii_hexdigit());
+    let is_sane = water_level.is_none_or(f32::is_finite) && cave_code.as_ref().is_none_or(is_hex);
+    is_sane.then_some(Scenery { water_level, cave_code, origin })
+}

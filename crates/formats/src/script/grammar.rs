@@ -1,0 +1,249 @@
+//! What each line takes, and the message for each way of getting it wrong.
+
+use std::borrow::Cow;
+use std::fmt::Display;
+use std::ops::RangeInclusive;
+use std::path::PathBuf;
+use std::str::FromStr;
+
+use ejecta_octree::{Entry, Orientation};
+use ejecta_sim::{Command, MAX_RADIUS, MAX_REWIND, Tool};
+
+use super::{Blueprint, Line, words};
+use crate::Format;
+use crate::text::{material_names, parse_colour, parse_material, quoted};
+
+/// How far from the origin a camera may be, in voxels. Beyond it, `f32` cannot tell one voxel from the next.
+const MAX_CAMERA: f64 = 1e7;
+
+type Parsed<T> = Result<T, String>;
+
+/// Each command's usage, whose first word is its name, and its parser.
+type Rule = (&'static str, fn(&mut Arguments<'_>) -> Parsed<Line>);
+
+const RULES: [Rule; 16] = [
+    ("ball X Y Z R MATERIAL [RRGGBB]", |a| {
+        checked(Command::Ball { centre: a.voxel(XYZ)?, radius: a.radius()?, fill: a.fill()? })
+    }),
+    ("box X0 Y0 Z0 X1 Y1 Z1 MATERIAL [RRGGBB]", |a| {
+        let corners = [a.voxel(["X0", "Y0", "Z0"])?, a.voxel(["X1", "Y1", "Z1"])?];
+        checked(Command::Box { corners, fill: a.fill()? })
+    }),
+    ("blast X Y Z R", |a| checked(Command::Blast { centre: a.voxel(XYZ)?, radius: a.radius()? })),
+    ("shoot TOOL OX OY OZ DX DY DZ [R]", shoot),
+    ("stamp SCENE X Y Z [TURNS] [mirror]", |a| Ok(Line::Stamp(a.blueprint()?))),
+    ("preview SCENE X Y Z [TURNS] [mirror], or preview off", preview),
+    ("throw OX OY OZ VX VY VZ", |a| {
+        checked(Command::Throw {
+            origin: a.point(["OX", "OY", "OZ"])?,
+            velocity: a.point(["VX", "VY", "VZ"])?,
+        })
+    }),
+    ("step N", |a| checked(Command::Step(a.whole("N", 0..=u32::MAX)?))),
+    ("rewind N", |a| checked(Command::Rewind(a.whole("N", 0..=MAX_REWIND)?))),
+    ("set physics|collapse on|off", |a| {
+        let physics = a.either("the switch", ["physics", "collapse"])?;
+        let on = a.either("its state", ["on", "off"])?;
+        checked(if physics { Command::SetPhysics(on) } else { Command::SetCollapse(on) })
+    }),
+    ("undo", |_| checked(Command::Undo)),
+    ("redo", |_| checked(Command::Redo)),
+    ("camera EX EY EZ TX TY TZ", camera),
+    ("screenshot FILE.png", screenshot),
+    ("save FILE", save),
+    ("report", |_| Ok(Line::Report)),
+];
+
+const XYZ: [&str; 3] = ["X", "Y", "Z"];
+
+/// Parses one line: `None` if it is blank or a comment.
+pub(super) fn parse(mut text: &str) -> Parsed<Option<Line>> {
+    let Some(word) = words::take(&mut text)? else { return Ok(None) };
+    let name = |(usage, _): &Rule| usage.split_once(' ').map_or(*usage, |(name, _)| name);
+    let Some((usage, parser)) = RULES.iter().find(|rule| name(rule).eq_ignore_ascii_case(&word)) else {
+        let names: Vec<_> = RULES.iter().map(name).collect();
+        return Err(format!("{} is not a command; use one of {}", quoted(&word), names.join(", ")));
+    };
+    let mut arguments = Arguments { text, usage };
+    let line = parser(&mut arguments)?;
+    match words::take(&mut arguments.text)? {
+        Some(extra) => Err(format!("{} is one word too many; write: {usage}", quoted(&extra))),
+        None => Ok(Some(line)),
+    }
+}
+
+fn checked(command: Command) -> Parsed<Line> {
+    command.validate().map_err(|error| error.to_string())?;
+    Ok(Line::Command(command))
+}
+
+fn shoot(a: &mut Arguments<'_>) -> Parsed<Line> {
+    let word = a.word("TOOL")?;
+    let tool = Tool::from_name(&word.to_ascii_lowercase()).ok_or_else(|| {
+        format!("{} is not a tool; use one of {}", quoted(&word), Tool::ALL.map(Tool::name).join(", "))
+    })?;
+    let (origin, direction) = (a.point(["OX", "OY", "OZ"])?, a.point(["DX", "DY", "DZ"])?);
+    let radius = if a.peek()?.is_some() { a.radius()? } else { tool.default_radius() };
+    checked(Command::Shoot { tool, origin, direction, radius })
+}
+
+fn preview(a: &mut Arguments<'_>) -> Parsed<Line> {
+    // With numbers after it, "off" is a file of that name.
+    let mut ahead = *a;
+    if ahead.keyword("off")? && ahead.peek()?.is_none() {
+        *a = ahead;
+        return Ok(Line::Preview(None));
+    }
+    Ok(Line::Preview(Some(a.blueprint()?)))
+}
+
+fn camera(a: &mut Arguments<'_>) -> Parsed<Line> {
+    let (eye, target) = (a.point(["EX", "EY", "EZ"])?, a.point(["TX", "TY", "TZ"])?);
+    if let Some(far) = eye.iter().chain(&target).find(|c| c.abs() > MAX_CAMERA) {
+        return Err(format!(
+            "{far:e} is too far away; keep the camera within {MAX_CAMERA} voxels of the origin"
+        ));
+    }
+    if eye == target {
+        return Err("the eye and the target are the same point; move one of them".into());
+    }
+    Ok(Line::Camera { eye, target })
+}
+
+fn screenshot(a: &mut Arguments<'_>) -> Parsed<Line> {
+    let is_png =
+        |path: &PathBuf| path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png"));
+    a.output(is_png, ".png").map(Line::Screenshot)
+}
+
+fn save(a: &mut Arguments<'_>) -> Parsed<Line> {
+    a.output(|path| Format::from_extension(path).is_some(), ".vox, .glb or .ejecta").map(Line::Save)
+}
+
+/// The rest of a line.
+#[derive(Clone, Copy)]
+struct Arguments<'a> {
+    text: &'a str,
+    usage: &'static str,
+}
+
+impl<'a> Arguments<'a> {
+    fn peek(mut self) -> Parsed<Option<Cow<'a, str>>> {
+        words::take(&mut self.text)
+    }
+
+    fn word(&mut self, name: &str) -> Parsed<Cow<'a, str>> {
+        words::take(&mut self.text)?.ok_or_else(|| format!("{name} is missing; write: {}", self.usage))
+    }
+
+    /// Takes the next word if it is this one.
+    fn keyword(&mut self, keyword: &str) -> Parsed<bool> {
+        let found = self.peek()?.is_some_and(|word| word.eq_ignore_ascii_case(keyword));
+        if found {
+            self.word(keyword)?;
+        }
+        Ok(found)
+    }
+
+    /// Whether the next word is the first of two choices.
+    fn either(&mut self, name: &str, choices: [&str; 2]) -> Parsed<bool> {
+        let word = self.word(name)?;
+        let choice = choices.iter().position(|choice| word.eq_ignore_ascii_case(choice));
+        choice.map(|choice| choice == 0).ok_or_else(|| self.wrong(name, &word, choices.join(" or ")))
+    }
+
+    fn wrong(&self, name: &str, word: &str, wanted: impl Display) -> String {
+        format!("{name} is {}, but must be {wanted}; write: {}", quoted(word), self.usage)
+    }
+
+    fn whole<T: FromStr + PartialOrd + Display>(
+        &mut self,
+        name: &str,
+        range: RangeInclusive<T>,
+    ) -> Parsed<T> {
+        let word = self.word(name)?;
+        number(&word).filter(|number| range.contains(number)).ok_or_else(|| {
+            self.wrong(name, &word, format_args!("a whole number from {} to {}", range.start(), range.end()))
+        })
+    }
+
+    fn decimal(&mut self, name: &str) -> Parsed<f64> {
+        let word = self.word(name)?;
+        let wanted =
+            if word.contains(',') { "a number such as 1.5, with no comma" } else { "a finite number" };
+        number(&word).filter(|number: &f64| number.is_finite()).ok_or_else(|| self.wrong(name, &word, wanted))
+    }
+
+    fn radius(&mut self) -> Parsed<u32> {
+        self.whole("R", 0..=MAX_RADIUS)
+    }
+
+    fn voxel(&mut self, [x, y, z]: [&str; 3]) -> Parsed<[i32; 3]> {
+        Ok([self.whole(x, ANY)?, self.whole(y, ANY)?, self.whole(z, ANY)?])
+    }
+
+    fn point(&mut self, [x, y, z]: [&str; 3]) -> Parsed<[f64; 3]> {
+        Ok([self.decimal(x)?, self.decimal(y)?, self.decimal(z)?])
+    }
+
+    /// `MATERIAL [RRGGBB] [glow N]`, which is `None` for air.
+    fn fill(&mut self) -> Parsed<Option<Entry>> {
+        let word = self.word("MATERIAL")?;
+        let material = parse_material(&word);
+        if material.is_none() && !word.eq_ignore_ascii_case("air") {
+            return Err(format!(
+                "{} is not a material; use air or one of {}",
+                quoted(&word),
+                material_names()
+            ));
+        }
+        let mut colour = None;
+        if self.peek()?.is_some_and(|word| !word.eq_ignore_ascii_case("glow")) {
+            let word = self.word("RRGGBB")?;
+            colour = Some(parse_colour(&word).ok_or_else(|| self.wrong("RRGGBB", &word, "six hex digits"))?);
+        }
+        let glow = if self.keyword("glow")? { self.whole("the glow", 0..=u8::MAX)? } else { 0 };
+        Ok(material.map(|material| {
+            Entry::new(colour.unwrap_or(material.default_colour()), material).with_glow(glow)
+        }))
+    }
+
+    fn blueprint(&mut self) -> Parsed<Blueprint> {
+        let scene = self.path("SCENE")?;
+        let at = self.voxel(XYZ).map_err(with_quoting_hint)?;
+        let has_turns = self.peek()?.is_some_and(|word| !word.eq_ignore_ascii_case("mirror"));
+        let turns = if has_turns { self.whole("TURNS", ANY)?.rem_euclid(4) as u8 } else { 0 };
+        Ok(Blueprint { scene, at, orientation: Orientation { turns, mirror: self.keyword("mirror")? } })
+    }
+
+    fn path(&mut self, name: &str) -> Parsed<String> {
+        let word = self.word(name)?;
+        if word.is_empty() || word.contains('\0') {
+            return Err(self.wrong(name, &word, "a name that a file can have"));
+        }
+        Ok(word.into_owned())
+    }
+
+    fn output(&mut self, is_known: impl Fn(&PathBuf) -> bool, extensions: &str) -> Parsed<PathBuf> {
+        let word = self.path("FILE")?;
+        let message =
+            format!("{} has no extension that can be written; end it in {extensions}", quoted(&word));
+        let more_follows = self.peek()?.is_some();
+        Some(PathBuf::from(word)).filter(is_known).ok_or(if more_follows {
+            with_quoting_hint(message)
+        } else {
+            message
+        })
+    }
+}
+
+const ANY: RangeInclusive<i32> = i32::MIN..=i32::MAX;
+
+fn with_quoting_hint(message: String) -> String {
+    message + " (a path with spaces goes in double quotes)"
+}
+
+/// Takes the typographic minus too, which comes with numbers pasted from a document.
+fn number<T: FromStr>(word: &str) -> Option<T> {
+    word.parse().ok().or_else(|| word.replace(['−', '–'], "-").parse().ok())
+}
