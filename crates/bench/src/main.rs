@@ -1,3 +1,105 @@
-//! Benchmarks of Ejecta beside its peers.
+//! Benchmarks of Ejecta beside its peers. Each ratio is taken side by side, in one run, on the same voxels.
 
-fn main() {}
+mod carve;
+mod hull;
+mod memory;
+mod peers;
+mod rays;
+mod row;
+mod shots;
+mod timing;
+mod workload;
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::{Context, Result};
+use clap::Parser;
+use clap::builder::PossibleValuesParser;
+
+use row::Row;
+use workload::Workload;
+
+/// What every suite is given.
+pub(crate) struct Bench {
+    /// The `.vox` files from the command line. The first stands for "a real building" in rows that need one.
+    pub(crate) files: Vec<Workload>,
+    /// How many times each side of a comparison runs.
+    pub(crate) rounds: usize,
+}
+
+type Suite = fn(&Bench) -> Result<Vec<Row>>;
+
+const SUITES: &[(&str, Suite)] = &[
+    ("hull", hull::whole),
+    ("threads", hull::threads),
+    ("shots", shots::beside_the_peer),
+    ("scale", shots::in_a_large_world),
+    ("carve", carve::run),
+    ("rays", rays::run),
+    ("memory", memory::run),
+];
+
+/// Measures Ejecta beside its peers. Build it with --release.
+#[derive(Parser)]
+#[command(
+    version,
+    after_help = "Example:\n  cargo run --release -p ejecta-bench -- building.vox --only hull,shots"
+)]
+struct Arguments {
+    /// MagicaVoxel files to use as workloads, beside the built-in scenes
+    #[arg(value_name = "FILE.vox")]
+    files: Vec<PathBuf>,
+    /// Run only these suites
+    #[arg(long, value_name = "SUITE", value_delimiter = ',', value_parser = PossibleValuesParser::new(SUITES.iter().map(|suite| suite.0)))]
+    only: Vec<String>,
+    /// How many times each side runs; the best time counts
+    #[arg(long, value_name = "N", default_value_t = 9, value_parser = clap::value_parser!(u16).range(1..))]
+    rounds: u16,
+    /// Print one JSON object a line instead of a table
+    #[arg(long)]
+    json: bool,
+}
+
+fn main() -> ExitCode {
+    match run(&Arguments::parse()) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn run(arguments: &Arguments) -> Result<()> {
+    let files = arguments.files.iter().map(|path| Workload::read(path)).collect::<Result<_>>()?;
+    let bench = Bench { files, rounds: arguments.rounds.into() };
+    if cfg!(debug_assertions) {
+        eprintln!("warning: this is not a release build, so its times say little; add --release");
+    }
+    let (mut out, cpu) = (io::stdout().lock(), cpu_name());
+    if !arguments.json {
+        writeln!(out, "{cpu}\n\n{}", Row::heading())?;
+    }
+    for (name, suite) in SUITES
+        .iter()
+        .filter(|(name, _)| arguments.only.is_empty() || arguments.only.iter().any(|only| only == name))
+    {
+        for row in suite(&bench).with_context(|| format!("the suite `{name}` failed"))? {
+            if arguments.json {
+                writeln!(out, "{}", row.to_json(name, &cpu))?;
+            } else {
+                writeln!(out, "{row}")?;
+            }
+        }
+    }
+    Ok(())
+}
+
+fn cpu_name() -> String {
+    let Ok(mut system) = sysinfo::System::new() else { return "unknown processor".to_owned() };
+    system.refresh_cpu_list(sysinfo::CpuRefreshKind::nothing());
+    let brand = system.cpus().first().map_or("unknown processor", |cpu| cpu.brand().trim());
+    format!("{brand}, {} cores", system.cpus().len())
+}

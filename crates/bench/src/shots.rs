@@ -1,0 +1,84 @@
+//! One shot, from the carve to finished meshes.
+
+use std::hint::black_box;
+
+use anyhow::{Result, ensure};
+use ejecta_hull::{Hull, HullError, Mode, VolumeId};
+use ejecta_octree::{Ball, Id};
+
+use crate::Bench;
+use crate::hull::Surface;
+use crate::peers::greedy::Chunks;
+use crate::row::{Row, Target, Unit};
+use crate::timing::{race, timed};
+use crate::workload::{CRATER_RADIUS, Workload};
+
+/// Few enough that fresh terrain stays nearly fresh.
+const SHOTS: usize = 100;
+
+/// The mean time of a shot on one thread, and the hull after the last.
+fn shoot(workload: &Workload, shots: &[Ball]) -> Result<(f64, Hull)> {
+    let (mut model, mut hull) = (workload.unshared(), Hull::new(0, Mode::Greedy));
+    hull.add_volume(VolumeId::WORLD, &model);
+    hull.finish()?;
+    let (seconds, result) = timed(|| -> Result<(), HullError> {
+        for ball in shots {
+            let mut edit = model.tree.edit();
+            edit.fill(ball, Id::EMPTY);
+            let changes = edit.finish();
+            hull.submit(VolumeId::WORLD, &model, &changes);
+            black_box(hull.finish()?);
+        }
+        Ok(())
+    });
+    result?;
+    Ok((seconds / shots.len() as f64, hull))
+}
+
+fn shoot_peer<const SIDE: usize>(chunks: &Chunks<SIDE>, shots: &[Ball], expected: &Surface) -> Result<f64> {
+    let mut chunks = chunks.clone();
+    // Like the hull, it has just built its meshes when the shots begin.
+    chunks.mesh_all();
+    let (seconds, ()) = timed(|| shots.iter().for_each(|ball| chunks.shoot(ball)));
+    ensure!(chunks.surface() == *expected, "the surfaces differ after the shots");
+    Ok(seconds / shots.len() as f64)
+}
+
+pub(crate) fn beside_the_peer(bench: &Bench) -> Result<Vec<Row>> {
+    let terrain = Workload::scene("terrain:256")?;
+    let mut rows = Vec::new();
+    for (number, workload) in
+        [&terrain, &terrain.cratered(2000)].into_iter().chain(bench.files.first()).enumerate()
+    {
+        let shots = workload.shots(SHOTS, CRATER_RADIUS, 2);
+        let surface = Surface::of(
+            shoot(workload, &shots)?.1.meshes(VolumeId::WORLD).map(|(cell, mesh)| (cell, &**mesh)),
+        );
+        let (small, large) = (Chunks::<16>::new(workload), Chunks::<32>::new(workload));
+        let [ours, on_small, on_large] = race(
+            bench.rounds,
+            [
+                &mut || Ok(shoot(workload, &shots)?.0),
+                &mut || shoot_peer(&small, &shots, &surface),
+                &mut || shoot_peer(&large, &shots, &surface),
+            ],
+        )?;
+        let (peer, theirs) =
+            if on_small < on_large { (small.name(), on_small) } else { (large.name(), on_large) };
+        let row = Row::new(format!("shot of radius 8: {}", workload.name), Unit::Seconds, ours)
+            .beside(peer, theirs);
+        rows.push(if number < 2 { row.target(Target::TimesBetter(2.5)) } else { row });
+    }
+    Ok(rows)
+}
+
+pub(crate) fn in_a_large_world(bench: &Bench) -> Result<Vec<Row>> {
+    let (large, small) = (Workload::scene("terrain:2048")?, Workload::scene("terrain:256")?);
+    let [in_large, in_small] = [&large, &small].map(|workload| workload.shots(SHOTS, CRATER_RADIUS, 2));
+    let [ours, baseline] = race(
+        bench.rounds,
+        [&mut || Ok(shoot(&large, &in_large)?.0), &mut || Ok(shoot(&small, &in_small)?.0)],
+    )?;
+    let row = Row::new(format!("shot of radius 8: {}", large.name), Unit::Seconds, ours);
+    Ok(vec![row.beside(small.name, baseline).target(Target::AtMostTimes(1.3))])
+}
