@@ -1,1 +1,94 @@
-//! The WGSL shaders of Ejecta's renderer.
+//! The WGSL shaders of `ejecta-render`. They follow its buffer layouts, and are of no use without it.
+//!
+//! WGSL has no includes, so [`Stage::source`] joins a stage's file to the shared files that it needs. It puts the
+//! [`Switches`] in front as constants: a software driver pays for both sides of a branch unless it is constant.
+//!
+//! ```
+//! use ejecta_shaders::{Stage, Switches};
+//!
+//! assert!(Stage::Normals.source(Switches::default()).contains("@fragment"));
+//! ```
+
+/// What varies between the compiled forms of one stage.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Switches {
+    /// Light is tone mapped as it is written, for a target that cannot hold values above 1.
+    pub tone_map: bool,
+    /// Colours are written in sRGB, for a target that does not encode them itself.
+    pub encode_srgb: bool,
+    /// Shadows, highlights and see-through water.
+    pub detailed: bool,
+}
+
+/// One shader module. Each is the file of the same name in `wgsl/`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Stage {
+    /// A colour for each direction.
+    Normals,
+    /// Plain faces with dark edges.
+    Outlined,
+    /// Faces lit at their vertices.
+    VertexLit,
+    /// Faces lit at each pixel.
+    Surface,
+    /// Depth from the sun.
+    Shadow,
+    /// Sky, ground and water.
+    Backdrop,
+    /// Chips and other small boxes.
+    Block,
+    /// Smoke and fire.
+    Puff,
+    /// Ambient occlusion.
+    Occlusion,
+    /// The halo of bright things.
+    Bloom,
+    /// Tone mapping and smooth edges.
+    Compose,
+}
+
+macro_rules! files {
+    ($($name:literal),*) => {
+        concat!($(include_str!(concat!("../wgsl/", $name, ".wgsl"))),*)
+    };
+}
+
+impl Stage {
+    /// Every stage.
+    pub const ALL: [Stage; 11] = [
+        Stage::Normals,
+        Stage::Outlined,
+        Stage::VertexLit,
+        Stage::Surface,
+        Stage::Shadow,
+        Stage::Backdrop,
+        Stage::Block,
+        Stage::Puff,
+        Stage::Occlusion,
+        Stage::Bloom,
+        Stage::Compose,
+    ];
+
+    /// The whole text of the module.
+    pub fn source(self, switches: Switches) -> String {
+        let Switches { tone_map, encode_srgb, detailed } = switches;
+        let shared = files!("frame", "colour");
+        let own = match self {
+            Stage::Normals => files!("quad", "normals"),
+            Stage::Outlined => files!("quad", "outlined"),
+            Stage::VertexLit => files!("quad", "light", "vertex_lit"),
+            Stage::Surface => files!("quad", "light", "surface"),
+            Stage::Shadow => files!("quad", "shadow"),
+            Stage::Backdrop => files!("light", "backdrop"),
+            Stage::Block => files!("light", "block"),
+            Stage::Puff => files!("light", "puff"),
+            Stage::Occlusion => files!("finish", "occlusion"),
+            Stage::Bloom => files!("finish", "bloom"),
+            Stage::Compose => files!("finish", "compose"),
+        };
+        format!(
+            "const TONE_MAP = {tone_map};\nconst ENCODE_SRGB = {encode_srgb};\nconst DETAILED = {detailed};\n{shared}{own}"
+        )
+    }
+}

@@ -1,0 +1,94 @@
+//! Where a picture is seen from.
+
+use ejecta_octree::Region;
+use glam::{DVec2, DVec3, IVec3};
+
+/// A pinhole camera with +Y up. Rays pass through the centres of pixels.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Camera {
+    /// Where it is, in voxels.
+    pub eye: [f64; 3],
+    /// A point in the middle of the picture. If it is the eye itself, the camera looks along −Z.
+    pub target: [f64; 3],
+    /// The angle from the top of the picture to its bottom, in degrees.
+    pub fov_y: f32,
+}
+
+/// How much of the picture's width or height a framed box may take.
+const FILL: f64 = 0.95;
+
+impl Camera {
+    /// A camera with a vertical field of view of 60°. Looking straight down, it has −Z at the top.
+    pub fn new(eye: [f64; 3], target: [f64; 3]) -> Self {
+        Camera { eye, target, fov_y: 60.0 }
+    }
+
+    /// Shows the whole of `region` from above its +X, +Z corner, as large as it fits in a picture of `size`.
+    pub fn framing(region: Region, size: [u32; 2]) -> Self {
+        let (centre, half_size) = centre_and_half_size(region);
+        let away = heading(0.6, 0.42);
+        let mut camera = Camera::new((centre + away).into(), centre.into());
+        let [right, up, _] = camera.basis();
+        let slope = camera.half_extent(size) * FILL;
+        // The top and the bottom of the picture are planes that touch the box. The eye lies where they meet, which
+        // centres the box better than aiming at its middle does.
+        let touch = |side: DVec3, slope: f64| half_size.dot((side / slope + away).abs());
+        let (top, bottom) = (touch(up, slope.y), touch(-up, slope.y));
+        let (east, west) = (touch(right, slope.x), touch(-right, slope.x));
+        let target = centre + up * (top - bottom) * slope.y / 2.0 + right * (east - west) * slope.x / 2.0;
+        camera.target = target.into();
+        camera.eye = (target + away * (top + bottom).max(east + west) / 2.0).into();
+        camera
+    }
+
+    /// Looks at the middle of `region` from a distance at which all of it is in frame at every `azimuth`. Angles are
+    /// in radians: `azimuth` from +Z toward +X, and `elevation` above the horizon.
+    pub fn orbiting(region: Region, size: [u32; 2], azimuth: f64, elevation: f64) -> Self {
+        let (centre, half_size) = centre_and_half_size(region);
+        let level = Camera::new(heading(0.0, elevation).into(), [0.0; 3]);
+        let [right, up, forward] = level.basis();
+        let slope = level.half_extent(size);
+        // As the box turns it sweeps a cylinder, which must stay behind each side of the picture.
+        let radius = half_size.x.hypot(half_size.z);
+        let distance = [right / slope.x, up / slope.y, -up / slope.y]
+            .map(|side| side - forward)
+            .map(|normal| radius * normal.x.hypot(normal.z) + half_size.y * normal.y.abs())
+            .into_iter()
+            .fold(0.0, f64::max);
+        Camera::new((centre + heading(azimuth, elevation) * distance).into(), centre.into())
+    }
+
+    /// The unit direction of the ray through `pixel`, counted from the top left of a picture of `size`.
+    pub fn ray(&self, pixel: [u32; 2], size: [u32; 2]) -> [f64; 3] {
+        let [right, up, forward] = self.basis();
+        let [x, y] = [0, 1].map(|axis| (2.0 * f64::from(pixel[axis]) + 1.0) / f64::from(size[axis]) - 1.0);
+        let slope = self.half_extent(size);
+        (forward + right * x * slope.x - up * y * slope.y).normalize().into()
+    }
+
+    /// Right, up and forward.
+    pub(crate) fn basis(&self) -> [DVec3; 3] {
+        let forward = (DVec3::from(self.target) - DVec3::from(self.eye)).normalize_or(DVec3::NEG_Z);
+        let right = forward.cross(DVec3::Y).normalize_or(DVec3::X);
+        [right, right.cross(forward), forward]
+    }
+
+    /// Half of the picture's width and height at a depth of one voxel.
+    pub(crate) fn half_extent(&self, size: [u32; 2]) -> DVec2 {
+        let height = (f64::from(self.fov_y).clamp(0.1, 170.0).to_radians() / 2.0).tan();
+        DVec2::new(height * f64::from(size[0].max(1)) / f64::from(size[1].max(1)), height)
+    }
+}
+
+fn heading(azimuth: f64, elevation: f64) -> DVec3 {
+    DVec3::new(azimuth.sin() * elevation.cos(), elevation.sin(), azimuth.cos() * elevation.cos())
+}
+
+/// An empty region stands for a small patch of ground at the origin.
+fn centre_and_half_size(region: Region) -> (DVec3, DVec3) {
+    if region.is_empty() {
+        return (DVec3::new(0.0, 16.0, 0.0), DVec3::splat(16.0));
+    }
+    let [min, max] = [region.min, region.max].map(|corner| IVec3::from(corner).as_dvec3());
+    ((min + max) / 2.0, (max - min) / 2.0)
+}

@@ -1,0 +1,95 @@
+//! Choosing an adapter.
+
+use wgpu::{Adapter, AdapterInfo, Backend, DeviceType, DownlevelFlags, Instance, Surface};
+
+use crate::RenderError;
+
+/// An open device, for a caller that has none of its own.
+#[derive(Clone, Debug)]
+pub struct Gpu {
+    /// The adapter that was chosen.
+    pub adapter: Adapter,
+    /// Its device, with timestamps if the adapter has them.
+    pub device: wgpu::Device,
+    /// The device's queue.
+    pub queue: wgpu::Queue,
+}
+
+impl Gpu {
+    /// Opens the fastest adapter that has `name` in its name, in any letter case, for drawing offscreen.
+    pub fn open(name: Option<&str>) -> Result<Self, RenderError> {
+        // Looking for OpenGL is slow and noisy where there is no display, so it is the last resort.
+        Self::open_on(&headless_instance(wgpu::Backends::PRIMARY), None, name)
+            .or_else(|_| Self::open_on(&headless_instance(wgpu::Backends::all()), None, name))
+    }
+
+    /// The same, among the adapters of `instance` that can present to `surface`.
+    pub fn open_on(
+        instance: &Instance,
+        surface: Option<&Surface>,
+        name: Option<&str>,
+    ) -> Result<Self, RenderError> {
+        let mut adapters = usable_adapters(instance);
+        adapters.retain(|adapter| surface.is_none_or(|surface| adapter.is_surface_supported(surface)));
+        if adapters.is_empty() {
+            return Err(RenderError::NoAdapter);
+        }
+        let wanted = name.unwrap_or_default();
+        let available: Vec<String> = adapters.iter().map(|adapter| adapter.get_info().name).collect();
+        let Some(index) =
+            available.iter().position(|name| name.to_lowercase().contains(&wanted.to_lowercase()))
+        else {
+            return Err(RenderError::UnknownAdapter { wanted: wanted.to_owned(), available });
+        };
+        let adapter = adapters.swap_remove(index);
+        let descriptor = wgpu::DeviceDescriptor {
+            label: Some("ejecta"),
+            required_features: adapter.features() & wgpu::Features::TIMESTAMP_QUERY,
+            required_limits: adapter.limits(),
+            memory_hints: wgpu::MemoryHints::MemoryUsage,
+            ..Default::default()
+        };
+        let (device, queue) = pollster::block_on(adapter.request_device(&descriptor))
+            .map_err(|error| RenderError::Driver(error.to_string()))?;
+        Ok(Gpu { adapter, device, queue })
+    }
+
+    /// The adapters that can draw, fastest first.
+    pub fn list() -> Vec<AdapterInfo> {
+        usable_adapters(&headless_instance(wgpu::Backends::all())).iter().map(Adapter::get_info).collect()
+    }
+
+    /// Blocks until all that has been submitted has finished.
+    pub fn wait(&self) -> Result<(), RenderError> {
+        match self.device.poll(wgpu::PollType::wait_indefinitely()) {
+            Ok(_) => Ok(()),
+            Err(error) => Err(RenderError::Driver(error.to_string())),
+        }
+    }
+}
+
+/// wgpu's environment variables, such as `WGPU_BACKEND`, override `backends`.
+fn headless_instance(backends: wgpu::Backends) -> Instance {
+    Instance::new(
+        wgpu::InstanceDescriptor { backends, ..wgpu::InstanceDescriptor::new_without_display_handle() }
+            .with_env(),
+    )
+}
+
+fn usable_adapters(instance: &Instance) -> Vec<Adapter> {
+    let needed =
+        DownlevelFlags::VERTEX_STORAGE | DownlevelFlags::BASE_VERTEX | DownlevelFlags::COMPARISON_SAMPLERS;
+    let mut adapters = pollster::block_on(instance.enumerate_adapters(wgpu::Backends::all()));
+    adapters.retain(|adapter| adapter.get_downlevel_capabilities().flags.contains(needed));
+    adapters.sort_by_cached_key(|adapter| {
+        let info = adapter.get_info();
+        let slowness = match info.device_type {
+            DeviceType::DiscreteGpu => 0,
+            DeviceType::IntegratedGpu => 1,
+            DeviceType::VirtualGpu | DeviceType::Other => 2,
+            DeviceType::Cpu => 3,
+        };
+        (slowness, info.backend == Backend::Gl)
+    });
+    adapters
+}

@@ -1,0 +1,160 @@
+//! The bind groups that the shaders expect, and stand-ins for textures that a frame does not have.
+
+use wgpu::{
+    BindGroup, BindGroupLayout, BindingResource, BindingType, Buffer, BufferBindingType, Device, Sampler,
+    SamplerBindingType, ShaderStages, TextureFormat, TextureSampleType, TextureUsages, TextureView,
+    TextureViewDimension,
+};
+
+use super::LIGHT_FORMAT;
+use crate::device::create_texture;
+
+pub(super) const SHADOW_FORMAT: TextureFormat = TextureFormat::Depth16Unorm;
+
+pub(crate) struct Layouts {
+    device: Device,
+    /// Group 0 of every stage. Each of the others is some stage's group 1.
+    pub(super) frame: BindGroupLayout,
+    pub(crate) quads: BindGroupLayout,
+    pub(super) reflection: BindGroupLayout,
+    pub(super) finish: BindGroupLayout,
+    shadow_sampler: Sampler,
+    bilinear: Sampler,
+    no_shadows: ShadowViews,
+    /// Transparent black.
+    pub(super) blank: TextureView,
+}
+
+/// Shadow maps as the shaders read them.
+#[derive(Clone, PartialEq)]
+pub(crate) struct ShadowViews {
+    sun: TextureView,
+    sky: TextureView,
+}
+
+impl ShadowViews {
+    /// New maps with these numbers of texels a side.
+    pub(super) fn new(device: &Device, sun_side: u32, cascades: u32, sky_side: u32) -> Self {
+        let create = |label, side, layers, dimension| {
+            create_texture(device, label, [side, side, layers], SHADOW_FORMAT, TextureUsages::TEXTURE_BINDING)
+                .create_view(&wgpu::TextureViewDescriptor {
+                    dimension: Some(dimension),
+                    ..Default::default()
+                })
+        };
+        ShadowViews {
+            // OpenGL takes a texture of one layer not to be an array.
+            sun: create("sun shadows", sun_side, cascades.max(2), TextureViewDimension::D2Array),
+            sky: create("sky shadow", sky_side, 1, TextureViewDimension::D2),
+        }
+    }
+
+    /// A cascade of the sun's map, or the sky's map, to draw into.
+    pub(super) fn attachment(&self, cascade: Option<u32>) -> TextureView {
+        let Some(cascade) = cascade else { return self.sky.clone() };
+        self.sun.texture().create_view(&wgpu::TextureViewDescriptor {
+            dimension: Some(TextureViewDimension::D2),
+            base_array_layer: cascade,
+            array_layer_count: Some(1),
+            ..Default::default()
+        })
+    }
+}
+
+impl Layouts {
+    pub(super) fn new(device: &Device) -> Self {
+        let buffer = |ty| BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None };
+        let texture = |sample_type, view_dimension| BindingType::Texture {
+            sample_type,
+            view_dimension,
+            multisampled: false,
+        };
+        let picture = |filterable| texture(TextureSampleType::Float { filterable }, TextureViewDimension::D2);
+        let filtering = BindingType::Sampler(SamplerBindingType::Filtering);
+        let layout = |label, visibility, bindings: &[BindingType]| {
+            let entries: Vec<_> = (0..)
+                .zip(bindings)
+                .map(|(binding, &ty)| wgpu::BindGroupLayoutEntry { binding, visibility, ty, count: None })
+                .collect();
+            device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
+                label: Some(label),
+                entries: &entries,
+            })
+        };
+        let sampler = |compare| {
+            let (mag_filter, min_filter) = (wgpu::FilterMode::Linear, wgpu::FilterMode::Linear);
+            device.create_sampler(&wgpu::SamplerDescriptor {
+                mag_filter,
+                min_filter,
+                compare,
+                ..Default::default()
+            })
+        };
+        let frame = [
+            buffer(BufferBindingType::Uniform),
+            buffer(BufferBindingType::Uniform),
+            texture(TextureSampleType::Depth, TextureViewDimension::D2Array),
+            texture(TextureSampleType::Depth, TextureViewDimension::D2),
+            BindingType::Sampler(SamplerBindingType::Comparison),
+        ];
+        let finish = [picture(true), picture(true), picture(true), picture(false), filtering];
+        Layouts {
+            device: device.clone(),
+            frame: layout("frame", ShaderStages::VERTEX_FRAGMENT, &frame),
+            quads: layout(
+                "quads",
+                ShaderStages::VERTEX,
+                &[buffer(BufferBindingType::Storage { read_only: true })],
+            ),
+            reflection: layout("reflection", ShaderStages::FRAGMENT, &[picture(true), filtering]),
+            finish: layout("finish", ShaderStages::FRAGMENT, &finish),
+            shadow_sampler: sampler(Some(wgpu::CompareFunction::LessEqual)),
+            bilinear: sampler(None),
+            no_shadows: ShadowViews::new(device, 1, 1, 1),
+            blank: create_texture(device, "blank", [1; 3], LIGHT_FORMAT, TextureUsages::TEXTURE_BINDING)
+                .create_view(&Default::default()),
+        }
+    }
+
+    pub(super) fn bind_frame(
+        &self,
+        frame: &Buffer,
+        marks: &Buffer,
+        shadows: Option<&ShadowViews>,
+    ) -> BindGroup {
+        let shadows = shadows.unwrap_or(&self.no_shadows);
+        self.bind(
+            &self.frame,
+            [
+                frame.as_entire_binding(),
+                marks.as_entire_binding(),
+                BindingResource::TextureView(&shadows.sun),
+                BindingResource::TextureView(&shadows.sky),
+                BindingResource::Sampler(&self.shadow_sampler),
+            ],
+        )
+    }
+
+    pub(super) fn bind_reflection(&self, reflection: Option<&TextureView>) -> BindGroup {
+        let view = BindingResource::TextureView(reflection.unwrap_or(&self.blank));
+        self.bind(&self.reflection, [view, BindingResource::Sampler(&self.bilinear)])
+    }
+
+    /// Three pictures, and then the scene's depth.
+    pub(super) fn bind_finish(&self, views: [&TextureView; 4]) -> BindGroup {
+        let views = views.map(BindingResource::TextureView);
+        self.bind(&self.finish, views.into_iter().chain([BindingResource::Sampler(&self.bilinear)]))
+    }
+
+    fn bind<'a>(
+        &self,
+        layout: &BindGroupLayout,
+        resources: impl IntoIterator<Item = BindingResource<'a>>,
+    ) -> BindGroup {
+        let entries: Vec<_> = (0..)
+            .zip(resources)
+            .map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource })
+            .collect();
+        self.device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries })
+    }
+}

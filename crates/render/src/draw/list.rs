@@ -1,0 +1,345 @@
+//! The draw calls of one pass, recorded before the pass begins.
+
+use std::ops::Range;
+
+use bytemuck::{Pod, Zeroable};
+use ejecta_hull::Layer;
+use glam::{Quat, Vec3, Vec4};
+use wgpu::{
+    BindGroup, Buffer, BufferUsages, IndexFormat, RenderPass, RenderPipeline, VertexAttribute,
+    VertexBufferLayout, vertex_attr_array,
+};
+
+use super::pipelines::{Output, Program};
+use super::uniforms::FrameBinding;
+use super::{Context, QUADS_PER_DRAW};
+use crate::device::create_buffer;
+use crate::store::PackedMesh;
+use crate::visibility::Candidate;
+
+/// Where one mesh stands. `quad.wgsl` explains each field.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct Placement {
+    origin: Vec3,
+    ceiling: f32,
+    x_axis: Vec3,
+    pub(super) flash: f32,
+    y_axis: Vec3,
+    z_axis: Vec3,
+    seed: u32,
+    pub(super) marks: u32,
+}
+
+impl Placement {
+    pub(super) const LAYOUT: VertexBufferLayout<'static> = instances::<Self>(
+        &vertex_attr_array![0 => Float32x4, 1 => Float32x4, 2 => Float32x3, 3 => Float32x3, 4 => Uint32x2],
+    );
+
+    /// `in_mirror` is whether the picture itself is mirrored.
+    pub(super) fn new(mesh: &Candidate, in_mirror: bool) -> Self {
+        let mix = |hash: u32, part: i32| (hash.rotate_left(15) ^ part as u32).wrapping_mul(0x9e37_79b1);
+        let hash = mesh.key.cell.into_iter().chain([mesh.key.level.into(), 0]).fold(1, mix);
+        Placement {
+            origin: mesh.origin,
+            ceiling: mesh.ceiling,
+            x_axis: mesh.axes.x_axis,
+            flash: 0.0,
+            y_axis: mesh.axes.y_axis,
+            z_axis: mesh.axes.z_axis,
+            seed: hash & !1 | u32::from((mesh.axes.determinant() < 0.0) != in_mirror),
+            marks: 0,
+        }
+    }
+}
+
+/// A small box. `block.wgsl` explains each field.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct Block {
+    centre: Vec3,
+    half_size: Vec3,
+    rotation: [f32; 4],
+    colour: [f32; 4],
+}
+
+impl Block {
+    pub(super) const LAYOUT: VertexBufferLayout<'static> = instances::<Self>(
+        &vertex_attr_array![0 => Float32x3, 1 => Float32x3, 2 => Float32x4, 3 => Float32x4],
+    );
+
+    pub(crate) fn new(centre: Vec3, half_size: Vec3, rotation: Quat, colour: [u8; 3], glow: f32) -> Self {
+        Block { centre, half_size, rotation: rotation.into(), colour: unit_colour(colour, glow).into() }
+    }
+}
+
+/// A puff of smoke or fire. `puff.wgsl` explains each field.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct Puff {
+    pub(super) centre: Vec3,
+    radius: f32,
+    colour: [f32; 4],
+    heat: f32,
+    seed: f32,
+}
+
+impl Puff {
+    pub(super) const LAYOUT: VertexBufferLayout<'static> =
+        instances::<Self>(&vertex_attr_array![0 => Float32x4, 1 => Float32x4, 2 => Float32x2]);
+
+    pub(crate) fn new(
+        centre: Vec3,
+        radius: f32,
+        colour: [u8; 3],
+        opacity: f32,
+        heat: f32,
+        seed: f32,
+    ) -> Self {
+        Puff { centre, radius, colour: unit_colour(colour, opacity).into(), heat, seed }
+    }
+}
+
+fn unit_colour(colour: [u8; 3], fourth: f32) -> Vec4 {
+    (Vec3::from(colour.map(f32::from)) / 255.0).extend(fourth)
+}
+
+const fn instances<T>(attributes: &'static [VertexAttribute]) -> VertexBufferLayout<'static> {
+    VertexBufferLayout {
+        array_stride: size_of::<T>() as u64,
+        step_mode: wgpu::VertexStepMode::Instance,
+        attributes,
+    }
+}
+
+/// Data that is gathered and uploaded anew for each frame.
+pub(super) struct Stream<T> {
+    pub(super) items: Vec<T>,
+    buffer: Option<Buffer>,
+}
+
+impl<T: Pod> Stream<T> {
+    fn new() -> Self {
+        Stream { items: Vec::new(), buffer: None }
+    }
+
+    fn upload(&mut self, context: &Context, usage: BufferUsages) {
+        let bytes: &[u8] = bytemuck::cast_slice(&self.items);
+        if bytes.is_empty() {
+            return;
+        }
+        self.buffer.take_if(|buffer| buffer.size() < bytes.len() as u64);
+        let buffer = self.buffer.get_or_insert_with(|| {
+            create_buffer(
+                &context.device,
+                "draw list",
+                (bytes.len() as u64).next_power_of_two(),
+                usage | BufferUsages::COPY_DST,
+            )
+        });
+        context.queue.write_buffer(buffer, 0, bytes);
+    }
+
+    fn slice(&self) -> wgpu::BufferSlice<'_> {
+        self.buffer.as_ref().expect("what is drawn has been uploaded").slice(..)
+    }
+}
+
+enum Step {
+    Pipeline(RenderPipeline),
+    Group(BindGroup),
+    Scissor([u32; 4]),
+    /// Quads of the bound page, for one placement.
+    Quads(Range<u32>, u32),
+    /// A part of the listed indices, the mesh's first quad in the bound page, and its placement.
+    Listed(Range<u32>, u32, u32),
+    /// This many vertices, with no buffer.
+    Vertices(u32),
+    Blocks,
+    Puffs,
+}
+
+pub(super) struct DrawList {
+    pub(super) binding: FrameBinding,
+    pub(super) placements: Stream<Placement>,
+    pub(super) listed: Stream<u32>,
+    pub(super) blocks: Stream<Block>,
+    pub(super) puffs: Stream<Puff>,
+    quad_indices: Buffer,
+    steps: Vec<Step>,
+    output: Output,
+    program: Option<Program>,
+    group: Option<BindGroup>,
+    /// Those of meshes.
+    pub(super) triangles: u64,
+    pub(super) draws: u64,
+}
+
+impl DrawList {
+    pub(super) fn new(context: &Context) -> Self {
+        DrawList {
+            binding: FrameBinding::new(context),
+            placements: Stream::new(),
+            listed: Stream::new(),
+            blocks: Stream::new(),
+            puffs: Stream::new(),
+            quad_indices: context.quad_indices.clone(),
+            steps: Vec::new(),
+            output: Output::SHADOW,
+            program: None,
+            group: None,
+            triangles: 0,
+            draws: 0,
+        }
+    }
+
+    pub(super) fn begin(&mut self, output: Output) {
+        self.placements.items.clear();
+        self.listed.items.clear();
+        self.blocks.items.clear();
+        self.puffs.items.clear();
+        self.steps.clear();
+        (self.output, self.program, self.group, self.triangles, self.draws) = (output, None, None, 0, 0);
+    }
+
+    /// Draws the quads of `layers` that lie in the directions of `facing`.
+    pub(super) fn quads(
+        &mut self,
+        context: &mut Context,
+        program: Program,
+        mesh: &PackedMesh,
+        layers: &[Layer],
+        facing: u8,
+        placement: u32,
+    ) {
+        for list in mesh.lists(layers, facing) {
+            self.switch(context, program, Some(&mesh.slot.group));
+            let quads = mesh.slot.first() + list.start..mesh.slot.first() + list.end;
+            self.triangles += 2 * u64::from(list.end - list.start);
+            match self.steps.last_mut() {
+                Some(Step::Quads(last, same)) if *same == placement && last.end == quads.start => {
+                    last.end = quads.end
+                }
+                _ => self.steps.push(Step::Quads(quads, placement)),
+            }
+        }
+    }
+
+    /// Draws the triangles of `mesh` at `indices` of [`Self::listed`].
+    pub(super) fn listed(
+        &mut self,
+        context: &mut Context,
+        program: Program,
+        mesh: &PackedMesh,
+        indices: Range<u32>,
+        placement: u32,
+    ) {
+        if !indices.is_empty() {
+            self.switch(context, program, Some(&mesh.slot.group));
+            self.triangles += u64::from(indices.end - indices.start) / 3;
+            self.steps.push(Step::Listed(indices, mesh.slot.first(), placement));
+        }
+    }
+
+    pub(super) fn vertices(
+        &mut self,
+        context: &mut Context,
+        program: Program,
+        group: Option<&BindGroup>,
+        count: u32,
+    ) {
+        self.switch(context, program, group);
+        self.steps.push(Step::Vertices(count));
+    }
+
+    /// Draws all of [`Self::blocks`].
+    pub(super) fn blocks(&mut self, context: &mut Context) {
+        if !self.blocks.items.is_empty() {
+            self.switch(context, Program::BLOCKS, None);
+            self.steps.push(Step::Blocks);
+        }
+    }
+
+    /// Draws all of [`Self::puffs`], farthest first.
+    pub(super) fn puffs(&mut self, context: &mut Context) {
+        if !self.puffs.items.is_empty() {
+            self.puffs.items.sort_by(|a, b| b.centre.length_squared().total_cmp(&a.centre.length_squared()));
+            self.switch(context, Program::PUFFS, None);
+            self.steps.push(Step::Puffs);
+        }
+    }
+
+    /// Confines what follows to x, y, width and height.
+    pub(super) fn scissor(&mut self, rectangle: [u32; 4]) {
+        self.steps.push(Step::Scissor(rectangle));
+    }
+
+    fn switch(&mut self, context: &mut Context, program: Program, group: Option<&BindGroup>) {
+        if self.program.replace(program) != Some(program) {
+            self.steps.push(Step::Pipeline(context.pipelines.get(program, self.output)));
+        }
+        if let Some(group) = group.filter(|&group| self.group.as_ref() != Some(group)) {
+            self.group = Some(group.clone());
+            self.steps.push(Step::Group(group.clone()));
+        }
+    }
+
+    pub(super) fn end(&mut self, context: &Context) {
+        self.placements.upload(context, BufferUsages::VERTEX);
+        self.listed.upload(context, BufferUsages::INDEX);
+        self.blocks.upload(context, BufferUsages::VERTEX);
+        self.puffs.upload(context, BufferUsages::VERTEX);
+        let draws = self.steps.iter().map(|step| match step {
+            Step::Pipeline(_) | Step::Group(_) | Step::Scissor(_) => 0,
+            Step::Quads(quads, _) => u64::from((quads.end - quads.start).div_ceil(QUADS_PER_DRAW)),
+            _ => 1,
+        });
+        self.draws = draws.sum();
+    }
+
+    pub(super) fn replay(&self, pass: &mut RenderPass) {
+        pass.set_bind_group(0, &self.binding.group, &[]);
+        // The format tells which of the two index buffers is bound. `None`: the placements are not bound either.
+        let mut bound = None;
+        for step in &self.steps {
+            match step {
+                Step::Pipeline(pipeline) => pass.set_pipeline(pipeline),
+                Step::Group(group) => pass.set_bind_group(1, group, &[]),
+                &Step::Scissor([x, y, width, height]) => pass.set_scissor_rect(x, y, width, height),
+                Step::Quads(quads, placement) => {
+                    self.bind_indices(pass, &mut bound, IndexFormat::Uint16);
+                    for first in quads.clone().step_by(QUADS_PER_DRAW as usize) {
+                        let count = (quads.end - first).min(QUADS_PER_DRAW);
+                        pass.draw_indexed(0..6 * count, 4 * first as i32, *placement..placement + 1);
+                    }
+                }
+                Step::Listed(indices, first, placement) => {
+                    self.bind_indices(pass, &mut bound, IndexFormat::Uint32);
+                    pass.draw_indexed(indices.clone(), 4 * *first as i32, *placement..placement + 1);
+                }
+                Step::Vertices(count) => pass.draw(0..*count, 0..1),
+                Step::Blocks => {
+                    bound = None;
+                    pass.set_vertex_buffer(0, self.blocks.slice());
+                    pass.draw(0..18, 0..self.blocks.items.len() as u32);
+                }
+                Step::Puffs => {
+                    bound = None;
+                    pass.set_vertex_buffer(0, self.puffs.slice());
+                    pass.draw(0..6, 0..self.puffs.items.len() as u32);
+                }
+            }
+        }
+    }
+
+    fn bind_indices(&self, pass: &mut RenderPass, bound: &mut Option<IndexFormat>, format: IndexFormat) {
+        if bound.is_none() {
+            pass.set_vertex_buffer(0, self.placements.slice());
+        }
+        if bound.replace(format) != Some(format) {
+            let indices =
+                if format == IndexFormat::Uint16 { self.quad_indices.slice(..) } else { self.listed.slice() };
+            pass.set_index_buffer(indices, format);
+        }
+    }
+}

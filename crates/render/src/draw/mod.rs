@@ -1,0 +1,61 @@
+//! Turning what is visible into passes and draw calls.
+
+mod finish;
+mod layouts;
+mod list;
+mod pass;
+mod pipelines;
+mod scene;
+mod shadows;
+mod uniforms;
+
+pub(crate) use finish::Finish;
+pub(crate) use list::{Block, Puff};
+pub(crate) use pass::{Passes, Scratch};
+pub(crate) use scene::{Counts, ScenePass, Sources};
+pub(crate) use shadows::{Casters, Shadows};
+pub(crate) use uniforms::{Light, MAX_SCORCH_MARKS, Uniforms};
+
+use wgpu::util::DeviceExt;
+use wgpu::{Buffer, Device, Queue, TextureFormat};
+
+use layouts::Layouts;
+use pipelines::Pipelines;
+
+/// Holds light before it is tone mapped.
+pub(crate) const LIGHT_FORMAT: TextureFormat = TextureFormat::Rgba16Float;
+pub(crate) const DEPTH_FORMAT: TextureFormat = TextureFormat::Depth32Float;
+
+/// As many as 16-bit indices reach, less one: some back ends take the last index to end a strip.
+const QUADS_PER_DRAW: u32 = (1 << 14) - 1;
+
+/// What all passes share.
+pub(crate) struct Context {
+    pub(crate) device: Device,
+    pub(crate) queue: Queue,
+    pub(crate) layouts: Layouts,
+    pipelines: Pipelines,
+    /// Two triangles for each of [`QUADS_PER_DRAW`] quads.
+    quad_indices: Buffer,
+}
+
+impl Context {
+    pub(crate) fn new(device: &Device, queue: &Queue) -> Self {
+        let indices: Vec<u16> = (0..QUADS_PER_DRAW as u16)
+            .flat_map(|quad| [0, 1, 2, 2, 1, 3].map(|corner| 4 * quad + corner))
+            .collect();
+        let quad_indices = device.create_buffer_init(&wgpu::util::BufferInitDescriptor {
+            label: Some("quad indices"),
+            contents: bytemuck::cast_slice(&indices),
+            usage: wgpu::BufferUsages::INDEX,
+        });
+        let layouts = Layouts::new(device);
+        Context {
+            device: device.clone(),
+            queue: queue.clone(),
+            pipelines: Pipelines::new(device, &layouts),
+            layouts,
+            quad_indices,
+        }
+    }
+}

@@ -1,0 +1,75 @@
+//! Beginning render passes, and the textures between them.
+
+use wgpu::{
+    Color, CommandEncoder, Device, LoadOp, Operations, RenderPass, StoreOp, TextureFormat, TextureUsages,
+    TextureView,
+};
+
+use crate::device::{Stopwatch, create_texture};
+
+/// An encoder whose passes may be timed together.
+pub(crate) struct Passes<'a> {
+    pub(crate) encoder: &'a mut CommandEncoder,
+    pub(crate) stopwatch: Option<&'a mut Stopwatch>,
+}
+
+impl Passes<'_> {
+    /// `is_last` ends the timed part of the frame.
+    pub(crate) fn begin(
+        &mut self,
+        label: &str,
+        colour: Option<(&TextureView, Color)>,
+        depth: Option<(&TextureView, LoadOp<f32>)>,
+        is_last: bool,
+    ) -> RenderPass<'_> {
+        let colour = colour.map(|(view, clear)| wgpu::RenderPassColorAttachment {
+            view,
+            depth_slice: None,
+            resolve_target: None,
+            ops: Operations { load: LoadOp::Clear(clear), store: StoreOp::Store },
+        });
+        self.encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+            label: Some(label),
+            color_attachments: if colour.is_some() { std::slice::from_ref(&colour) } else { &[] },
+            depth_stencil_attachment: depth.map(|(view, load)| wgpu::RenderPassDepthStencilAttachment {
+                view,
+                depth_ops: Some(Operations { load, store: StoreOp::Store }),
+                stencil_ops: None,
+            }),
+            timestamp_writes: self.stopwatch.as_mut().and_then(|stopwatch| stopwatch.writes(is_last)),
+            ..Default::default()
+        })
+    }
+}
+
+/// A texture that one pass draws into and another may read. It is made again when its size changes.
+pub(crate) struct Scratch {
+    label: &'static str,
+    format: TextureFormat,
+    view: Option<TextureView>,
+}
+
+impl Scratch {
+    pub(crate) fn new(label: &'static str, format: TextureFormat) -> Self {
+        Scratch { label, format, view: None }
+    }
+
+    pub(crate) fn sized(&mut self, device: &Device, size: [u32; 2]) -> TextureView {
+        self.view.take_if(|view| size_of_view(view) != size);
+        let create = || {
+            create_texture(
+                device,
+                self.label,
+                [size[0], size[1], 1],
+                self.format,
+                TextureUsages::TEXTURE_BINDING,
+            )
+            .create_view(&Default::default())
+        };
+        self.view.get_or_insert_with(create).clone()
+    }
+}
+
+pub(super) fn size_of_view(view: &TextureView) -> [u32; 2] {
+    [view.texture().width(), view.texture().height()]
+}

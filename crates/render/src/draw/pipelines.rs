@@ -1,0 +1,235 @@
+//! Render pipelines, each made when it is first needed.
+
+use ejecta_shaders::{Stage, Switches};
+use rustc_hash::FxHashMap;
+use wgpu::{
+    BlendComponent, BlendFactor, BlendState, ColorWrites, CompareFunction, Device, PipelineLayout,
+    RenderPipeline, ShaderModule, TextureFormat, VertexBufferLayout,
+};
+
+use super::layouts::{Layouts, SHADOW_FORMAT};
+use super::list::{Block, Placement, Puff};
+use crate::Target;
+
+/// A pair of entry points, and how what they draw meets what is there.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Program {
+    stage: Stage,
+    vertex: &'static str,
+    fragment: Option<&'static str>,
+    input: Input,
+    merge: Merge,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+enum Input {
+    Nothing,
+    Quads,
+    Blocks,
+    Puffs,
+    Reflection,
+    Pictures,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+enum Merge {
+    Opaque,
+    /// Premultiplied, and leaving the depth as it is.
+    Translucent,
+    DepthOnly,
+    Replace,
+}
+
+impl Program {
+    pub(super) const NORMALS: Self = Self::quads(Stage::Normals, "vertex", "fragment", Merge::Opaque);
+    pub(super) const WIREFRAME: Self = Self::outlined("wireframe");
+    pub(super) const MESHES: Self = Self::outlined("meshes");
+    pub(super) const RECOLOURED: Self = Self::outlined("recoloured");
+    pub(super) const GREY: Self = Self::outlined("grey");
+    pub(super) const VERTEX_LIT: Self = Self::quads(Stage::VertexLit, "vertex", "fragment", Merge::Opaque);
+    pub(super) const PIXEL_LIT: Self = Self::quads(Stage::Surface, "vertex", "opaque", Merge::Opaque);
+    pub(super) const MIRRORED: Self = Self::quads(Stage::Surface, "vertex", "mirrored", Merge::Opaque);
+    pub(super) const GLASS: Self = Self::quads(Stage::Surface, "vertex", "glass", Merge::Translucent);
+    pub(super) const PREVIEW: Self = Self::quads(Stage::Surface, "vertex", "preview", Merge::Translucent);
+    pub(super) const PREVIEW_DEPTH: Self = Self { merge: Merge::DepthOnly, ..Self::PREVIEW };
+    pub(super) const SHADOW: Self =
+        Self { fragment: None, ..Self::quads(Stage::Shadow, "vertex", "", Merge::Opaque) };
+    pub(super) const ERASE_SHADOW: Self =
+        Self { vertex: "erase", input: Input::Nothing, merge: Merge::Replace, ..Self::SHADOW };
+    pub(super) const PAINTED_BACKDROP: Self =
+        Self::new(Stage::Backdrop, "grid", "painted", Input::Nothing, Merge::Opaque);
+    pub(super) const BACKDROP: Self =
+        Self::new(Stage::Backdrop, "far_plane", "sky_and_ground", Input::Nothing, Merge::Opaque);
+    pub(super) const WATER: Self =
+        Self::new(Stage::Backdrop, "water_plane", "water", Input::Reflection, Merge::Translucent);
+    pub(super) const BLOCKS: Self =
+        Self::new(Stage::Block, "vertex", "fragment", Input::Blocks, Merge::Opaque);
+    pub(super) const PUFFS: Self =
+        Self::new(Stage::Puff, "vertex", "fragment", Input::Puffs, Merge::Translucent);
+
+    /// One of the steps after the scene.
+    pub(super) const fn finishing(stage: Stage, fragment: &'static str) -> Self {
+        Self::new(stage, "vertex", fragment, Input::Pictures, Merge::Replace)
+    }
+
+    const fn new(
+        stage: Stage,
+        vertex: &'static str,
+        fragment: &'static str,
+        input: Input,
+        merge: Merge,
+    ) -> Self {
+        Program { stage, vertex, fragment: Some(fragment), input, merge }
+    }
+
+    const fn quads(stage: Stage, vertex: &'static str, fragment: &'static str, merge: Merge) -> Self {
+        Self::new(stage, vertex, fragment, Input::Quads, merge)
+    }
+
+    const fn outlined(vertex: &'static str) -> Self {
+        Self::quads(Stage::Outlined, vertex, "fragment", Merge::Opaque)
+    }
+}
+
+/// The kind of pass that a pipeline draws in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Output {
+    colour: Option<TextureFormat>,
+    depth: Option<TextureFormat>,
+    samples: u32,
+    reversed_depth: bool,
+    detailed: bool,
+}
+
+impl Output {
+    pub(super) const SHADOW: Self = Output {
+        colour: None,
+        depth: Some(SHADOW_FORMAT),
+        samples: 1,
+        reversed_depth: false,
+        detailed: false,
+    };
+
+    pub(super) fn scene(target: &Target, detailed: bool) -> Self {
+        let Target { colour, depth, samples, reversed_depth, .. } = *target;
+        Output { colour: Some(colour), depth: Some(depth), samples, reversed_depth, detailed }
+    }
+
+    pub(super) fn picture(format: TextureFormat) -> Self {
+        Output { colour: Some(format), depth: None, ..Self::SHADOW }
+    }
+
+    fn switches(&self) -> Switches {
+        use TextureFormat::{Rg11b10Ufloat, Rg16Float, Rgba16Float, Rgba32Float};
+        let shown = self
+            .colour
+            .filter(|format| !matches!(format, Rg11b10Ufloat | Rg16Float | Rgba16Float | Rgba32Float));
+        let encode_srgb = shown.is_some_and(|format| !format.is_srgb());
+        Switches { tone_map: shown.is_some(), encode_srgb, detailed: self.detailed }
+    }
+}
+
+pub(super) struct Pipelines {
+    device: Device,
+    plain: PipelineLayout,
+    quads: PipelineLayout,
+    reflection: PipelineLayout,
+    finish: PipelineLayout,
+    modules: FxHashMap<(Stage, Switches), ShaderModule>,
+    made: FxHashMap<(Program, Output), RenderPipeline>,
+}
+
+impl Pipelines {
+    pub(super) fn new(device: &Device, layouts: &Layouts) -> Self {
+        let create = |bind_group_layouts: &[_]| {
+            device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+                bind_group_layouts,
+                ..Default::default()
+            })
+        };
+        let frame = Some(&layouts.frame);
+        Pipelines {
+            device: device.clone(),
+            plain: create(&[frame]),
+            quads: create(&[frame, Some(&layouts.quads)]),
+            reflection: create(&[frame, Some(&layouts.reflection)]),
+            finish: create(&[frame, Some(&layouts.finish)]),
+            modules: FxHashMap::default(),
+            made: FxHashMap::default(),
+        }
+    }
+
+    pub(super) fn get(&mut self, program: Program, output: Output) -> RenderPipeline {
+        if let Some(pipeline) = self.made.get(&(program, output)) {
+            return pipeline.clone();
+        }
+        let pipeline = self.create(program, output);
+        self.made.insert((program, output), pipeline.clone());
+        pipeline
+    }
+
+    fn create(&mut self, program: Program, output: Output) -> RenderPipeline {
+        let label = format!("{:?} {}", program.stage, program.fragment.unwrap_or(program.vertex));
+        let module = self.modules.entry((program.stage, output.switches())).or_insert_with(|| {
+            let source = wgpu::ShaderSource::Wgsl(program.stage.source(output.switches()).into());
+            self.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: Some(&label), source })
+        });
+        let (layout, instances): (_, &[Option<VertexBufferLayout>]) = match program.input {
+            Input::Nothing => (&self.plain, &[]),
+            Input::Quads => (&self.quads, &[Some(Placement::LAYOUT)]),
+            Input::Blocks => (&self.plain, &[Some(Block::LAYOUT)]),
+            Input::Puffs => (&self.plain, &[Some(Puff::LAYOUT)]),
+            Input::Reflection => (&self.reflection, &[]),
+            Input::Pictures => (&self.finish, &[]),
+        };
+        let targets = [output.colour.map(|format| wgpu::ColorTargetState {
+            format,
+            blend: (program.merge == Merge::Translucent).then(|| translucent(output.switches().tone_map)),
+            write_mask: if program.merge == Merge::DepthOnly {
+                ColorWrites::empty()
+            } else {
+                ColorWrites::ALL
+            },
+        })];
+        self.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+            label: Some(&label),
+            layout: Some(layout),
+            vertex: wgpu::VertexState {
+                module,
+                entry_point: Some(program.vertex),
+                compilation_options: Default::default(),
+                buffers: instances,
+            },
+            primitive: wgpu::PrimitiveState {
+                cull_mode: (program.input == Input::Quads).then_some(wgpu::Face::Back),
+                ..Default::default()
+            },
+            depth_stencil: output.depth.map(|format| wgpu::DepthStencilState {
+                format,
+                depth_write_enabled: Some(program.merge != Merge::Translucent),
+                depth_compare: Some(match (program.merge, output.reversed_depth) {
+                    (Merge::Replace, _) => CompareFunction::Always,
+                    (_, true) => CompareFunction::GreaterEqual,
+                    (_, false) => CompareFunction::LessEqual,
+                }),
+                stencil: Default::default(),
+                bias: Default::default(),
+            }),
+            multisample: wgpu::MultisampleState { count: output.samples, ..Default::default() },
+            fragment: program.fragment.map(|entry_point| wgpu::FragmentState {
+                module,
+                entry_point: Some(entry_point),
+                compilation_options: Default::default(),
+                targets: &targets,
+            }),
+            multiview_mask: None,
+            cache: None,
+        })
+    }
+}
+
+/// Before tone mapping, alpha is the share of ambient light, and what is drawn over a surface brings none.
+fn translucent(tone_mapped: bool) -> BlendState {
+    let src_factor = if tone_mapped { BlendFactor::One } else { BlendFactor::Zero };
+    BlendState { color: BlendComponent::OVER, alpha: BlendComponent { src_factor, ..BlendComponent::OVER } }
+}

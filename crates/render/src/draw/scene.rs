@@ -1,0 +1,210 @@
+//! What the camera's pass draws, and in which order.
+
+use ejecta_hull::{Layer, VolumeId};
+use glam::Vec4;
+use wgpu::{BindGroup, RenderPass, TextureView};
+
+use super::list::{DrawList, Placement};
+use super::pipelines::{Output, Program};
+use super::{Context, Shadows, Uniforms};
+use crate::effects::gather_sprites;
+use crate::store::{Caps, Overlay, Store};
+use crate::visibility::{ALL_DIRECTIONS, Candidate, Lens, Occlusion};
+use crate::{Frame, Style, Target, View};
+
+/// Seconds for which a rebuilt mesh stands out in the `meshes` view.
+const FLASH_SECONDS: f64 = 0.5;
+/// Two triangles for each cell of the grid in `backdrop.wgsl`.
+const BACKDROP_GRID_VERTICES: u32 = 6 * 4 * 24;
+
+const SURFACE: [Layer; 2] = [Layer::Opaque, Layer::Glass];
+const NOT_GLASS: [Layer; 2] = [Layer::Opaque, Layer::BehindGlass];
+
+/// What a pass draws from.
+#[derive(Clone, Copy)]
+pub(crate) struct Sources<'a> {
+    pub(crate) frame: &'a Frame<'a>,
+    pub(crate) store: &'a Store,
+    pub(crate) caps: &'a Caps,
+    pub(crate) shadows: &'a Shadows,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Counts {
+    pub(crate) triangles: u64,
+    pub(crate) draws: u64,
+    pub(crate) quads_in_frustum: u64,
+}
+
+pub(crate) struct ScenePass {
+    list: DrawList,
+    occlusion: Occlusion,
+    /// From the eye.
+    marks: Vec<Vec4>,
+    quads_in_frustum: u64,
+}
+
+impl ScenePass {
+    pub(crate) fn new(context: &Context) -> Self {
+        let software = context.device.adapter_info().device_type == wgpu::DeviceType::Cpu;
+        ScenePass {
+            list: DrawList::new(context),
+            occlusion: Occlusion::new(software),
+            marks: Vec::new(),
+            quads_in_frustum: 0,
+        }
+    }
+
+    pub(crate) fn counts(&self) -> Counts {
+        Counts {
+            triangles: self.list.triangles,
+            draws: self.list.draws,
+            quads_in_frustum: self.quads_in_frustum,
+        }
+    }
+
+    pub(crate) fn frame_group(&self) -> &BindGroup {
+        &self.list.binding.group
+    }
+
+    pub(crate) fn draw(&self, pass: &mut RenderPass) {
+        self.list.replay(pass);
+    }
+
+    /// Records the camera's own picture. `reflection` is what [`Self::prepare_reflection`] drew.
+    pub(crate) fn prepare(
+        &mut self,
+        context: &mut Context,
+        sources: Sources,
+        overlay: &mut Overlay,
+        lens: &Lens,
+        target: &Target,
+        reflection: Option<&TextureView>,
+    ) {
+        let frame = sources.frame;
+        let uniforms = self.begin(context, sources, lens, target);
+        let opaque = if frame.view == View::Shaded { &NOT_GLASS } else { &SURFACE };
+        let mut meshes = lens.viewer_for(frame).select(sources.store, sources.caps);
+        self.quads_in_frustum =
+            meshes.iter().map(|mesh| u64::from(mesh.packed.count(opaque, ALL_DIRECTIONS))).sum();
+        let recoloured = matches!(frame.view, View::Nodes | View::Load);
+        // What is cut away hides nothing, and samples that are not pixel centres are not tracked.
+        if frame.culling && frame.cutaway.is_none() && target.samples == 1 {
+            self.occlusion.cull(&mut meshes, lens, target.near, opaque, &mut self.list.listed.items);
+        }
+        overlay.update(
+            frame,
+            sources.store,
+            meshes.iter().filter_map(|mesh| mesh.world_mesh().map(|_| mesh.key.cell.into())),
+        );
+        self.place(&meshes, frame, lens);
+
+        let is_preview = |mesh: &Candidate| mesh.style == Style::Preview && frame.view != View::Normals;
+        let numbered = || meshes.iter().enumerate().map(|(index, mesh)| (index as u32, mesh));
+        for (index, mesh) in numbered().filter(|(_, mesh)| !is_preview(mesh)) {
+            let copy =
+                mesh.world_mesh().filter(|_| recoloured).and_then(|_| overlay.get(mesh.key.cell.into()));
+            let needs_pixels =
+                || self.list.placements.items[index as usize].marks != 0 || uniforms.lights_up(&mesh.bounds);
+            let program = match frame.view {
+                View::Shaded if frame.is_detailed() || needs_pixels() => Program::PIXEL_LIT,
+                View::Shaded => Program::VERTEX_LIT,
+                View::Wireframe => Program::WIREFRAME,
+                View::Meshes => Program::MESHES,
+                View::Nodes | View::Load if copy.is_some() => Program::RECOLOURED,
+                View::Nodes | View::Load => Program::GREY,
+                View::Normals => Program::NORMALS,
+            };
+            match (copy, &mesh.listed) {
+                (None, Some(indices)) => {
+                    self.list.listed(context, program, mesh.packed, indices.clone(), index)
+                }
+                _ => {
+                    self.list.quads(context, program, copy.unwrap_or(mesh.packed), opaque, mesh.facing, index)
+                }
+            }
+        }
+        if frame.view != View::Normals {
+            gather_sprites(frame, lens, &mut self.list.blocks.items, &mut self.list.puffs.items);
+            self.list.blocks(context);
+            self.surroundings(context, frame, reflection);
+            for (index, mesh) in
+                numbered().rev().filter(|(_, mesh)| frame.view == View::Shaded && !is_preview(mesh))
+            {
+                self.list.quads(context, Program::GLASS, mesh.packed, &[Layer::Glass], mesh.facing, index);
+            }
+            self.list.puffs(context);
+            // Its depth goes first, so that only the nearest faces of a preview are blended.
+            for program in [Program::PREVIEW_DEPTH, Program::PREVIEW] {
+                for (index, mesh) in numbered().filter(|(_, mesh)| is_preview(mesh)) {
+                    self.list.quads(context, program, mesh.packed, &SURFACE, mesh.facing, index);
+                }
+            }
+        }
+        self.list.end(context);
+    }
+
+    /// Records the volumes as the water mirrors them, through a lens that has been reflected in it.
+    pub(crate) fn prepare_reflection(
+        &mut self,
+        context: &mut Context,
+        sources: Sources,
+        lens: &Lens,
+        target: &Target,
+    ) {
+        self.begin(context, sources, lens, target);
+        let mut meshes = lens.viewer_for(sources.frame).select(sources.store, sources.caps);
+        let water = sources.frame.environment.water_level.unwrap_or(0.0) - lens.eye.y as f32;
+        meshes.retain(|mesh| mesh.style == Style::Solid && mesh.bounds.max.y > water);
+        self.place(&meshes, sources.frame, lens);
+        for (index, mesh) in (0..).zip(&meshes) {
+            self.list.quads(context, Program::MIRRORED, mesh.packed, &SURFACE, mesh.facing, index);
+        }
+        self.list.end(context);
+    }
+
+    fn begin(&mut self, context: &Context, sources: Sources, lens: &Lens, target: &Target) -> Uniforms {
+        let Sources { frame, store, shadows, .. } = sources;
+        let mut uniforms = Uniforms::new(frame, lens, target, &store.world().cells);
+        shadows.describe(&mut uniforms, lens.eye);
+        self.marks.clear();
+        self.marks.extend(frame.effects.into_iter().flat_map(|effects| effects.scorch_marks(lens)));
+        self.list.begin(Output::scene(target, frame.is_detailed()));
+        self.list.binding.write(context, &uniforms, &self.marks, shadows.views());
+        uniforms
+    }
+
+    /// Gives each mesh the placement of the same index.
+    fn place(&mut self, meshes: &[Candidate], frame: &Frame, lens: &Lens) {
+        self.list.placements.items.extend(meshes.iter().map(|mesh| {
+            let mut placement = Placement::new(mesh, lens.mirrored);
+            if let Some(rebuilt_at) = mesh.resident.and_then(|mesh| mesh.rebuilt_at) {
+                placement.flash =
+                    (1.0 - (frame.time - rebuilt_at).abs() / FLASH_SECONDS).max(0.0).powi(2) as f32;
+            }
+            // Marks stay where they were made, so a body that passed through one would flicker.
+            if mesh.key.volume == VolumeId::WORLD {
+                let near = (1..)
+                    .zip(&self.marks)
+                    .filter(|(_, mark)| mesh.bounds.distance_to(mark.truncate()) < mark.w);
+                // The newest four are left.
+                placement.marks = near.fold(0, |marks, (index, _)| marks << 8 | index);
+            }
+            placement
+        }));
+    }
+
+    fn surroundings(&mut self, context: &mut Context, frame: &Frame, reflection: Option<&TextureView>) {
+        if !frame.environment.backdrop {
+            return;
+        }
+        if !frame.is_detailed() {
+            return self.list.vertices(context, Program::PAINTED_BACKDROP, None, BACKDROP_GRID_VERTICES);
+        }
+        self.list.vertices(context, Program::BACKDROP, None, 3);
+        if frame.water_in_view().is_some() {
+            let group = context.layouts.bind_reflection(reflection);
+            self.list.vertices(context, Program::WATER, Some(&group), 3);
+        }
+    }
+}

@@ -1,0 +1,270 @@
+//! Shadow maps that stay from frame to frame. Only the parts that something has disturbed are drawn again.
+//!
+//! The sun has one map of the whole scene and, where that is too coarse, one or two finer cascades before the eye.
+//! One more map looks straight down, for ambient occlusion. Each is snapped to a grid in the world, so the eye can
+//! move far before one has to move too.
+
+use bytemuck::Zeroable;
+use ejecta_hull::Layer;
+use glam::{DVec3, Mat3, Mat4, UVec2, Vec2, Vec3, Vec4};
+use wgpu::{LoadOp, TextureView};
+
+use super::layouts::ShadowViews;
+use super::list::{DrawList, Placement};
+use super::pipelines::{Output, Program};
+use super::{Context, Passes, Uniforms};
+use crate::Quality;
+use crate::bounds::Bounds;
+use crate::store::{Caps, Store};
+use crate::visibility::{Lens, Sight, Viewer};
+
+const MAX_CASCADES: usize = 3;
+/// A finer cascade is added while a texel spans more voxels than this.
+const COARSEST_TEXEL: f32 = 0.24;
+/// The bounds of the scene are rounded outward to this many voxels, so that moving bodies seldom change them.
+const BOUNDS_STEP: f32 = 32.0;
+/// Bodies that fly farther than this from the world cast no shadow.
+const STRAY_LIMIT: f32 = 192.0;
+/// Disturbances are tracked on a grid of this many tiles a side.
+const TILES: u32 = 32;
+const LAYERS: [Layer; 2] = [Layer::Opaque, Layer::BehindGlass];
+
+/// The box that one map looks into.
+#[derive(Clone, Copy, PartialEq)]
+struct Projection {
+    /// Right, up, and toward the light.
+    axes: Mat3,
+    centre: Vec3,
+    half_width: f32,
+    half_depth: f32,
+    /// Texels a side.
+    side: u32,
+    cutaway: Option<i32>,
+}
+
+impl Projection {
+    fn around(bounds: &Bounds, toward: Vec3, side: u32, cutaway: Option<i32>) -> Self {
+        let right = Vec3::Y.cross(toward).normalize_or(Vec3::X);
+        let up = toward.cross(right);
+        Projection {
+            axes: Mat3::from_cols(right, up, toward),
+            centre: bounds.centre(),
+            half_width: 1.02 * bounds.reach_along(right).max(bounds.reach_along(up)),
+            half_depth: 1.0 + bounds.reach_along(toward),
+            side,
+            cutaway,
+        }
+    }
+
+    /// A third as wide, and mostly ahead of the eye.
+    fn finer(&self, lens: &Lens) -> Self {
+        let half_width = self.half_width / 3.0;
+        let step = half_width / 4.0;
+        let focus =
+            self.axes.transpose() * (lens.eye.as_vec3() + lens.forward * 0.6 * half_width - self.centre);
+        let shift = self.axes * ((focus.truncate() / step).round() * step).extend(0.0);
+        Projection { centre: self.centre + shift, half_width, ..*self }
+    }
+
+    fn texel(&self) -> f32 {
+        2.0 * self.half_width / self.side as f32
+    }
+
+    /// From points measured from its centre.
+    fn clip_from_centred(&self) -> Mat4 {
+        let scale = Vec3::new(1.0 / self.half_width, 1.0 / self.half_width, -0.5 / self.half_depth);
+        Mat4::from_translation(Vec3::Z * 0.5)
+            * Mat4::from_scale(scale)
+            * Mat4::from_mat3(self.axes.transpose())
+    }
+
+    fn texture_from_relative(&self, eye: DVec3) -> Mat4 {
+        let texture_from_clip =
+            Mat4::from_translation(Vec3::new(0.5, 0.5, 0.0)) * Mat4::from_scale(Vec3::new(0.5, -0.5, 1.0));
+        texture_from_clip
+            * self.clip_from_centred()
+            * Mat4::from_translation((eye - self.centre.as_dvec3()).as_vec3())
+    }
+
+    /// Bit x of row y is set for each tile under one of `boxes`. Row 0 is at the top.
+    fn tiles_under(&self, boxes: &[Bounds]) -> [u32; TILES as usize] {
+        let mut rows = [0; TILES as usize];
+        for bounds in boxes {
+            let seen = bounds.grown(1.0).moved(-self.centre).placed(&self.axes.transpose(), Vec3::ZERO);
+            let tile = |x: f32, y: f32| (Vec2::new(x, -y) / self.half_width + 1.0) * (TILES as f32 / 2.0);
+            let first = tile(seen.min.x, seen.max.y).floor().as_uvec2().min(UVec2::splat(TILES));
+            let end = tile(seen.max.x, seen.min.y).ceil().as_uvec2().min(UVec2::splat(TILES));
+            let columns = ((1_u64 << end.x) - (1 << first.x)) as u32;
+            rows[first.y as usize..end.y as usize].iter_mut().for_each(|row| *row |= columns);
+        }
+        rows
+    }
+
+    /// Sees what lies in a rectangle of tiles.
+    fn viewer(&self, [x, y, width, height]: [u32; 4]) -> Viewer {
+        let edge = |tile: u32| (tile as f32 * 2.0 / TILES as f32 - 1.0) * self.half_width;
+        let (right, down, spare) = (self.axes.x_axis, -self.axes.y_axis, self.texel());
+        let planes =
+            [(right, -edge(x)), (-right, edge(x + width)), (down, -edge(y)), (-down, edge(y + height))];
+        let planes = planes.map(|(normal, offset)| Vec4::from((normal, offset + spare)));
+        let mut viewer = Viewer::new(self.centre.into(), Sight::FromAfar(self.axes.z_axis), planes);
+        viewer.cutaway = self.cutaway;
+        viewer
+    }
+}
+
+/// Rectangles (x, y, width, height) that cover the set tiles. Each spans a band of rows, so that there are few: a mesh
+/// is drawn once for each that it touches.
+fn rectangles(rows: &[u32]) -> Vec<[u32; 4]> {
+    let mut found = Vec::new();
+    let mut y = 0;
+    for band in rows.chunk_by(|a, b| (*a == 0) == (*b == 0)) {
+        let mut columns = band.iter().fold(0, |all, row| all | row);
+        while columns != 0 {
+            let x = columns.trailing_zeros();
+            let width = (columns >> x).trailing_ones();
+            columns &= !(u32::MAX >> (32 - width) << x);
+            found.push([x, y, width, band.len() as u32]);
+        }
+        y += band.len() as u32;
+    }
+    found
+}
+
+struct Map {
+    attachment: TextureView,
+    list: DrawList,
+    /// What it holds, if anything.
+    drawn: Option<Projection>,
+}
+
+#[derive(Default)]
+pub(crate) struct Shadows {
+    views: Option<ShadowViews>,
+    /// Texels a side of the sun's maps.
+    side: u32,
+    /// The sun's, finest first, and then the sky's.
+    maps: Vec<Map>,
+}
+
+/// What the maps are drawn of.
+pub(crate) struct Casters<'a> {
+    pub(crate) store: &'a Store,
+    pub(crate) caps: &'a Caps,
+    pub(crate) cutaway: Option<i32>,
+    /// Where they have changed since the last frame.
+    pub(crate) disturbances: &'a [Bounds],
+}
+
+impl Shadows {
+    pub(super) fn views(&self) -> Option<&ShadowViews> {
+        self.views.as_ref()
+    }
+
+    /// Brings the maps up to date, for a sun in the direction `sun`. Returns the number of triangles drawn.
+    pub(crate) fn update(
+        &mut self,
+        context: &mut Context,
+        passes: &mut Passes,
+        casters: &Casters,
+        lens: &Lens,
+        sun: Vec3,
+        quality: Quality,
+    ) -> u64 {
+        let (world, mut bounds) = (casters.store.world().cells, casters.store.solid_bounds());
+        if !world.is_empty() {
+            bounds = bounds.intersection(&world.grown(STRAY_LIMIT));
+        }
+        if bounds.is_empty() {
+            *self = Shadows::default();
+            return 0;
+        }
+        let min = ((bounds.min / BOUNDS_STEP).floor() * BOUNDS_STEP).with_y(0.0);
+        let bounds =
+            Bounds { min, max: ((bounds.max / BOUNDS_STEP).ceil() * BOUNDS_STEP).max(min + BOUNDS_STEP) };
+
+        let wanted = if quality == Quality::High { 4096 } else { 2048 };
+        let side = context.device.limits().max_texture_dimension_2d.min(wanted);
+        let mut projections = vec![Projection::around(&bounds, sun, side, casters.cutaway)];
+        while projections.len() < MAX_CASCADES && projections[0].texel() > COARSEST_TEXEL {
+            projections.insert(0, projections[0].finer(lens));
+        }
+        // Taps for ambient occlusion reach beyond what casts it.
+        projections.push(Projection::around(&bounds.grown(2.0), Vec3::Y, side / 2, casters.cutaway));
+
+        if (self.side, self.maps.len()) != (side, projections.len()) {
+            let cascades = projections.len() as u32 - 1;
+            let views = ShadowViews::new(&context.device, side, cascades, side / 2);
+            let map = |cascade| Map {
+                attachment: views.attachment(cascade),
+                list: DrawList::new(context),
+                drawn: None,
+            };
+            *self = Shadows {
+                maps: (0..cascades).map(Some).chain([None]).map(map).collect(),
+                views: Some(views),
+                side,
+            };
+        }
+        self.maps
+            .iter_mut()
+            .zip(projections)
+            .map(|(map, projection)| map.update(context, passes, casters, projection))
+            .sum()
+    }
+
+    /// Tells shaders that measure from `eye` where the maps lie.
+    pub(super) fn describe(&self, uniforms: &mut Uniforms, eye: DVec3) {
+        let mut projections = self.maps.iter().filter_map(|map| map.drawn);
+        let Some(sky) = projections.next_back() else { return };
+        uniforms.sky_from_relative = sky.texture_from_relative(eye);
+        uniforms.shadow_texel.w = sky.texel();
+        for (cascade, projection) in projections.enumerate() {
+            uniforms.shadow_from_relative[cascade] = projection.texture_from_relative(eye);
+            uniforms.shadow_texel[cascade] = projection.texel();
+            uniforms.cascades += 1;
+        }
+    }
+}
+
+impl Map {
+    fn update(
+        &mut self,
+        context: &mut Context,
+        passes: &mut Passes,
+        casters: &Casters,
+        projection: Projection,
+    ) -> u64 {
+        let kept = self.drawn.replace(projection) == Some(projection);
+        let stale = if kept {
+            rectangles(&projection.tiles_under(casters.disturbances))
+        } else {
+            vec![[0, 0, TILES, TILES]]
+        };
+        if stale.is_empty() {
+            return 0;
+        }
+        let mut uniforms = Uniforms::zeroed();
+        uniforms.clip_from_relative = projection.clip_from_centred();
+        uniforms.half_size = Vec2::splat(projection.side as f32 / 2.0);
+
+        let list = &mut self.list;
+        list.begin(Output::SHADOW);
+        list.binding.write(context, &uniforms, &[], None);
+        for rectangle in stale {
+            list.scissor(rectangle.map(|tiles| tiles * projection.side / TILES));
+            if kept {
+                list.vertices(context, Program::ERASE_SHADOW, None, 3);
+            }
+            for mesh in projection.viewer(rectangle).select(casters.store, casters.caps) {
+                let placement = list.placements.items.len() as u32;
+                list.placements.items.push(Placement::new(&mesh, false));
+                list.quads(context, Program::SHADOW, mesh.packed, &LAYERS, mesh.facing, placement);
+            }
+        }
+        list.end(context);
+        let load = if kept { LoadOp::Load } else { LoadOp::Clear(1.0) };
+        list.replay(&mut passes.begin("shadow", None, Some((&self.attachment, load)), false));
+        list.triangles
+    }
+}

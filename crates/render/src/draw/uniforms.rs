@@ -1,0 +1,189 @@
+//! What the shaders know of a frame. `frame.wgsl` explains each field.
+
+use bytemuck::{Pod, Zeroable};
+use glam::{Mat4, Vec2, Vec3, Vec4};
+use wgpu::{BindGroup, Buffer, BufferUsages};
+
+use super::Context;
+use super::layouts::ShadowViews;
+use crate::bounds::Bounds;
+use crate::device::create_buffer;
+use crate::visibility::Lens;
+use crate::{Frame, Target, View};
+
+/// One fewer than the shaders' array holds, as index 0 means none.
+pub(crate) const MAX_SCORCH_MARKS: usize = 127;
+
+/// Haze is half of the picture at this many voxels, or farther where that would veil the scene.
+const HAZE_DISTANCE: f32 = 3200.0;
+const UNDERGROUND_HAZE_DISTANCE: f32 = 420.0;
+const LAMP_REACH: f32 = 230.0;
+const LAMP_COLOUR: Vec3 = Vec3::new(2.6, 2.1, 1.5);
+const NO_WATER: f32 = -1e6;
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct Light {
+    pub(crate) position: Vec3,
+    pub(crate) reach: f32,
+    pub(crate) colour: Vec4,
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct Uniforms {
+    pub(super) clip_from_relative: Mat4,
+    right: Vec3,
+    focal: f32,
+    up: Vec3,
+    time: f32,
+    forward: Vec3,
+    haze: f32,
+    eye: Vec3,
+    water: f32,
+    pub(crate) sun: Vec3,
+    pub(crate) daylight: f32,
+    pub(super) half_size: Vec2,
+    depth_mapping: Vec2,
+    pub(super) shadow_from_relative: [Mat4; 3],
+    pub(super) sky_from_relative: Mat4,
+    pub(super) shadow_texel: Vec4,
+    lights: [Light; 4],
+    gloom: f32,
+    pub(super) cascades: u32,
+    light_count: u32,
+    unused: u32,
+}
+
+impl Uniforms {
+    /// Without shadows. `world` is around the world's meshes.
+    pub(crate) fn new(frame: &Frame, lens: &Lens, target: &Target, world: &Bounds) -> Self {
+        let eye = lens.eye.as_vec3();
+        let enclosed = frame.environment.underground && frame.view == View::Shaded;
+        let (daylight, gloom, haze) = if enclosed && frame.cutaway.is_some() {
+            (0.0, 0.3, HAZE_DISTANCE)
+        } else if enclosed && world.distance_to(eye) == 0.0 {
+            (0.0, 0.035, UNDERGROUND_HAZE_DISTANCE)
+        } else if world.is_empty() {
+            (1.0, 0.0, HAZE_DISTANCE)
+        } else {
+            (1.0, 0.0, HAZE_DISTANCE.max(5.0 * world.centre().distance(eye)))
+        };
+        let water = frame.environment.water_level.filter(|_| frame.view == View::Shaded);
+        let depth_mapping = target.depth_mapping();
+        let mut uniforms = Uniforms {
+            clip_from_relative: lens.clip_from_relative(depth_mapping),
+            right: lens.right,
+            focal: lens.focal(),
+            up: lens.up,
+            // An f32 of more than a few hours would move the waves in jerks.
+            time: frame.time.rem_euclid(8192.0) as f32,
+            forward: lens.forward,
+            haze: haze.recip(),
+            eye,
+            water: water.map_or(NO_WATER, |level| level - eye.y),
+            sun: Vec3::from(frame.environment.sun).normalize_or(Vec3::Y),
+            daylight,
+            half_size: lens.half_size(),
+            depth_mapping,
+            gloom,
+            ..Zeroable::zeroed()
+        };
+        let lamp = frame.lamp.map(|lamp| Light {
+            position: lens.relative(lamp),
+            reach: LAMP_REACH,
+            colour: LAMP_COLOUR.extend(0.0),
+        });
+        let flashes = frame.effects.into_iter().flat_map(|effects| effects.lights(lens));
+        for (slot, light) in uniforms.lights.iter_mut().zip(lamp.into_iter().chain(flashes)) {
+            *slot = light;
+            uniforms.light_count += 1;
+        }
+        uniforms
+    }
+
+    /// Whether a lamp or a flash reaches a box that is measured from the eye.
+    pub(super) fn lights_up(&self, bounds: &Bounds) -> bool {
+        self.lights[..self.light_count as usize]
+            .iter()
+            .any(|light| bounds.distance_to(light.position) < light.reach)
+    }
+}
+
+/// Bind group 0 of one pass, and the buffers behind it.
+pub(super) struct FrameBinding {
+    uniforms: Buffer,
+    marks: Buffer,
+    shadows: Option<ShadowViews>,
+    pub(super) group: BindGroup,
+}
+
+impl FrameBinding {
+    pub(super) fn new(context: &Context) -> Self {
+        let create = |label, size: usize| {
+            create_buffer(&context.device, label, size as u64, BufferUsages::UNIFORM | BufferUsages::COPY_DST)
+        };
+        let uniforms = create("frame", size_of::<Uniforms>());
+        let marks = create("scorch marks", (MAX_SCORCH_MARKS + 1) * size_of::<Vec4>());
+        FrameBinding {
+            group: context.layouts.bind_frame(&uniforms, &marks, None),
+            uniforms,
+            marks,
+            shadows: None,
+        }
+    }
+
+    pub(super) fn write(
+        &mut self,
+        context: &Context,
+        uniforms: &Uniforms,
+        marks: &[Vec4],
+        shadows: Option<&ShadowViews>,
+    ) {
+        context.queue.write_buffer(&self.uniforms, 0, bytemuck::bytes_of(uniforms));
+        if !marks.is_empty() {
+            context.queue.write_buffer(&self.marks, size_of::<Vec4>() as u64, bytemuck::cast_slice(marks));
+        }
+        if self.shadows.as_ref() != shadows {
+            self.shadows = shadows.cloned();
+            self.group = context.layouts.bind_frame(&self.uniforms, &self.marks, shadows);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::mem::offset_of;
+
+    use ejecta_shaders::{Stage, Switches};
+
+    use super::*;
+
+    #[test]
+    fn the_shaders_lay_the_frame_out_as_rust_does() {
+        macro_rules! offsets {
+            ($($field:ident),*) => { [$((stringify!($field), offset_of!(Uniforms, $field))),*] };
+        }
+        #[rustfmt::skip]
+        let expected = offsets![
+            clip_from_relative, right, focal, up, time, forward, haze, eye, water, sun, daylight, half_size,
+            depth_mapping, shadow_from_relative, sky_from_relative, shadow_texel, lights, gloom, cascades, light_count,
+            unused
+        ];
+        let module = naga::front::wgsl::parse_str(&Stage::Normals.source(Switches::default())).unwrap();
+        let type_of = |name: &str| {
+            let (_, variable) =
+                module.global_variables.iter().find(|(_, it)| it.name.as_deref() == Some(name)).unwrap();
+            &module.types[variable.ty].inner
+        };
+        let naga::TypeInner::Struct { members, span } = type_of("frame") else { panic!("not a struct") };
+        let found: Vec<_> =
+            members.iter().map(|member| (member.name.as_deref().unwrap(), member.offset as usize)).collect();
+        assert_eq!(found, expected);
+        assert_eq!(*span as usize, size_of::<Uniforms>());
+        assert_eq!(
+            type_of("scorch_marks").size(module.to_ctx()) as usize,
+            (MAX_SCORCH_MARKS + 1) * size_of::<Vec4>()
+        );
+    }
+}

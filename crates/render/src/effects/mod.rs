@@ -1,0 +1,209 @@
+//! Chips, smoke, flashes, scorch marks and camera shake. They are looks alone, and change nothing in the world.
+
+mod particles;
+mod sprites;
+
+use std::collections::VecDeque;
+
+use ejecta_octree::Octree;
+use glam::{DVec3, Vec3, Vec4};
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::{RngExt, SeedableRng};
+
+use particles::{Chip, Cloud, Flash, Tracer};
+pub use sprites::Projectile;
+pub(crate) use sprites::gather_sprites;
+
+use crate::draw::{Light, MAX_SCORCH_MARKS};
+use crate::visibility::Lens;
+
+/// Past these, the oldest make room.
+const MAX_CHIPS: usize = 3000;
+const MAX_CLOUDS: usize = 320;
+const MAX_FLASHES: usize = 3;
+const MAX_TRACERS: usize = 64;
+
+/// The largest radius, in voxels, that the size of an effect follows.
+const MAX_RADIUS: f32 = 256.0;
+/// How far soot reaches, in radii of the blast.
+const SCORCH_REACH: f32 = 1.55;
+/// Voxels that the camera moves at most, and the share of that which is left after a second.
+const MAX_SHAKE: f32 = 0.9;
+const SHAKE_LEFT_AFTER_A_SECOND: f32 = 0.002;
+
+/// The passing effects of a scene, for [`Frame::effects`](crate::Frame::effects). They need no GPU, their number is
+/// bounded, and the same calls always give the same effects. Places and lengths are in voxels.
+#[derive(Clone, Debug)]
+pub struct Effects {
+    random: Xoshiro256PlusPlus,
+    chips: VecDeque<Chip>,
+    clouds: VecDeque<Cloud>,
+    flashes: VecDeque<Flash>,
+    tracers: VecDeque<Tracer>,
+    /// Centres and radii of blasts, oldest first.
+    marks: VecDeque<([f32; 3], f32)>,
+    shake: f32,
+    seconds: f64,
+}
+
+impl Default for Effects {
+    fn default() -> Self {
+        Effects {
+            random: Xoshiro256PlusPlus::seed_from_u64(1),
+            chips: VecDeque::new(),
+            clouds: VecDeque::new(),
+            flashes: VecDeque::new(),
+            tracers: VecDeque::new(),
+            marks: VecDeque::new(),
+            shake: 0.0,
+            seconds: 0.0,
+        }
+    }
+}
+
+impl Effects {
+    /// Throws `count` little cubes, in `colours`, from within a ball, at up to `speed` voxels a second.
+    pub fn chips(&mut self, centre: [f64; 3], radius: f32, colours: &[[u8; 3]], count: usize, speed: f32) {
+        for &colour in colours.iter().cycle().take(count.min(MAX_CHIPS / 4)) {
+            let offset = self.within_ball();
+            let heading = (offset.normalize_or_zero() + 0.6 * Vec3::Y + 0.4 * self.within_ball()) / 2.0;
+            let chip = Chip {
+                position: DVec3::from(centre) + (offset * radius * 0.8).as_dvec3(),
+                velocity: heading * speed * self.between(0.5, 1.3),
+                turn: self.within_ball(),
+                spin: self.within_ball() * 14.0,
+                half_size: self.between(0.2, 0.5),
+                colour,
+                glow: 0.0,
+                seconds_left: self.between(1.2, 3.0),
+            };
+            push_bounded(&mut self.chips, MAX_CHIPS, chip);
+        }
+    }
+
+    /// Raises a cloud of dust that fills a ball, and slowly thins.
+    pub fn dust(&mut self, centre: [f64; 3], radius: f32, colour: [u8; 3]) {
+        let radius = radius.clamp(1.0, MAX_RADIUS);
+        // Anything is paler as a powder.
+        let colour = colour.map(|channel| channel / 2 + 104);
+        for _ in 0..(1.0 + radius.sqrt()).min(6.0) as usize {
+            let life = self.between(0.7, 1.2) * (0.5 + 0.3 * radius.sqrt());
+            self.cloud(centre.into(), radius, Cloud { colour, opacity: 0.4, life, ..Cloud::STILL });
+        }
+    }
+
+    /// The flash, fire, sparks, smoke and shake of an explosion.
+    pub fn blast(&mut self, centre: [f64; 3], radius: f32) {
+        let (place, size) = (DVec3::from(centre), radius.clamp(1.0, MAX_RADIUS));
+        for index in 0..(3.0 + size).min(18.0) as usize {
+            let grey = self.between(52.0, 112.0) as u8;
+            let life = self.between(0.6, 1.3) * (0.4 + 0.5 * size.sqrt());
+            let burn = if index % 3 == 2 { 0.0 } else { self.between(0.06, 0.13) * size.sqrt() };
+            let cloud = Cloud {
+                colour: [grey + 6, grey + 2, grey],
+                opacity: 0.8,
+                life,
+                burn,
+                rise: 9.0,
+                ..Cloud::STILL
+            };
+            self.cloud(place, size, cloud);
+        }
+        let sparks = (2.0 * size).min(48.0) as usize;
+        self.chips(centre, size / 2.0, &[[255, 170, 70]], sparks, 70.0 + 7.0 * size);
+        for spark in self.chips.iter_mut().rev().take(sparks) {
+            (spark.glow, spark.half_size, spark.seconds_left) =
+                (7.0, spark.half_size * 0.6, spark.seconds_left * 0.3);
+        }
+        push_bounded(&mut self.flashes, MAX_FLASHES, Flash { position: place, radius: size, age: 0.0 });
+        self.shake = (self.shake + size / 40.0).min(MAX_SHAKE);
+    }
+
+    /// A streak that runs from one point to another in a moment.
+    pub fn tracer(&mut self, from: [f64; 3], to: [f64; 3]) {
+        push_bounded(&mut self.tracers, MAX_TRACERS, Tracer { from: from.into(), to: to.into(), age: 0.0 });
+    }
+
+    /// Moves everything on. Chips bounce off the ground and off `world`.
+    pub fn advance(&mut self, seconds: f32, world: &Octree) {
+        if seconds > 0.0 {
+            self.seconds += f64::from(seconds);
+            self.shake *= SHAKE_LEFT_AFTER_A_SECOND.powf(seconds);
+            self.shake = if self.shake < 0.005 { 0.0 } else { self.shake };
+            self.chips.retain_mut(|chip| chip.advance(seconds, world));
+            self.clouds.retain_mut(|cloud| cloud.advance(seconds));
+            self.flashes.retain_mut(|flash| flash.advance(seconds));
+            self.tracers.retain_mut(|tracer| tracer.advance(seconds));
+        }
+    }
+
+    /// What to add to the camera's eye and target, for it to shake with recent blasts.
+    pub fn shake(&self) -> [f64; 3] {
+        [71.0, 89.0, 59.0].map(|frequency| f64::from(self.shake) * (self.seconds * frequency).sin())
+    }
+
+    /// Whether [`Self::advance`] would change nothing that can be seen.
+    pub fn is_still(&self) -> bool {
+        self.chips.is_empty()
+            && self.clouds.is_empty()
+            && self.flashes.is_empty()
+            && self.tracers.is_empty()
+            && self.shake == 0.0
+    }
+
+    /// Removes everything, scorch marks too.
+    pub fn clear(&mut self) {
+        *self = Effects::default();
+    }
+
+    /// Replaces the scorch marks with those of these blasts: centre and radius, oldest first. The newest 127 are
+    /// kept, and a mesh shows the newest four that reach it.
+    pub fn set_scorches(&mut self, blasts: impl IntoIterator<Item = ([f32; 3], f32)>) {
+        self.marks.clear();
+        blasts.into_iter().for_each(|blast| push_bounded(&mut self.marks, MAX_SCORCH_MARKS, blast));
+    }
+
+    /// Centres, from the eye, and how far the soot reaches. Oldest first.
+    pub(crate) fn scorch_marks(&self, lens: &Lens) -> impl Iterator<Item = Vec4> {
+        self.marks.iter().map(|&(centre, radius)| {
+            lens.relative(centre.map(f64::from)).extend(SCORCH_REACH * radius.max(1.0))
+        })
+    }
+
+    pub(crate) fn lights(&self, lens: &Lens) -> impl Iterator<Item = Light> {
+        self.flashes.iter().map(|flash| flash.light(lens))
+    }
+
+    /// Adds one like `kind` somewhere in a ball, moving outward.
+    fn cloud(&mut self, centre: DVec3, radius: f32, kind: Cloud) {
+        let offset = self.within_ball() * radius;
+        let cloud = Cloud {
+            position: centre + (offset * 0.55).as_dvec3(),
+            velocity: offset * 3.2,
+            radius: radius * self.between(0.5, 0.85),
+            seed: self.between(0.0, 1.0),
+            ..kind
+        };
+        push_bounded(&mut self.clouds, MAX_CLOUDS, cloud);
+    }
+
+    fn between(&mut self, low: f32, high: f32) -> f32 {
+        self.random.random_range(low..high)
+    }
+
+    fn within_ball(&mut self) -> Vec3 {
+        loop {
+            let point = Vec3::from([(); 3].map(|()| self.between(-1.0, 1.0)));
+            if point.length_squared() <= 1.0 {
+                return point;
+            }
+        }
+    }
+}
+
+fn push_bounded<T>(items: &mut VecDeque<T>, limit: usize, item: T) {
+    if items.len() == limit {
+        items.pop_front();
+    }
+    items.push_back(item);
+}

@@ -1,0 +1,77 @@
+//! The boxes and puffs of a frame.
+
+use glam::{Quat, Vec3};
+
+use crate::draw::{Block, Puff};
+use crate::visibility::Lens;
+use crate::{Frame, View};
+
+/// Something in flight. Places and lengths are in voxels.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Projectile {
+    /// Where its middle is.
+    pub position: [f64; 3],
+    /// In voxels a second.
+    pub velocity: [f32; 3],
+    /// Half of its width.
+    pub radius: f32,
+    /// Whether it glows and trails fire, as a meteor does, or is a dark bomb with a spark.
+    pub burning: bool,
+}
+
+/// The boxes of the player's figure: centre from the feet, half size, colour.
+const FIGURE: [([f32; 3], [f32; 3], [u8; 3]); 5] = [
+    ([-1.1, 3.5, 0.0], [0.9, 3.5, 1.0], [50, 80, 150]),
+    ([1.1, 3.5, 0.0], [0.9, 3.5, 1.0], [50, 80, 150]),
+    ([0.0, 10.5, 0.0], [3.0, 3.5, 1.5], [255, 110, 30]),
+    ([0.0, 15.3, 0.0], [1.4, 1.3, 1.4], [235, 185, 150]),
+    ([0.0, 17.3, 0.0], [1.8, 0.7, 1.8], [255, 215, 40]),
+];
+
+const TRAIL_PUFFS: u8 = 12;
+
+pub(crate) fn gather_sprites(frame: &Frame, lens: &Lens, blocks: &mut Vec<Block>, puffs: &mut Vec<Puff>) {
+    if let Some(feet) = frame.marker.map(|feet| lens.relative(feet)) {
+        blocks.extend(FIGURE.map(|(centre, half_size, colour)| {
+            Block::new(feet + Vec3::from(centre), half_size.into(), Quat::IDENTITY, colour, 0.5)
+        }));
+    }
+    for projectile in frame.projectiles {
+        projectile.gather(lens, blocks, puffs);
+    }
+    // Smoke would hide what the other views are for.
+    if let Some(effects) = frame.effects.filter(|_| frame.view == View::Shaded) {
+        blocks.extend(effects.chips.iter().map(|chip| chip.block(lens)));
+        blocks.extend(effects.tracers.iter().map(|tracer| tracer.block(lens)));
+        puffs.extend(effects.clouds.iter().map(|cloud| cloud.puff(lens)));
+    }
+}
+
+impl Projectile {
+    fn gather(&self, lens: &Lens, blocks: &mut Vec<Block>, puffs: &mut Vec<Puff>) {
+        let (centre, radius) = (lens.relative(self.position), self.radius);
+        let rotation = Quat::from_scaled_axis(Vec3::from(self.position.map(|along| (along * 0.08) as f32)));
+        let (colour, glow) = if self.burning { ([255, 120, 40], 4.0) } else { ([44, 46, 52], 0.0) };
+        // Three crossed boxes make a ball, as voxels would.
+        blocks.extend(
+            Vec3::AXES.map(|axis| Block::new(centre, (0.65 + 0.35 * axis) * radius, rotation, colour, glow)),
+        );
+        if !self.burning {
+            let spark = centre + rotation * Vec3::Y * radius * 1.25;
+            return blocks.push(Block::new(spark, Vec3::splat(radius / 4.0), rotation, [255, 160, 50], 7.0));
+        }
+        let step = Vec3::from(self.velocity).normalize_or_zero() * radius * 1.4;
+        puffs.extend((0..TRAIL_PUFFS).map(|index| {
+            let along = f32::from(index) / f32::from(TRAIL_PUFFS);
+            let (centre, seed) = (centre - step * f32::from(index), (along + rotation.x).rem_euclid(1.0));
+            Puff::new(
+                centre,
+                radius * (2.0 + 1.5 * along),
+                [70, 64, 60],
+                0.8 * (1.0 - along),
+                (0.9 - 1.3 * along).max(0.0),
+                seed,
+            )
+        }));
+    }
+}

@@ -1,0 +1,184 @@
+//! The description of one picture.
+
+use ejecta_octree::Octree;
+use wgpu::{AdapterInfo, DeviceType};
+
+use crate::{Camera, Effects, Projectile};
+
+/// Everything that a picture depends on, apart from the meshes. Start from [`Frame::new`].
+#[derive(Clone)]
+#[non_exhaustive]
+pub struct Frame<'a> {
+    /// Where it is seen from.
+    pub camera: Camera,
+    /// Width and height of the target, in pixels.
+    pub size: [u32; 2],
+    /// What it shows.
+    pub view: View,
+    /// How much work goes into [`View::Shaded`].
+    pub quality: Quality,
+    /// Whether to skip what cannot be seen. The picture is the same either way.
+    pub culling: bool,
+    /// Whether coarse meshes stand in for those whose voxels are smaller than a pixel.
+    pub lod: bool,
+    /// Seconds from any origin. It moves the ripples and the clouds, and fades the flash of [`View::Meshes`].
+    pub time: f64,
+    /// Sun, sky and water.
+    pub environment: Environment,
+    /// The tree of the world's volume. Without it [`View::Nodes`] is grey, and a cut-away has no caps.
+    pub world: Option<&'a Octree>,
+    /// Chips, smoke, flashes and scorch marks.
+    pub effects: Option<&'a Effects>,
+    /// Things in flight.
+    pub projectiles: &'a [Projectile],
+    /// Where the player's lamp is.
+    pub lamp: Option<[f64; 3]>,
+    /// The world's voxels at this height and above are not drawn, and the cut is capped.
+    pub cutaway: Option<i32>,
+    /// Where the feet are of a figure, 18 voxels tall, that marks the player.
+    pub marker: Option<[f64; 3]>,
+}
+
+impl Frame<'_> {
+    /// A shaded picture at low quality, with culling and coarse meshes, in the default environment.
+    pub fn new(camera: Camera, size: [u32; 2]) -> Self {
+        Frame {
+            camera,
+            size,
+            view: View::default(),
+            quality: Quality::default(),
+            culling: true,
+            lod: true,
+            time: 0.0,
+            environment: Environment::default(),
+            world: None,
+            effects: None,
+            projectiles: &[],
+            lamp: None,
+            cutaway: None,
+            marker: None,
+        }
+    }
+
+    /// Whether the picture has shadows, reflections and ambient occlusion.
+    pub(crate) fn is_detailed(&self) -> bool {
+        self.view == View::Shaded && self.quality != Quality::Low
+    }
+
+    /// The height of the water, if it is drawn and the eye is above it.
+    pub(crate) fn water_in_view(&self) -> Option<f32> {
+        self.environment
+            .water_level
+            .filter(|&level| self.environment.backdrop && f64::from(level) < self.camera.eye[1])
+    }
+}
+
+/// What a picture shows.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum View {
+    /// The world as it looks.
+    #[default]
+    Shaded,
+    /// The outline of each quad.
+    Wireframe,
+    /// A colour for each mesh. One that an edit has rebuilt flashes white.
+    Meshes,
+    /// The leaves of the world's octree, outlined, with a colour for each size.
+    Nodes,
+    /// Load over strength, from blue through green and yellow to red. See [`Renderer::set_loads`].
+    ///
+    /// [`Renderer::set_loads`]: crate::Renderer::set_loads
+    Load,
+    /// An exact picture of the volumes alone, on black: red, green and blue for faces toward +X, +Y and +Z, and the
+    /// complements of these for the opposite ones. Glass and previews are opaque.
+    Normals,
+}
+
+impl View {
+    /// Every view.
+    pub const ALL: [View; 6] =
+        [View::Shaded, View::Wireframe, View::Meshes, View::Nodes, View::Load, View::Normals];
+
+    /// Its name in lower case.
+    pub fn name(self) -> &'static str {
+        match self {
+            View::Shaded => "shaded",
+            View::Wireframe => "wireframe",
+            View::Meshes => "meshes",
+            View::Nodes => "nodes",
+            View::Load => "load",
+            View::Normals => "normals",
+        }
+    }
+
+    /// The view with this name, in any letter case.
+    pub fn from_name(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|view| view.name().eq_ignore_ascii_case(name))
+    }
+}
+
+/// How much work goes into a shaded picture.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Quality {
+    /// Sun, sky, haze, grain and glass, in one pass.
+    #[default]
+    Low,
+    /// Adds shadows, ambient occlusion, reflections in water, bloom and smoothed edges.
+    Medium,
+    /// Has finer shadows, and four samples a pixel in pictures of up to 2560 × 1440.
+    High,
+}
+
+impl Quality {
+    /// Every quality, cheapest first.
+    pub const ALL: [Quality; 3] = [Quality::Low, Quality::Medium, Quality::High];
+
+    /// Its name in lower case.
+    pub fn name(self) -> &'static str {
+        match self {
+            Quality::Low => "low",
+            Quality::Medium => "medium",
+            Quality::High => "high",
+        }
+    }
+
+    /// The quality with this name, in any letter case.
+    pub fn from_name(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|quality| quality.name().eq_ignore_ascii_case(name))
+    }
+
+    /// The quality to play at on this kind of adapter.
+    pub fn for_adapter(adapter: &AdapterInfo) -> Self {
+        match adapter.device_type {
+            DeviceType::Cpu => Quality::Low,
+            DeviceType::DiscreteGpu => Quality::High,
+            _ => Quality::Medium,
+        }
+    }
+
+    /// The quality for single pictures on this kind of adapter, where no frame rate is at stake.
+    pub fn for_stills(adapter: &AdapterInfo) -> Self {
+        if adapter.device_type == DeviceType::Cpu { Quality::Medium } else { Quality::High }
+    }
+}
+
+/// What surrounds the voxels.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Environment {
+    /// The direction toward the sun, of any length.
+    pub sun: [f32; 3],
+    /// The height of a sea that reaches the horizon.
+    pub water_level: Option<f32>,
+    /// Whether there is no daylight while the eye is within the world's bounds, or looks into a cut-away.
+    pub underground: bool,
+    /// Whether to draw the sky and the ground. A host with its own turns this off.
+    pub backdrop: bool,
+}
+
+impl Default for Environment {
+    fn default() -> Self {
+        Environment { sun: [-0.45, 0.5, 0.74], water_level: None, underground: false, backdrop: true }
+    }
+}

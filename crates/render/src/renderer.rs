@@ -1,0 +1,228 @@
+//! The renderer's public face.
+
+use std::time::Duration;
+
+use ejecta_hull::{Batch, MeshKey, VolumeId};
+use wgpu::{Color, CommandEncoder, Device, LoadOp, Queue, RenderPass, TextureView};
+
+use crate::device::Stopwatch;
+use crate::draw::{
+    Casters, Context, Counts, DEPTH_FORMAT, Finish, LIGHT_FORMAT, Passes, ScenePass, Scratch, Shadows,
+    Sources, Uniforms,
+};
+use crate::store::{Caps, Overlay, Pool, Store};
+use crate::visibility::Lens;
+use crate::{Frame, Quality, RenderError, Style, Target, Transform};
+
+/// Larger pictures have pixels small enough for one sample each.
+const MOST_PIXELS_SUPERSAMPLED: u64 = 2560 * 1440;
+
+/// Keeps meshes on the GPU, and draws them.
+pub struct Renderer {
+    context: Context,
+    store: Store,
+    caps: Caps,
+    overlay: Overlay,
+    shadows: Shadows,
+    scene: ScenePass,
+    mirrored: ScenePass,
+    finish: Finish,
+    light: Scratch,
+    depth: Scratch,
+    reflection: Scratch,
+    reflection_depth: Scratch,
+    stopwatch: Option<Stopwatch>,
+    shadow_triangles: u64,
+}
+
+/// Counts of memory and of work.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Stats {
+    /// Bytes of quads that have been sent to the GPU so far.
+    pub uploaded_bytes: u64,
+    /// Bytes of quads that are there now.
+    pub gpu_bytes: u64,
+    /// Bytes of the buffers that hold those quads.
+    pub reserved_bytes: u64,
+    /// Quads that the last frame drew for the camera. One of which a single triangle was drawn counts as half.
+    pub quads_drawn: u64,
+    /// Draw calls that the last frame made for the camera.
+    pub draws: u64,
+    /// Quads that the last frame would have drawn with frustum culling alone.
+    pub quads_in_frustum: u64,
+    /// Quads that the last frame drew into shadow maps: none, if nothing had changed.
+    pub shadow_quads: u64,
+}
+
+impl Renderer {
+    /// An empty renderer. Pipelines and textures are made when a frame first needs them.
+    pub fn new(device: &Device, queue: &Queue) -> Self {
+        let context = Context::new(device, queue);
+        let pool = || Pool::new(device, queue, &context.layouts.quads);
+        Renderer {
+            store: Store::new(pool()),
+            caps: Caps::new(pool()),
+            overlay: Overlay::new(pool()),
+            shadows: Shadows::default(),
+            scene: ScenePass::new(&context),
+            mirrored: ScenePass::new(&context),
+            finish: Finish::new(),
+            light: Scratch::new("light", LIGHT_FORMAT),
+            depth: Scratch::new("depth", DEPTH_FORMAT),
+            reflection: Scratch::new("reflection", LIGHT_FORMAT),
+            reflection_depth: Scratch::new("reflection's depth", DEPTH_FORMAT),
+            stopwatch: Stopwatch::new(device, queue),
+            shadow_triangles: 0,
+            context,
+        }
+    }
+
+    /// Uploads a batch's meshes, and frees those that it replaces or removes. Not between [`Self::prepare`] and the
+    /// submission of what it prepared.
+    ///
+    /// # Errors
+    /// [`RenderError::OutOfMemory`] if the device is full, or if the quads would pass 2 GiB. The meshes that did not
+    /// fit are missing; the rest of the batch has been applied.
+    pub fn apply(&mut self, batch: &Batch) -> Result<(), RenderError> {
+        self.store.apply(batch)
+    }
+
+    /// Places a volume, before or after its meshes arrive, until a batch removes it. The world cannot be moved.
+    pub fn set_transform(&mut self, volume: VolumeId, transform: Transform) {
+        if volume != VolumeId::WORLD {
+            self.store.pose(volume, |volume| volume.transform = transform);
+        }
+    }
+
+    /// Sets how a volume is drawn, before or after its meshes arrive, until a batch removes it.
+    pub fn set_style(&mut self, volume: VolumeId, style: Style) {
+        self.store.pose(volume, |volume| volume.style = style);
+    }
+
+    /// Replaces what [`View::Load`](crate::View::Load) shows: for a voxel of each 8³ brick, load over strength. A
+    /// brick that is named twice shows the greater load, and one that is not named shows none.
+    pub fn set_loads(&mut self, loads: impl IntoIterator<Item = ([i32; 3], f32)>) {
+        self.overlay.set_loads(loads.into_iter());
+    }
+
+    /// The coarse meshes of the world that `frame` would use, nearest first, for
+    /// [`Hull::request_coarse`](ejecta_hull::Hull::request_coarse). Until one arrives, finer ones are drawn.
+    pub fn wanted_coarse(&self, frame: &Frame) -> Vec<MeshKey> {
+        Lens::new(&frame.camera, frame.size).viewer_for(frame).wanted_coarse(&self.store)
+    }
+
+    /// Draws the whole of `frame` into `picture`, and submits the work. `picture` must be a render attachment of
+    /// `frame.size`, with one sample a pixel, viewed in its texture's own format.
+    pub fn render(&mut self, frame: &Frame, picture: &TextureView) {
+        let device = self.context.device.clone();
+        let mut encoder = device.create_command_encoder(&Default::default());
+        let mut stopwatch = self.stopwatch.take();
+        let passes = &mut Passes { encoder: &mut encoder, stopwatch: stopwatch.as_mut() };
+
+        let samples = self.samples_a_side(frame);
+        let size = frame.size.map(|side| side * samples);
+        let light = frame.is_detailed().then(|| self.light.sized(&device, size));
+        let (colour, depth) = (light.as_ref().unwrap_or(picture), self.depth.sized(&device, size));
+        self.prepare_passes(passes, frame, samples, &Target::new(colour.texture().format(), DEPTH_FORMAT));
+        let attachments = (Some((colour, Color::BLACK)), Some((&depth, LoadOp::Clear(0.0))));
+        self.scene.draw(&mut passes.begin("scene", attachments.0, attachments.1, light.is_none()));
+        if let Some(light) = &light {
+            self.finish.run(&mut self.context, passes, self.scene.frame_group(), [light, &depth], picture);
+        }
+
+        self.stopwatch = stopwatch.inspect(|stopwatch| stopwatch.read_later(&device, &mut encoder));
+        self.context.queue.submit([encoder.finish()]);
+    }
+
+    /// Gets `frame` ready for [`Self::draw`] in a pass that `target` describes. Shadows and reflections are drawn
+    /// with `encoder`, which must be submitted before the next call.
+    pub fn prepare(&mut self, encoder: &mut CommandEncoder, frame: &Frame, target: Target) {
+        self.prepare_passes(&mut Passes { encoder, stopwatch: None }, frame, 1, &target);
+    }
+
+    /// Draws what was last prepared. It changes the pass's pipeline, its bind groups 0 and 1, its vertex buffer 0 and
+    /// its index buffer. Draw opaque things of your own before it, and translucent ones after.
+    pub fn draw(&self, pass: &mut RenderPass) {
+        self.scene.draw(pass);
+    }
+
+    /// The optional last step for a host whose pass drew into `Rgba16Float` with one sample a pixel: adds ambient
+    /// occlusion and bloom, maps tones and smooths edges, from that pass's `light` and `depth` into `picture`. The
+    /// first two must be bindable as textures, and all three be of one size.
+    pub fn finish(
+        &mut self,
+        encoder: &mut CommandEncoder,
+        light: &TextureView,
+        depth: &TextureView,
+        picture: &TextureView,
+    ) {
+        let passes = &mut Passes { encoder, stopwatch: None };
+        self.finish.run(&mut self.context, passes, self.scene.frame_group(), [light, depth], picture);
+    }
+
+    /// Memory so far, and the work of the last frame.
+    pub fn stats(&self) -> Stats {
+        let pools = [self.store.usage(), self.caps.usage(), self.overlay.usage()];
+        let Counts { triangles, draws, quads_in_frustum } = self.scene.counts();
+        Stats {
+            uploaded_bytes: pools.iter().map(|pool| pool.uploaded).sum(),
+            gpu_bytes: pools.iter().map(|pool| pool.resident).sum(),
+            reserved_bytes: pools.iter().map(|pool| pool.reserved).sum(),
+            quads_drawn: triangles.div_ceil(2),
+            draws,
+            quads_in_frustum,
+            shadow_quads: self.shadow_triangles / 2,
+        }
+    }
+
+    /// The GPU's time for the newest [`Self::render`] that is known to have finished. `None` before that, and on a
+    /// device without [`wgpu::Features::TIMESTAMP_QUERY`].
+    pub fn gpu_time(&self) -> Option<Duration> {
+        self.stopwatch.as_ref()?.latest()
+    }
+
+    fn samples_a_side(&self, frame: &Frame) -> u32 {
+        let [width, height] = frame.size.map(u64::from);
+        let fits = 2 * width.max(height) <= self.context.device.limits().max_texture_dimension_2d.into();
+        let wanted = frame.is_detailed() && frame.quality == Quality::High;
+        if wanted && fits && width * height <= MOST_PIXELS_SUPERSAMPLED { 2 } else { 1 }
+    }
+
+    fn prepare_passes(&mut self, passes: &mut Passes, frame: &Frame, samples: u32, target: &Target) {
+        let lens = Lens::new(&frame.camera, frame.size.map(|side| side * samples));
+        self.store.date_fresh_meshes(frame.time);
+        self.caps.update(frame.cutaway.zip(frame.world), &self.store);
+
+        let disturbances = &self.store.take_disturbances();
+        let sky = Uniforms::new(frame, &lens, target, &self.store.world().cells);
+        self.shadow_triangles = 0;
+        if frame.is_detailed() && sky.daylight > 0.0 {
+            let casters =
+                Casters { store: &self.store, caps: &self.caps, cutaway: frame.cutaway, disturbances };
+            self.shadow_triangles =
+                self.shadows.update(&mut self.context, passes, &casters, &lens, sky.sun, frame.quality);
+        } else {
+            self.shadows = Shadows::default();
+        }
+
+        let sources = Sources { frame, store: &self.store, caps: &self.caps, shadows: &self.shadows };
+        let reflection = frame.water_in_view().filter(|_| frame.is_detailed()).map(|level| {
+            // Ripples blur it anyway.
+            let size = lens.size.map(|side| side.div_ceil(2));
+            let [colour, depth] = [&mut self.reflection, &mut self.reflection_depth]
+                .map(|it| it.sized(&self.context.device, size));
+            let target = Target::new(LIGHT_FORMAT, DEPTH_FORMAT);
+            self.mirrored.prepare_reflection(
+                &mut self.context,
+                sources,
+                &lens.reflected(level, size),
+                &target,
+            );
+            let attachments = (Some((&colour, Color::TRANSPARENT)), Some((&depth, LoadOp::Clear(0.0))));
+            self.mirrored.draw(&mut passes.begin("reflection", attachments.0, attachments.1, false));
+            colour
+        });
+        self.scene.prepare(&mut self.context, sources, &mut self.overlay, &lens, target, reflection.as_ref());
+    }
+}

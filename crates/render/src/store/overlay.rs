@@ -1,0 +1,160 @@
+//! Second copies of the world's meshes for the `nodes` and `load` views, cut along nodes and coloured by them.
+
+use std::hash::BuildHasher;
+
+use ejecta_hull::{Layer, Quad};
+use ejecta_octree::{Id, NodeKey, Octree, Region};
+use glam::{IVec3, Vec3};
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use super::packed::{Look, PackedMesh, PackedQuad, Shape};
+use super::{Pool, Resident, Store, Usage};
+use crate::{Frame, View};
+
+const BRICK_LEVEL: u8 = 3;
+const MESH_LEVEL: u8 = 5;
+
+/// By a leaf's level, from single voxels up. Larger leaves take the last.
+const LEAF_COLOURS: [[u8; 3]; 8] = [
+    [235, 90, 80],
+    [245, 160, 70],
+    [240, 220, 90],
+    [120, 205, 110],
+    [80, 200, 205],
+    [95, 145, 240],
+    [165, 120, 235],
+    [235, 130, 205],
+];
+/// Evenly spaced on a scale of logarithms, from the least load that is told apart from none to all of the strength.
+const LOAD_COLOURS: [[u8; 3]; 5] =
+    [[70, 115, 225], [60, 200, 160], [240, 225, 70], [250, 140, 40], [240, 35, 35]];
+const LEAST_LOAD: f32 = 0.003;
+
+pub(crate) struct Overlay {
+    pool: Pool,
+    /// Each with a hash of what it was made from.
+    meshes: FxHashMap<IVec3, (u64, Option<PackedMesh>)>,
+    /// By cell, and within it by brick: the place on the scale of loads, from 0 to 255.
+    loads: FxHashMap<IVec3, [u8; 64]>,
+}
+
+impl Overlay {
+    pub(crate) fn new(pool: Pool) -> Self {
+        Overlay { pool, meshes: FxHashMap::default(), loads: FxHashMap::default() }
+    }
+
+    pub(crate) fn usage(&self) -> Usage {
+        self.pool.usage()
+    }
+
+    pub(crate) fn set_loads(&mut self, loads: impl Iterator<Item = ([i32; 3], f32)>) {
+        self.loads.clear();
+        for (voxel, ratio) in loads {
+            let bricks = self.loads.entry(IVec3::from(voxel) >> MESH_LEVEL).or_insert([0; 64]);
+            let brick = &mut bricks[brick_index(voxel)];
+            *brick = (*brick).max(((1.0 - ratio.log(LEAST_LOAD)) * 255.0) as u8);
+        }
+    }
+
+    pub(crate) fn get(&self, cell: IVec3) -> Option<&PackedMesh> {
+        self.meshes.get(&cell)?.1.as_ref()
+    }
+
+    /// Brings the copies of `cells` up to date. In a view that has no use for them, all are dropped.
+    pub(crate) fn update(&mut self, frame: &Frame, store: &Store, cells: impl Iterator<Item = IVec3>) {
+        let tree = frame.world.filter(|_| frame.view == View::Nodes);
+        if tree.is_none() && frame.view != View::Load {
+            self.meshes.clear();
+            return self.pool.clear();
+        }
+        let world = &store.world().meshes;
+        for (_, (_, gone)) in self.meshes.extract_if(|cell, _| !world.contains_key(&(0, *cell))) {
+            gone.into_iter().for_each(|mesh| self.pool.free(mesh.slot));
+        }
+        for cell in cells {
+            let Some(mesh) = world.get(&(0, cell)) else { continue };
+            let root = NodeKey::containing((cell << MESH_LEVEL).into(), MESH_LEVEL);
+            let loads = self.loads.get(&cell).copied().unwrap_or([0; 64]);
+            // A leaf larger than a mesh can split or merge without that mesh being rebuilt.
+            let root_level = tree.map(|tree| tree.node(root).map(|node| node.key.level()));
+            let stamp = FxBuildHasher.hash_one((mesh.serial, root_level, loads));
+            if self.meshes.get(&cell).is_some_and(|(old, _)| *old == stamp) {
+                continue;
+            }
+            if let Some((_, Some(old))) = self.meshes.remove(&cell) {
+                self.pool.free(old.slot);
+            }
+            let packed = match tree {
+                Some(tree) => self.recolour(mesh, root, &|key| leaf_colour(tree, key)),
+                None => self.recolour(mesh, root, &|key| load_colour(&loads, key)),
+            };
+            self.meshes.insert(cell, (stamp, packed));
+        }
+    }
+
+    /// A mesh that does not fit in memory has no copy, and is drawn grey.
+    fn recolour(&mut self, mesh: &Resident, root: NodeKey, paint: &Paint<'_>) -> Option<PackedMesh> {
+        let packed = PackedMesh::upload(&mut self.pool, |layer, direction, packed| {
+            if layer != Layer::BehindGlass {
+                mesh.source.quads(layer, direction).iter().for_each(|quad| cut(quad, root, paint, packed));
+            }
+        });
+        packed.ok().flatten()
+    }
+}
+
+/// Gives the box to outline and its colour, or `None` for a node that is to be divided.
+type Paint<'a> = dyn Fn(NodeKey) -> Option<(Region, [u8; 3])> + 'a;
+
+fn leaf_colour(tree: &Octree, key: NodeKey) -> Option<(Region, [u8; 3])> {
+    let leaf = match tree.node(key) {
+        Some(node) if node.id == Id::HAS_CHILDREN => return None,
+        Some(node) => node.key,
+        None => key,
+    };
+    Some((leaf.region(), LEAF_COLOURS[usize::from(leaf.level()).min(LEAF_COLOURS.len() - 1)]))
+}
+
+fn load_colour(loads: &[u8; 64], key: NodeKey) -> Option<(Region, [u8; 3])> {
+    if key.level() > BRICK_LEVEL {
+        return None;
+    }
+    let along = f32::from(loads[brick_index(key.origin())]) / 255.0 * 4.0;
+    let step = (along as usize).min(3);
+    let [from, to] = [step, step + 1].map(|step| Vec3::from(LOAD_COLOURS[step].map(f32::from)));
+    let colour = from.lerp(to, along - step as f32).to_array().map(|channel| channel as u8);
+    Some((key.region(), colour))
+}
+
+fn brick_index(voxel: [i32; 3]) -> usize {
+    let [x, y, z] = voxel.map(|coordinate| (coordinate >> BRICK_LEVEL & 3) as usize);
+    16 * y + 4 * z + x
+}
+
+/// Appends the pieces into which the nodes below `root` cut `quad`.
+fn cut(quad: &Quad, root: NodeKey, paint: &Paint<'_>, pieces: &mut Vec<PackedQuad>) {
+    let origin = IVec3::from(root.origin());
+    let min = origin + IVec3::from(quad.min().map(i32::from));
+    let voxels = Region::new(min.into(), (min + IVec3::from(quad.size().map(i32::from))).into());
+    visit(root, &mut |key| {
+        let piece = key.region().intersection(voxels);
+        if piece.is_empty() {
+            return false;
+        }
+        let Some((outline, colour)) = paint(key) else { return true };
+        let edges = [1, 2].map(|turn| (quad.direction().axis() + turn) % 3).map(|axis| {
+            u8::from(piece.min[axis] == outline.min[axis])
+                | u8::from(piece.max[axis] == outline.max[axis]) << 2
+        });
+        let local = (IVec3::from(piece.min) - origin).as_u8vec3().into();
+        let shape = Shape::new(quad.direction(), local, piece.size().map(|side| side as u8));
+        pieces.push(PackedQuad { shape, look: Look::outlined(colour, edges[0] | edges[1] << 1) });
+        false
+    });
+}
+
+fn visit(key: NodeKey, descend: &mut impl FnMut(NodeKey) -> bool) {
+    if descend(key) {
+        key.children().into_iter().for_each(|child| visit(child, descend));
+    }
+}

@@ -1,0 +1,42 @@
+//! The description of a render pass.
+
+use glam::Vec2;
+use wgpu::TextureFormat;
+
+/// The attachments and the depth convention of a pass that the host owns. Start from [`Target::new`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Target {
+    /// The colour attachment's format. A floating-point one receives linear light, for [`Renderer::finish`] or the
+    /// host's own tone mapping. Any other receives the tone-mapped picture.
+    ///
+    /// [`Renderer::finish`]: crate::Renderer::finish
+    pub colour: TextureFormat,
+    /// The depth attachment's format.
+    pub depth: TextureFormat,
+    /// Samples a pixel. Occlusion culling is exact only for one, and is off for more.
+    pub samples: u32,
+    /// Whether depth runs from 1 at the near plane to 0 at the far one, rather than from 0 to 1.
+    pub reversed_depth: bool,
+    /// Distance to the near plane, in voxels.
+    pub near: f32,
+    /// Distance to the far plane, in voxels, if there is one.
+    pub far: Option<f32>,
+}
+
+impl Target {
+    /// One sample a pixel and reversed depth, from a twentieth of a voxel to infinity. Clear its depth to 0.
+    pub fn new(colour: TextureFormat, depth: TextureFormat) -> Self {
+        Target { colour, depth, samples: 1, reversed_depth: true, near: 0.05, far: None }
+    }
+
+    /// The `a` and `b` for which the depth buffer holds `a + b / depth`.
+    pub(crate) fn depth_mapping(&self) -> Vec2 {
+        let stretch = self.far.map_or(1.0, |far| far / (far - self.near));
+        if self.reversed_depth {
+            Vec2::new(1.0 - stretch, stretch * self.near)
+        } else {
+            Vec2::new(stretch, -stretch * self.near)
+        }
+    }
+}

@@ -1,0 +1,236 @@
+//! Deciding what to draw: which meshes, at which level, and which of their quads.
+
+mod coverage;
+mod lens;
+mod occlusion;
+mod sieve;
+
+use ejecta_hull::{MAX_LEVEL, Mesh, MeshKey, VolumeId};
+use glam::{DVec3, IVec3, Mat3, Vec3, Vec4};
+
+pub(crate) use lens::Lens;
+pub(crate) use occlusion::Occlusion;
+
+use crate::bounds::Bounds;
+use crate::store::{Caps, PackedMesh, Resident, Store, Volume};
+use crate::{Style, Transform};
+
+/// A bit for each direction.
+pub(crate) const ALL_DIRECTIONS: u8 = 0b11_1111;
+
+/// The vertex shader moves each edge of a quad out by so many pixels, but by no more than so many of its mesh's units.
+const GROWTH_PIXELS: f32 = 0.01;
+const GROWTH_LIMIT: f32 = 0.5;
+
+#[derive(Clone, Copy)]
+pub(crate) enum Sight {
+    /// A camera at the viewer's origin.
+    FromOrigin,
+    /// A light that lies infinitely far in this direction.
+    FromAfar(Vec3),
+}
+
+/// A camera or a light, and what it wants drawn.
+#[derive(Clone, Copy)]
+pub(crate) struct Viewer {
+    /// What positions are measured from.
+    origin: DVec3,
+    sight: Sight,
+    /// All that it sees lies on the positive side of each.
+    planes: [Vec4; 4],
+    culling: bool,
+    /// Past this distance level 1 is enough, past twice this level 2, and so on.
+    detail_distance: Option<f32>,
+    pub(crate) cutaway: Option<i32>,
+    previews: bool,
+}
+
+/// A mesh that a viewer may see.
+pub(crate) struct Candidate<'a> {
+    pub(crate) key: MeshKey,
+    pub(crate) packed: &'a PackedMesh,
+    /// `None` for a cap.
+    pub(crate) resident: Option<&'a Resident>,
+    pub(crate) style: Style,
+    /// Its first corner, from the viewer's origin.
+    pub(crate) origin: Vec3,
+    /// One of its units along each of its axes.
+    pub(crate) axes: Mat3,
+    /// From the viewer's origin.
+    pub(crate) bounds: Bounds,
+    /// A bit for each direction in which some quad may face the viewer.
+    pub(crate) facing: u8,
+    /// The height, in its own units, from which it is cut away.
+    pub(crate) ceiling: f32,
+    /// Cells from the viewer's to the nearest that it touches, along the axes. It never falls along a ray.
+    pub(crate) rank: i32,
+    /// Where its visible triangles are listed, if they have been picked one by one.
+    pub(crate) listed: Option<std::ops::Range<u32>>,
+}
+
+impl<'a> Candidate<'a> {
+    /// The quads of a full-detail mesh of the world, which lies within its own cell and no other.
+    pub(crate) fn world_mesh(&self) -> Option<&'a Mesh> {
+        self.resident
+            .filter(|_| self.key.volume == VolumeId::WORLD && self.key.level == 0)
+            .map(|mesh| &*mesh.source)
+    }
+}
+
+impl Viewer {
+    pub(crate) fn new(origin: DVec3, sight: Sight, planes: [Vec4; 4]) -> Self {
+        Viewer { origin, sight, planes, culling: true, detail_distance: None, cutaway: None, previews: false }
+    }
+
+    /// The meshes to draw, nearest first, in an order that does not depend on which others there are.
+    pub(crate) fn select<'a>(&self, store: &'a Store, caps: &'a Caps) -> Vec<Candidate<'a>> {
+        let mut found = Vec::new();
+        let world = store.world();
+        if self.shows(world) {
+            self.descend_world(store, &mut |key| {
+                let resident = world.meshes.get(&(key.level, key.cell.into()));
+                found.extend(
+                    resident.and_then(|mesh| self.consider(key, world, mesh.packed.as_ref()?, resident)),
+                );
+                resident.is_some()
+            });
+            let cap_key = |cell: IVec3| MeshKey { volume: VolumeId::WORLD, level: 0, cell: cell.into() };
+            found
+                .extend(caps.iter().filter_map(|(cell, cap)| self.consider(cap_key(cell), world, cap, None)));
+        }
+        for (id, volume) in store.others().filter(|(_, volume)| self.shows(volume)) {
+            found.extend(volume.meshes.iter().filter(|((level, _), _)| *level == 0).filter_map(
+                |(&(level, cell), mesh)| {
+                    self.consider(
+                        MeshKey { volume: id, level, cell: cell.into() },
+                        volume,
+                        mesh.packed.as_ref()?,
+                        Some(mesh),
+                    )
+                },
+            ));
+        }
+        found.sort_by_cached_key(|mesh| {
+            (mesh.rank, mesh.world_mesh().is_some(), mesh.key.volume.0, mesh.key.level, mesh.key.cell)
+        });
+        found
+    }
+
+    /// The coarse meshes of the world that it would draw if all were there, nearest first.
+    pub(crate) fn wanted_coarse(&self, store: &Store) -> Vec<MeshKey> {
+        let mut wanted = Vec::new();
+        let reach =
+            self.relative(&store.world().cells).corners().map(Vec3::length).into_iter().fold(0.0, f32::max);
+        if self.detail_distance.is_some_and(|distance| distance < reach) {
+            self.descend_world(store, &mut |key| {
+                wanted.extend((key.level > 0).then_some(key));
+                true
+            });
+        }
+        wanted.sort_by_cached_key(|key| {
+            (
+                self.relative(&Bounds::of_cell(key.cell.into(), key.level)).distance_to(Vec3::ZERO) as u32,
+                key.cell,
+            )
+        });
+        wanted
+    }
+
+    fn shows(&self, volume: &Volume) -> bool {
+        let wanted = volume.style == Style::Solid || (volume.style == Style::Preview && self.previews);
+        wanted
+            && !volume.cells.is_empty()
+            && self.may_see(&self.relative(&volume.transform.apply_to_bounds(&volume.cells)).grown(1.0))
+    }
+
+    fn relative(&self, bounds: &Bounds) -> Bounds {
+        bounds.moved(-self.origin.as_vec3())
+    }
+
+    fn may_see(&self, bounds: &Bounds) -> bool {
+        let centre = bounds.centre().extend(1.0);
+        !self.culling
+            || self.planes.iter().all(|plane| plane.dot(centre) + bounds.reach_along(plane.truncate()) >= 0.0)
+    }
+
+    /// Offers `take` the coarsest mesh that will do for each part in view, and finer ones where it declines.
+    fn descend_world(&self, store: &Store, take: &mut impl FnMut(MeshKey) -> bool) {
+        let mut pending: Vec<_> = store.world_cells().roots().map(|cell| (cell, MAX_LEVEL)).collect();
+        let extent = store.world().cells;
+        while let Some((cell, level)) = pending.pop() {
+            let key = MeshKey { volume: VolumeId::WORLD, level, cell: cell.into() };
+            if level == 0 {
+                take(key);
+                continue;
+            }
+            let bounds = self.relative(&Bounds::of_cell(cell, level).intersection(&extent));
+            let will_do = |start: f32| bounds.distance_to(Vec3::ZERO) > start * (1 << (level - 1)) as f32;
+            if self.may_see(&bounds.grown(1.0)) && !(self.detail_distance.is_some_and(will_do) && take(key)) {
+                pending.extend(store.world_cells().children(cell, level).map(|child| (child, level - 1)));
+            }
+        }
+    }
+
+    fn consider<'a>(
+        &self,
+        key: MeshKey,
+        volume: &Volume,
+        packed: &'a PackedMesh,
+        resident: Option<&'a Resident>,
+    ) -> Option<Candidate<'a>> {
+        let (corner, unit) = (IVec3::from(key.origin()), (1 << key.level) as f32);
+        let origin = (volume.transform.apply(corner.as_dvec3()) - self.origin).as_vec3();
+        let axes = volume.transform.axes.as_mat3() * unit;
+        let bounds = packed.bounds.placed(&axes, origin);
+        if !self.may_see(&bounds) {
+            return None;
+        }
+        let mut candidate = Candidate {
+            key,
+            packed,
+            resident,
+            style: volume.style,
+            origin,
+            axes,
+            bounds,
+            facing: if self.culling { self.facing(packed, &axes, origin) } else { ALL_DIRECTIONS },
+            ceiling: 64.0,
+            rank: 0,
+            listed: None,
+        };
+        if let Some(height) = self.cutaway {
+            if bounds.min.y >= (f64::from(height) - self.origin.y) as f32 && resident.is_some() {
+                return None;
+            }
+            if volume.transform == Transform::IDENTITY {
+                candidate.ceiling = (height as f32 - corner.y as f32) / unit;
+            }
+        }
+        let eye_cell = (self.origin / 32.0).floor().as_vec3();
+        let nearest_cell = match candidate.world_mesh() {
+            Some(_) => IVec3::from(key.cell).as_vec3(),
+            None => ((bounds.grown(unit).nearest_to(Vec3::ZERO).as_dvec3() + self.origin) / 32.0)
+                .floor()
+                .as_vec3(),
+        };
+        candidate.rank = (nearest_cell - eye_cell).abs().element_sum() as i32;
+        Some(candidate)
+    }
+
+    fn facing(&self, packed: &PackedMesh, axes: &Mat3, origin: Vec3) -> u8 {
+        // Rounding may turn a quad that is all but edge-on toward the eye.
+        let doubt = 0.02 * origin.length().max(1.0).sqrt();
+        (0..6).fold(0, |facing, direction| {
+            let axis = axes.col(direction / 2);
+            let sign = if direction % 2 == 0 { 1.0 } else { -1.0 };
+            let faces = match self.sight {
+                Sight::FromOrigin => {
+                    let plane = origin + axis * f32::from(packed.hindmost[direction]);
+                    sign * axis.dot(plane) < doubt * axis.length()
+                }
+                Sight::FromAfar(toward) => sign * axis.dot(toward) > 0.0,
+            };
+            facing | u8::from(faces) << direction
+        })
+    }
+}

@@ -1,0 +1,143 @@
+// Sky, ground and water, none of which is made of voxels.
+
+@group(1) @binding(0) var reflection: texture_2d<f32>;
+@group(1) @binding(1) var reflection_sampler: sampler;
+
+const GROUND = vec3f(0.235, 0.225, 0.185);
+const UP = vec3f(0.0, 1.0, 0.0);
+
+// The reciprocal of the depth at which `ray` meets the level plane `height` above the eye. It is linear on the screen.
+fn nearness(ray: vec3f, height: f32) -> f32 {
+    return ray.y / min(height, -0.01);
+}
+
+fn stored_depth(reciprocal: f32) -> f32 {
+    return frame.depth_mapping.x + frame.depth_mapping.y * reciprocal;
+}
+
+fn farthest_depth() -> f32 {
+    return f32(frame.depth_mapping.y < 0.0);
+}
+
+fn has_water() -> bool {
+    return frame.water + frame.eye.y > 0.0;
+}
+
+struct Painted {
+    @builtin(position) clip: vec4f,
+    @location(0) colour: vec3f,
+}
+
+const COLUMNS = 4u;
+const ROWS = 24u;
+
+// Low quality: a coarse grid, coloured at its vertices. Half of the rows lie on each side of the horizon and crowd
+// toward it. Water is opaque, and hides what lies in it by its depth.
+@vertex
+fn grid(@builtin(vertex_index) index: u32) -> Painted {
+    let cell = index / 6u;
+    let corner = (0x312210u >> (index % 6u * 4u)) & 3u;
+    let column = f32(cell % COLUMNS + (corner & 1u)) / f32(COLUMNS) * 2.0 - 1.0;
+    let row = f32(cell / COLUMNS + (corner >> 1u)) / f32(ROWS) * 2.0 - 1.0;
+    let level = clamp(-frame.forward.y / max(frame.up.y, 1e-6), -1.0, 1.0);
+    let clip = vec2f(column, mix(level, sign(row), row * row));
+    let ray = ray_through(clip);
+    let direction = normalize(ray);
+
+    let afloat = has_water() && frame.water < 0.0;
+    let near = max(nearness(ray, select(-frame.eye.y, frame.water, afloat)), 0.0);
+    let position = ray / max(near, 1e-7);
+    let ground = matt(GROUND, 0.0, UP, sunlight(UP)).rgb;
+    let water = mix(1.6 * DEEP_WATER * frame.daylight, sky(reflect(direction, UP)), 0.1 + 0.8 * fresnel(-direction.y));
+    let below = through_haze(vec4f(select(ground, water, afloat), 0.0), position).rgb;
+    let light = select(sky(direction), below, near > 0.0);
+    let depth = select(farthest_depth(), saturate(stored_depth(near)), afloat);
+    return Painted(vec4f(clip, depth, 1.0), expose(light));
+}
+
+@fragment
+fn painted(in: Painted) -> @location(0) vec4f {
+    return vec4f(in.colour, 1.0);
+}
+
+struct Sight {
+    @builtin(position) clip: vec4f,
+    @location(0) ray: vec3f,
+}
+
+@vertex
+fn far_plane(@builtin(vertex_index) index: u32) -> Sight {
+    let clip = screen_corner(index);
+    return Sight(vec4f(clip, farthest_depth(), 1.0), ray_through(clip));
+}
+
+fn cloudy_sky(direction: vec3f) -> vec3f {
+    let overhead = direction.xz / (max(direction.y, 0.0) + 0.12) * vec2f(1.1, 1.9) + frame.time * 0.004;
+    let billows = 0.55 * smooth_noise(overhead) + 0.29 * smooth_noise(overhead * 2.3) + 0.16 * smooth_noise(overhead * 5.9);
+    let cover = smoothstep(0.5, 0.78, billows) * smoothstep(0.01, 0.2, direction.y);
+    let cloud = mix(vec3f(1.25, 1.08, 0.92), vec3f(0.72, 0.7, 0.74), smoothstep(0.62, 0.9, billows));
+    return mix(sky(direction), cloud * frame.daylight, 0.85 * cover);
+}
+
+@fragment
+fn sky_and_ground(in: Sight) -> @location(0) vec4f {
+    let direction = normalize(in.ray);
+    let near = nearness(in.ray, -frame.eye.y);
+    if near <= 0.0 {
+        let disc = smoothstep(0.9995, 0.9997, dot(direction, frame.sun)) * frame.daylight;
+        return expose_opaque(vec4f(cloudy_sky(direction) + 20.0 * disc * SUNLIGHT, 0.0));
+    }
+    let position = in.ray / max(near, 1e-7);
+    let place = position.xz + frame.eye.xz;
+    // Slabs of a metre and six tenths give the eye a scale. They fade before they shimmer.
+    let slabs = (scatter(place / 16.0) - 0.5) * saturate(-direction.y * frame.focal * near * 4.0 - 0.3);
+    let albedo = GROUND * (1.0 + 0.05 * slabs);
+    let direct = sunlight(UP) * sun_visibility(position, UP) + lamplight(position, UP);
+    return expose_opaque(through_haze(through_water(matt(albedo, 0.0, UP, direct), position), position));
+}
+
+// Clipping by depth cuts this triangle off at the horizon.
+@vertex
+fn water_plane(@builtin(vertex_index) index: u32) -> Sight {
+    let clip = screen_corner(index);
+    let ray = ray_through(clip);
+    return Sight(vec4f(clip, stored_depth(nearness(ray, frame.water)), 1.0), ray);
+}
+
+// The slope of a few crossing swells. `blur` is the voxels that a pixel spans: shorter waves than that are left out.
+fn ripples(place: vec2f, blur: f32) -> vec2f {
+    var slope = vec2f(0.0);
+    var wave = vec2f(0.09, 0.05);
+    var bend = 5.0 * smooth_noise(place * 0.021);
+    for (var octave = 0; octave < 6; octave++) {
+        let frequency = length(wave);
+        let phase = dot(place, wave) + frame.time * 3.2 * sqrt(frequency) + bend;
+        slope += wave * (cos(phase) * saturate(1.3 - frequency * blur) / frequency);
+        bend = 1.1 * sin(phase) - 0.8 * bend;
+        wave = mat2x2f(-0.74, 1.38, -1.38, -0.74) * wave;
+    }
+    return 0.022 * slope;
+}
+
+// Only what the surface mirrors: what lies beneath has been tinted where it was drawn.
+@fragment
+fn water(in: Sight) -> @location(0) vec4f {
+    let direction = normalize(in.ray);
+    let near = max(nearness(in.ray, frame.water), 1e-7);
+    let position = in.ray / near;
+    let slope = ripples(position.xz + frame.eye.xz, 1.0 / (frame.focal * near * max(-direction.y, 0.02)));
+    let normal = normalize(vec3f(slope.x, 1.0, slope.y));
+    let reflected = reflect(direction, normal);
+    let wobble = vec2f(0.3 * dot(slope, frame.right.xz), dot(slope, frame.forward.xz)) * min(60.0 * near, 0.3);
+    let mirrored = textureSampleLevel(reflection, reflection_sampler, in.clip.xy / (2.0 * frame.half_size) + wobble, 0.0);
+    let sun = sun_visibility(position, UP) * frame.daylight;
+    let glitter = 30.0 * sun * exp2(900.0 * (dot(reflected, frame.sun) - 1.0)) * SUNLIGHT;
+    let above = (sky(reflected) + glitter) * (1.0 - mirrored.a) + mirrored.rgb;
+    let mirrored_share = 0.13 + 0.8 * fresnel(-dot(direction, normal));
+    // Silt near the surface catches the sun, which is what shows shadows on water.
+    let silt = vec3f(0.03, 0.26, 0.27) * (0.12 * frame.daylight + sun * sunlight(normal) + lamplight(position, UP));
+    let silt_share = 0.25 * (1.0 - mirrored_share);
+    let opacity = mirrored_share + silt_share;
+    let light = (above * mirrored_share + silt * silt_share) / opacity;
+    return vec4f(expose(through_haze(vec4f(light, 0.0), position).rgb) * opacity, opacity);
+}

@@ -1,0 +1,70 @@
+// What every stage knows of the frame. Positions are in voxels, measured from the eye along the world's axes.
+
+struct Light {
+    // xyz: position. w: the distance at which it has faded out.
+    place: vec4f,
+    colour: vec4f,
+}
+
+struct Frame {
+    clip_from_relative: mat4x4f,
+    // The ray through the point (x, y) of clip space is forward + x * right + y * up.
+    right: vec3f,
+    // Pixels that one voxel spans at a depth of one voxel.
+    focal: f32,
+    up: vec3f,
+    time: f32,
+    forward: vec3f,
+    // Reciprocal of the distance at which half of what is seen is haze.
+    haze: f32,
+    eye: vec3f,
+    // Height of the water above the eye; far below zero where there is none.
+    water: f32,
+    sun: vec3f,
+    // 1 in the open, 0 underground.
+    daylight: f32,
+    half_size: vec2f,
+    // The depth buffer holds x + y / depth.
+    depth_mapping: vec2f,
+    // To texture coordinates and depth; the finest cascade is first.
+    shadow_from_relative: array<mat4x4f, 3>,
+    sky_from_relative: mat4x4f,
+    // Voxels that a texel spans in each of the four maps above.
+    shadow_texel: vec4f,
+    lights: array<Light, 4>,
+    // Light that reaches everything, even underground.
+    gloom: f32,
+    cascades: u32,
+    light_count: u32,
+    unused: u32,
+}
+
+@group(0) @binding(0) var<uniform> frame: Frame;
+// xyz: centre. w: radius. Entry 0 marks nothing.
+@group(0) @binding(1) var<uniform> scorch_marks: array<vec4f, 128>;
+@group(0) @binding(2) var sun_shadows: texture_depth_2d_array;
+@group(0) @binding(3) var sky_shadow: texture_depth_2d;
+@group(0) @binding(4) var shadow_sampler: sampler_comparison;
+
+fn ray_through(clip: vec2f) -> vec3f {
+    return frame.forward + clip.x * frame.right + clip.y * frame.up;
+}
+
+// A corner of the one triangle that covers the screen.
+fn screen_corner(index: u32) -> vec2f {
+    return vec2f(f32(index & 1u), f32(index >> 1u)) * 4.0 - 1.0;
+}
+
+// In [0, 1), and unrelated from cell to cell.
+fn scatter(cell: vec2f) -> f32 {
+    let bits = bitcast<vec2u>(vec2i(floor(cell)));
+    let mixed = (bits.x * 0x9e3779b1u) ^ (bits.y * 0x85ebca77u);
+    return f32(i32(((mixed ^ (mixed >> 15u)) * 0xc2b2ae3du) >> 16u)) / 65536.0;
+}
+
+fn smooth_noise(point: vec2f) -> f32 {
+    let blend = smoothstep(vec2f(0.0), vec2f(1.0), fract(point));
+    let near = mix(scatter(point), scatter(point + vec2f(1.0, 0.0)), blend.x);
+    let far = mix(scatter(point + vec2f(0.0, 1.0)), scatter(point + 1.0), blend.x);
+    return mix(near, far, blend.y);
+}

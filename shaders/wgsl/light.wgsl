@@ -1,0 +1,100 @@
+// Sun, sky, haze, shadows and lamps.
+
+const SUNLIGHT = vec3f(1.72, 1.34, 0.92);
+const SKYLIGHT = vec3f(0.34, 0.42, 0.58);
+const BOUNCED_LIGHT = vec3f(0.25, 0.21, 0.17);
+const ZENITH = vec3f(0.09, 0.22, 0.58);
+const COOL_HORIZON = vec3f(0.56, 0.64, 0.76);
+const WARM_HORIZON = vec3f(1.25, 0.92, 0.62);
+const DEEP_WATER = vec3f(0.012, 0.085, 0.115);
+
+fn horizon(direction: vec3f) -> vec3f {
+    let sunward = 0.5 + 0.5 * dot(direction.xz, frame.sun.xz);
+    return mix(COOL_HORIZON, WARM_HORIZON, sunward * sunward) * frame.daylight;
+}
+
+fn sky(direction: vec3f) -> vec3f {
+    let height = max(direction.y, 0.0);
+    let near_sun = max(dot(direction, frame.sun), 0.0);
+    let halo = SUNLIGHT * 0.03 * height / (1.03 - near_sun);
+    return mix(horizon(direction), (ZENITH + halo) * frame.daylight, 1.22 * height / (height + 0.22));
+}
+
+// Alpha is the ambient share, which haze dilutes.
+fn through_haze(light: vec4f, position: vec3f) -> vec4f {
+    let range = length(position);
+    let thickness = range * frame.haze * (range * frame.haze + 0.25);
+    let clear = 1.0 / (1.0 + thickness);
+    return vec4f(mix(horizon(position / range), light.rgb, clear), light.a * clear);
+}
+
+// Red goes first on the way through water.
+fn through_water(light: vec4f, position: vec3f) -> vec4f {
+    let depth = max(frame.water - position.y, 0.0);
+    let path = min(depth * length(position) / max(abs(position.y), 0.001), length(position));
+    let clear = exp2(-(path + depth) * vec3f(0.30, 0.13, 0.12));
+    return vec4f(mix(DEEP_WATER * frame.daylight, light.rgb, clear), light.a * clear.g);
+}
+
+// Schlick's approximation, for glass and water.
+fn fresnel(cosine: f32) -> f32 {
+    let grazing = 1.0 - saturate(cosine);
+    let square = grazing * grazing;
+    return 0.04 + 0.96 * square * square * grazing;
+}
+
+fn sun_visibility(position: vec3f, normal: vec3f) -> f32 {
+    if !DETAILED {
+        return 1.0;
+    }
+    var place = vec3f(-1.0);
+    var layer = 0;
+    for (var cascade = i32(frame.cascades) - 1; cascade >= 0; cascade--) {
+        let lifted = position + normal * (1.9 * frame.shadow_texel[cascade] + 0.03);
+        let candidate = (frame.shadow_from_relative[cascade] * vec4f(lifted, 1.0)).xyz;
+        if all(abs(candidate.xy - 0.5) < vec2f(0.498)) {
+            place = candidate;
+            layer = cascade;
+        }
+    }
+    let reach = 0.9 / f32(textureDimensions(sun_shadows).x);
+    let depth = min(place.z, 1.0);
+    let a = vec2f(reach, 0.35 * reach);
+    let b = vec2f(-a.y, a.x);
+    let lit = textureSampleCompareLevel(sun_shadows, shadow_sampler, place.xy + a, layer, depth)
+        + textureSampleCompareLevel(sun_shadows, shadow_sampler, place.xy - a, layer, depth)
+        + textureSampleCompareLevel(sun_shadows, shadow_sampler, place.xy + b, layer, depth)
+        + textureSampleCompareLevel(sun_shadows, shadow_sampler, place.xy - b, layer, depth);
+    return select(0.25 * lit, 1.0, place.x < 0.0);
+}
+
+// The sky is brighter on the sun's side, which also tells apart the faces that lie in shade.
+fn ambient_light(normal: vec3f) -> vec3f {
+    let open = mix(BOUNCED_LIGHT, SKYLIGHT, 0.5 + 0.5 * normal.y);
+    let sides = 1.0 + 0.16 * dot(normal.xz, frame.sun.xz) + 0.07 * normal.x;
+    return (open * frame.daylight + frame.gloom * (1.0 + 0.35 * normal.y)) * sides;
+}
+
+fn sunlight(normal: vec3f) -> vec3f {
+    return SUNLIGHT * (max(dot(normal, frame.sun), 0.0) * frame.daylight);
+}
+
+fn lamplight(position: vec3f, normal: vec3f) -> vec3f {
+    var sum = vec3f(0.0);
+    for (var index = 0u; index < frame.light_count; index++) {
+        let light = frame.lights[index];
+        let toward = (light.place.xyz - position) / light.place.w;
+        let square = dot(toward, toward);
+        let window = saturate(1.0 - square);
+        let facing = saturate(0.25 + 0.75 * dot(normal, toward) * inverseSqrt(square + 1e-8));
+        sum += light.colour.rgb * (facing * window * window / (1.0 + 24.0 * square));
+    }
+    return sum;
+}
+
+// A matt surface. Alpha is the ambient share: a little of the direct light counts, so corners show in the sun too.
+fn matt(albedo: vec3f, glow: f32, normal: vec3f, direct: vec3f) -> vec4f {
+    let ambient = ambient_light(normal);
+    let total = ambient + direct + glow;
+    return vec4f(albedo * total, luminance(ambient + 0.45 * direct) / (luminance(total) + 1e-4));
+}

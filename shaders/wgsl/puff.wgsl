@@ -1,0 +1,50 @@
+// Smoke, dust and fire: soft, lumpy discs that face the eye.
+
+struct Puff {
+    // w: radius.
+    @location(0) centre: vec4f,
+    // rgb: as stored. a: opacity.
+    @location(1) colour: vec4f,
+    // x: from 0 for smoke to 1 for flame. y: a number of its own, in [0, 1).
+    @location(2) state: vec2f,
+}
+
+struct Varyings {
+    @builtin(position) clip: vec4f,
+    // xy: within the disc. zw: within the noise.
+    @location(0) place: vec4f,
+    @location(1) light: vec4f,
+}
+
+@vertex
+fn vertex(@builtin(vertex_index) index: u32, puff: Puff) -> Varyings {
+    let corner = (0x312210u >> (index * 4u)) & 3u;
+    let end = vec2f(f32(corner & 1u), f32(corner >> 1u)) * 2.0 - 1.0;
+    let across = normalize(frame.right) * end.x + normalize(frame.up) * end.y;
+    let range = length(puff.centre.xyz);
+    // Drawn from its near side, so that the surface that it rose from does not cut it in half.
+    let nearer = max(1.0 - 0.7 * puff.centre.w / range, 0.3);
+    let position = (puff.centre.xyz + across * puff.centre.w) * nearer;
+
+    let normal = normalize(across - 0.6 * frame.forward);
+    let sun = SUNLIGHT * (0.3 + 0.3 * dot(normal, frame.sun)) * frame.daylight * sun_visibility(position, frame.sun);
+    let smoke = matt(decode_srgb(puff.colour.rgb), 0.0, normal, sun + lamplight(position, normal)).rgb;
+    let heat = puff.state.x;
+    let flame = vec3f(9.0, 4.2 * heat, 1.1 * heat * heat) * (heat * heat);
+    let light = through_haze(vec4f(smoke + flame, 0.0), position).rgb;
+    // Smoke thins out as the eye enters it.
+    let opacity = puff.colour.a * saturate(range / puff.centre.w - 0.8);
+    let place = vec4f(end, end * 1.7 + 90.0 * puff.state.y);
+    return Varyings(frame.clip_from_relative * vec4f(position, 1.0), place, vec4f(expose(light), opacity));
+}
+
+@fragment
+fn fragment(in: Varyings) -> @location(0) vec4f {
+    var lumps = smooth_noise(in.place.zw);
+    if DETAILED {
+        lumps = 0.65 * lumps + 0.35 * smooth_noise(2.7 * in.place.zw);
+    }
+    let density = saturate((1.0 - dot(in.place.xy, in.place.xy)) * 1.5 - 0.9 * (1.0 - lumps));
+    let opacity = in.light.a * density * density * (3.0 - 2.0 * density);
+    return vec4f(in.light.rgb * (0.82 + 0.3 * lumps), 1.0) * opacity;
+}

@@ -1,0 +1,88 @@
+// Faces lit at each pixel: opaque ones, glass and previews.
+
+struct Varyings {
+    @builtin(position) @invariant clip: vec4f,
+    @location(0) position: vec3f,
+    @location(1) pattern: vec2f,
+    @location(2) @interpolate(flat, either) normal: vec3f,
+    // x: the quad's look. y: the mesh's scorch marks.
+    @location(3) @interpolate(flat, either) tags: vec2u,
+}
+
+@vertex
+fn vertex(@builtin(vertex_index) index: u32, placement: Placement) -> Varyings {
+    let corner = pull_corner(index, placement);
+    return Varyings(corner.clip, corner.position, corner.pattern, corner.normal, vec2u(corner.look, placement.tags.y));
+}
+
+// How much of its colour a voxel keeps. Soot ends raggedly, voxel by voxel.
+fn unburnt(position: vec3f, marks: u32, chance: f32) -> f32 {
+    var kept = 1.0;
+    let voxel = floor(position + fract(frame.eye)) + 0.5 - fract(frame.eye);
+    for (var rest = marks; rest != 0u; rest >>= 8u) {
+        let mark = scorch_marks[rest & 127u];
+        kept = min(kept, smoothstep(0.45, 1.0, distance(voxel, mark.xyz) / mark.w + 0.2 * chance));
+    }
+    return 0.07 + 0.93 * kept;
+}
+
+fn glint(reflected: vec3f, sharpness: f32) -> f32 {
+    return exp2(sharpness * (dot(reflected, frame.sun) - 1.0));
+}
+
+fn lit_opaque(in: Varyings) -> vec4f {
+    let look = in.tags.x;
+    let chance = scatter(in.pattern);
+    let kept = unburnt(in.position - 0.5 * in.normal, in.tags.y, chance);
+    let grain = 1.0 + 2.0 * grain_at(dot(in.position, frame.forward)) * (chance - 0.5);
+    let albedo = decode_srgb(stored_colour(look)) * (grain * kept);
+    let sun = sunlight(in.normal) * sun_visibility(in.position, in.normal);
+    var light = matt(albedo, glow_of(look), in.normal, sun + lamplight(in.position, in.normal));
+    if DETAILED {
+        let sight = normalize(in.position);
+        let reflected = reflect(sight, in.normal);
+        let metal = (0.25 * sky(reflected) + 1.6 * sun * glint(reflected, 14.0)) * (albedo + 0.04);
+        let sheen = 0.05 * kept * sun * glint(reflected, 6.0);
+        light = vec4f(select(light.rgb + sheen, 0.8 * light.rgb + metal, is_shiny(look)), light.a);
+        light = through_water(light, in.position);
+    }
+    return through_haze(light, in.position);
+}
+
+@fragment
+fn opaque(in: Varyings) -> @location(0) vec4f {
+    return expose_opaque(lit_opaque(in));
+}
+
+// What the water mirrors. Alpha tells it from the sky.
+@fragment
+fn mirrored(in: Varyings) -> @location(0) vec4f {
+    if in.position.y < frame.water {
+        discard;
+    }
+    return vec4f(lit_opaque(in).rgb, 1.0);
+}
+
+@fragment
+fn glass(in: Varyings) -> @location(0) vec4f {
+    let sight = normalize(in.position);
+    let reflected = reflect(sight, in.normal);
+    let sun = sunlight(in.normal) * sun_visibility(in.position, in.normal);
+    let tint = decode_srgb(stored_colour(in.tags.x));
+    let glow = glow_of(in.tags.x);
+    let body = matt(tint, glow, in.normal, 0.3 * sun + lamplight(in.position, in.normal)).rgb;
+    // Windows are mostly seen from above, where they would mirror only ground: show them the sky in any case.
+    let mirror = sky(vec3f(reflected.x, abs(reflected.y), reflected.z)) + 12.0 * sun * glint(reflected, 300.0);
+    let mirrored_share = 0.14 + 0.8 * fresnel(-dot(sight, in.normal));
+    let body_share = (1.0 - mirrored_share) * min(0.26 + 0.2 * glow, 0.9);
+    let opacity = mirrored_share + body_share;
+    let light = (mirror * mirrored_share + body * body_share) / opacity;
+    return vec4f(expose(through_haze(vec4f(light, 0.0), in.position).rgb) * opacity, opacity);
+}
+
+@fragment
+fn preview(in: Varyings) -> @location(0) vec4f {
+    let albedo = mix(decode_srgb(stored_colour(in.tags.x)), vec3f(0.25, 0.7, 1.0), 0.3);
+    let brightness = 1.1 + dot(in.normal, vec3f(-0.15, 0.5, 0.3));
+    return vec4f(expose(albedo * brightness), 1.0) * 0.62;
+}
