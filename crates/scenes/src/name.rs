@@ -6,15 +6,17 @@ use std::str::FromStr;
 use crate::error::Rule;
 use crate::{CaveCode, Scene, SceneError, terrain, test_bodies};
 
-pub(crate) const USAGE: &str = "castle, terrain[:N], cave[:SEED], cave:CODE, tower, house, bridge, \
-                                sphere[:N], random[:N[:PERCENT]] and empty";
+pub(crate) const USAGE: &str = "harbour, castle, terrain[:N], cave[:SEED], cave:CODE, tower, house, \
+                                bridge, sphere[:N], random[:N[:PERCENT]] and empty";
 
 /// A built-in scene with its parameters. Parsing checks them and builds nothing.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub enum SceneName {
-    /// See [`castle`](crate::castle).
+    /// See [`harbour`](crate::harbour()).
     #[default]
+    Harbour,
+    /// See [`castle`](crate::castle()).
     Castle,
     /// See [`terrain`](crate::terrain()).
     Terrain(u32),
@@ -51,6 +53,7 @@ impl SceneName {
     /// One of each scene, with its default parameters.
     pub fn examples() -> Vec<SceneName> {
         vec![
+            Self::Harbour,
             Self::Castle,
             Self::Terrain(DEFAULT_SIZE),
             Self::Cave(CaveCode::from_seed(DEFAULT_CAVE_SEED)),
@@ -66,6 +69,7 @@ impl SceneName {
     /// The name without its parameters, for a menu.
     pub fn kind(&self) -> &'static str {
         match self {
+            Self::Harbour => "harbour",
             Self::Castle => "castle",
             Self::Terrain(_) => "terrain",
             Self::Cave(_) => "cave",
@@ -84,6 +88,7 @@ impl SceneName {
     /// If a parameter is out of range, which it never is in a name that was parsed.
     pub fn build(&self) -> Result<Scene, SceneError> {
         match *self {
+            Self::Harbour => Ok(crate::harbour()),
             Self::Castle => Ok(crate::castle()),
             Self::Terrain(size) => crate::terrain(size),
             Self::Cave(ref code) => Ok(crate::cave(code)),

@@ -28,7 +28,7 @@ const SOIL_DEPTH: usize = 6;
 /// The height of a cliff, the thickness of its hard cap, and how far the rock below that may be worn back.
 const CLIFF: f32 = 34.0;
 const CAP: f32 = 10.0;
-const UNDERCUT: f32 = 16.0;
+const UNDERCUT: f32 = 14.0;
 
 pub(crate) fn check_size(size: u32) -> Result<u32, SceneError> {
     SIZE.check(size, (32..=4096).contains(&size))
@@ -83,7 +83,7 @@ impl Land {
             hills: noise(7, 250.0, 4),
             hummocks: noise(11, 19.0, 2),
             plateaus: noise(23, 240.0, 3),
-            ledges: noise(31, 36.0, 2),
+            ledges: noise(34, 36.0, 2),
             strata: [noise(41, 420.0, 1), noise(43, 480.0, 1)],
         }
     }

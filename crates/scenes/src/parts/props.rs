@@ -37,6 +37,12 @@ pub(crate) fn lantern(c: &mut Canvas) {
     c.block(-1..1, 6..7, -1..1, IRON);
 }
 
+pub(crate) fn street_lamp(c: &mut Canvas) {
+    c.block(-2..2, 0..4, -2..2, IRON);
+    c.block(-1..1, 4..28, -1..1, IRON);
+    c.at([0, 28, 0], 0, lantern);
+}
+
 /// A burning torch in a bracket on a wall.
 pub(crate) fn torch(c: &mut Canvas) {
     c.block(0..1, 0..1, -2..0, IRON);

@@ -1,5 +1,5 @@
 use ejecta_octree::{Material, Region};
-use ejecta_scenes::{Scene, SceneName, castle};
+use ejecta_scenes::{Scene, SceneName, castle, harbour, house};
 
 use crate::{Grid, for_each_voxel};
 
@@ -10,7 +10,9 @@ fn voxels_of(scene: &Scene, material: Material) -> u64 {
 
 #[test]
 fn nothing_hangs_in_the_air() {
-    for name in [SceneName::Castle, SceneName::Terrain(256)].iter().chain(&SceneName::BLUEPRINTS) {
+    for name in
+        [SceneName::Harbour, SceneName::Castle, SceneName::Terrain(256)].iter().chain(&SceneName::BLUEPRINTS)
+    {
         let tree = name.build().unwrap().model.tree;
         tree.validate().unwrap();
         let bounds = tree.bounding_box().unwrap();
@@ -33,12 +35,30 @@ fn nothing_hangs_in_the_air() {
 }
 
 #[test]
-fn the_castle_is_of_many_materials_and_some_glow() {
-    let scene = castle();
-    for material in [Material::Stone, Material::Brick, Material::Wood, Material::Glass, Material::Metal] {
-        assert!(voxels_of(&scene, material) > 500, "{material:?}");
+fn the_harbour_has_several_million_voxels_and_water_below_its_quays() {
+    let scene = SceneName::default().build().unwrap();
+    assert!((3_000_000..10_000_000).contains(&scene.model.tree.voxel_count()));
+    let quay = scene.model.tree.cast_ray([100.5, 100.0, 230.5], [0.0, -1.0, 0.0], 100.0).unwrap();
+    assert!(scene.water_level.unwrap() < quay.voxel[1] as f32);
+}
+
+#[test]
+fn a_hole_in_a_house_shows_brick_behind_the_plaster() {
+    let model = house().model;
+    let hit = model.tree.cast_ray([-10.0, 9.5, 11.5], [1.0, 0.0, 0.0], 100.0).unwrap();
+    let colour =
+        |depth| model.palette.get(model.tree.get([hit.voxel[0] + depth, 9, 11])).map(|entry| entry.colour);
+    assert!(colour(1).is_some() && colour(0) != colour(1) && colour(2) != colour(3) && colour(4).is_none());
+}
+
+#[test]
+fn the_harbour_and_the_castle_are_of_many_materials_and_some_glow() {
+    for scene in [harbour(), castle()] {
+        for material in [Material::Stone, Material::Brick, Material::Wood, Material::Glass, Material::Metal] {
+            assert!(voxels_of(&scene, material) > 500, "{material:?}");
+        }
+        assert!(scene.model.palette.iter().any(|(_, entry)| entry.glow > 0));
     }
-    assert!(scene.model.palette.iter().any(|(_, entry)| entry.glow > 0));
 }
 
 #[test]

@@ -57,5 +57,5 @@ fn the_voxels_of_the_yardstick_are_pinned() {
         checksum =
             checksum.wrapping_add((place * place).wrapping_mul(u32::from_be_bytes([1, r, g, b]).into()));
     });
-    assert_eq!((model.tree.voxel_count(), checksum), (6034894, 14348353859149439074));
+    assert_eq!((model.tree.voxel_count(), checksum), (6035472, 2918603919343238991));
 }
