@@ -1,0 +1,151 @@
+//! What the keys and the menu's buttons do.
+
+use std::time::Duration;
+
+use anyhow::Result;
+use ejecta_formats::script::Line;
+use ejecta_hull::Mode;
+use ejecta_render::{Quality, View};
+use ejecta_sim::Command;
+
+use super::opening::OpeningKind;
+use super::{App, Panel};
+use crate::engine::Graphics;
+use crate::window::game::tools::Tool;
+use crate::window::input::bindings::Action;
+
+/// Six faces for each of more voxels than this would take gigabytes.
+const MOST_NAIVE_VOXELS: u64 = 10_000_000;
+
+impl App {
+    pub(crate) fn perform(&mut self, action: Action) {
+        match action {
+            Action::Help => self.shows_help ^= true,
+            Action::Statistics => self.settings.statistics ^= true,
+            Action::FullScreen => self.wants_full_screen_toggled ^= true,
+            Action::Quit => self.wants_to_quit = true,
+            Action::Menu => self.escape(),
+            _ if self.has_scene() => {
+                let result = self.perform_in_scene(action);
+                self.report(result);
+            }
+            _ => {}
+        }
+    }
+
+    fn perform_in_scene(&mut self, action: Action) -> Result<()> {
+        let Self { game, notices, .. } = self;
+        match action {
+            Action::Fire if self.playback.take().is_some() => {
+                notices.status("The script is stopped, and the scene is yours")
+            }
+            Action::Fire => game.press()?,
+            Action::Select(tool) => game.select(tool),
+            Action::Resize(notches) if game.toolbox.tool == Tool::Blueprint => game.blueprints.turn(notches),
+            Action::Resize(notches) => game.toolbox.resize(notches),
+            Action::Turn => game.blueprints.turn(1),
+            Action::Mirror => game.blueprints.mirror(),
+            Action::Walk => {
+                game.player.set_walking(!game.player.is_walking());
+                notices.status(if game.player.is_walking() {
+                    "Walking: Space jumps, Shift runs"
+                } else {
+                    "Flying"
+                });
+            }
+            Action::Overhead if self.panel.is_none() => game.player.overhead ^= true,
+            Action::Home => game.go_home(),
+            Action::Pause => game.clock.paused ^= true,
+            Action::SlowMotion => game.clock.slow ^= true,
+            Action::Undo | Action::Redo if self.playback.is_some() => {
+                notices.status("Click to stop the script first")
+            }
+            Action::Undo => notices.status(if game.undo()? { "Undone" } else { "Nothing to undo" }),
+            Action::Redo => notices.status(if game.redo()? { "Redone" } else { "Nothing to redo" }),
+            Action::Save => self.keeper.save(game),
+            Action::Reset => self.start_opening(self.game.engine.scene().name.clone(), OpeningKind::Reset),
+            Action::NextView => {
+                let next = View::ALL.iter().position(|&view| view == self.view).map_or(0, |index| index + 1);
+                self.view = View::ALL[next % View::ALL.len()];
+                notices.status(format!("View: {}", self.view.name()));
+            }
+            Action::NextMode => self.next_mode()?,
+            Action::Picker => self.show((self.panel != Some(Panel::Picker)).then_some(Panel::Picker)),
+            Action::Hud => {
+                self.shows_hud ^= true;
+                notices.status(if self.shows_hud {
+                    "Interface shown"
+                } else {
+                    "H brings the interface back"
+                });
+            }
+            Action::Screenshot => self.screenshot()?,
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn escape(&mut self) {
+        let closes_help = std::mem::take(&mut self.shows_help);
+        match self.panel {
+            None if closes_help => self.input.free_mouse(),
+            None => self.show(Some(Panel::Menu)),
+            Some(_) if closes_help => {}
+            Some(_) => self.show(None),
+        }
+    }
+
+    /// Opens a panel and frees the mouse, or with `None` goes back to playing.
+    pub(crate) fn show(&mut self, panel: Option<Panel>) {
+        self.panel = panel;
+        if panel.is_some() { self.input.free_mouse() } else { self.input.take_mouse() }
+    }
+
+    fn next_mode(&mut self) -> Result<()> {
+        let engine = &mut self.game.engine;
+        let mode = match engine.options().mode {
+            Mode::Greedy => Mode::Culled,
+            Mode::Culled if engine.stats().voxels <= MOST_NAIVE_VOXELS => Mode::Naive,
+            _ => Mode::Greedy,
+        };
+        self.notices.status(match (engine.options().mode, mode) {
+            (Mode::Culled, Mode::Greedy) => "Meshing: greedy. This scene is too large for naive".to_owned(),
+            _ => format!("Meshing: {}", mode.name()),
+        });
+        self.shows_counts = true;
+        engine.set_mode(mode)
+    }
+
+    fn screenshot(&mut self) -> Result<()> {
+        let path = self.keeper.folders.new_file(&self.game.engine.scene().name, "png");
+        let frame = self.frame(Duration::ZERO);
+        self.game.engine.screenshot(&path, &frame)?;
+        self.notices.info(format!("Saved {}", path.display()));
+        Ok(())
+    }
+
+    pub(crate) fn quality(&self) -> Option<Quality> {
+        let engine = &self.game.engine;
+        engine.graphics().map(Graphics::quality).or(engine.options().quality)
+    }
+
+    pub(crate) fn set_quality(&mut self, quality: Quality) {
+        self.settings.set_quality(quality);
+        self.game.engine.set_quality(quality);
+    }
+
+    /// Throws the world's two switches, and remembers those that moved.
+    pub(crate) fn set_switches(&mut self, physics: bool, collapse: bool) -> Result<()> {
+        let now = self.game.engine.world().settings();
+        let (moves_physics, moves_collapse) = (now.physics != physics, now.collapse != collapse);
+        if moves_physics {
+            self.settings.physics = physics;
+            self.game.engine.apply(&Line::Command(Command::SetPhysics(physics)))?;
+        }
+        if moves_collapse {
+            self.settings.collapse = collapse;
+            self.game.engine.apply(&Line::Command(Command::SetCollapse(collapse)))?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,7 @@
+//! All that needs a display: the event loop, the surface, the pointer and the overlay.
+
+mod cursor;
+mod overlay;
+pub(crate) mod presenter;
+mod screen;
+pub(crate) mod shell;

@@ -1,0 +1,143 @@
+//! The window and the surface that frames are drawn to.
+
+use std::sync::Arc;
+
+use anyhow::{Context, Result, bail};
+use ejecta_render::Gpu;
+use ejecta_render::wgpu::{self, CurrentSurfaceTexture};
+use winit::dpi::PhysicalSize;
+use winit::event_loop::ActiveEventLoop;
+use winit::window::Window;
+
+use crate::engine::Options;
+
+pub(crate) struct Screen {
+    pub(crate) window: Arc<Window>,
+    pub(crate) gpu: Gpu,
+    instance: wgpu::Instance,
+    /// Missing after it was lost, until it can be made again.
+    surface: Option<wgpu::Surface<'static>>,
+    configuration: wgpu::SurfaceConfiguration,
+    is_configured: bool,
+}
+
+/// A picture to draw in and then hand to [`Screen::present`].
+pub(crate) struct Canvas {
+    texture: wgpu::SurfaceTexture,
+    pub(crate) view: wgpu::TextureView,
+    pub(crate) size: [u32; 2],
+}
+
+/// What to mend after asking a surface for a picture.
+#[derive(Debug, PartialEq, Eq)]
+enum Repair {
+    Nothing,
+    Configuration,
+    Surface,
+}
+
+impl Screen {
+    /// Opens a window of `options.size` pixels, on an adapter that can draw to it.
+    pub(crate) fn open(event_loop: &ActiveEventLoop, options: &Options, vsync: bool) -> Result<Self> {
+        let [width, height] = options.size;
+        let attributes = Window::default_attributes()
+            .with_title("Ejecta")
+            .with_inner_size(PhysicalSize::new(width, height));
+        let window = Arc::new(event_loop.create_window(attributes).context("cannot open a window")?);
+        let display = Box::new(event_loop.owned_display_handle());
+        let instance =
+            wgpu::Instance::new(wgpu::InstanceDescriptor::new_with_display_handle_from_env(display));
+        // Without a driver there is no surface either, and the search for an adapter has the better advice.
+        let surface = instance.create_surface(window.clone());
+        let gpu = Gpu::open_on(&instance, surface.as_ref().ok(), options.adapter.as_deref())?;
+        let surface = surface.context("cannot draw to the window")?;
+
+        let Some(mut configuration) = surface.get_default_config(&gpu.adapter, width, height) else {
+            bail!(
+                "{} cannot draw to this window; choose another from `--adapter list`",
+                gpu.adapter.get_info().name
+            );
+        };
+        // egui blends in gamma space, and the renderer encodes for either kind.
+        let plain = [wgpu::TextureFormat::Bgra8Unorm, wgpu::TextureFormat::Rgba8Unorm];
+        let formats = surface.get_capabilities(&gpu.adapter).formats;
+        configuration.format =
+            plain.into_iter().find(|format| formats.contains(format)).unwrap_or(configuration.format);
+        configuration.present_mode =
+            if vsync { wgpu::PresentMode::AutoVsync } else { wgpu::PresentMode::AutoNoVsync };
+        Ok(Self { window, gpu, instance, surface: Some(surface), configuration, is_configured: false })
+    }
+
+    pub(crate) fn format(&self) -> wgpu::TextureFormat {
+        self.configuration.format
+    }
+
+    /// The size of the next picture, unless there is nothing to draw on.
+    pub(crate) fn size(&self) -> Option<[u32; 2]> {
+        drawable_size(self.window.inner_size(), self.gpu.device.limits().max_texture_dimension_2d)
+    }
+
+    /// The next picture. There is none while the window is minimised or hidden, or its surface is being mended.
+    pub(crate) fn acquire(&mut self) -> Option<Canvas> {
+        let size = self.size()?;
+        if self.surface.is_none() {
+            self.surface = self.instance.create_surface(self.window.clone()).ok();
+        }
+        let surface = self.surface.as_ref()?;
+        if !self.is_configured || size != [self.configuration.width, self.configuration.height] {
+            [self.configuration.width, self.configuration.height] = size;
+            surface.configure(&self.gpu.device, &self.configuration);
+        }
+        let (texture, repair) = triage(surface.get_current_texture());
+        self.is_configured = repair == Repair::Nothing;
+        if repair == Repair::Surface {
+            self.surface = None;
+        }
+        texture.map(|texture| Canvas {
+            view: texture.texture.create_view(&Default::default()),
+            texture,
+            size,
+        })
+    }
+
+    pub(crate) fn present(&self, canvas: Canvas) {
+        // The notice makes Wayland pace the frames to the display.
+        if self.configuration.present_mode == wgpu::PresentMode::AutoVsync {
+            self.window.pre_present_notify();
+        }
+        self.gpu.queue.present(canvas.texture);
+    }
+}
+
+fn drawable_size(window: PhysicalSize<u32>, largest: u32) -> Option<[u32; 2]> {
+    (window.width > 0 && window.height > 0).then(|| [window.width.min(largest), window.height.min(largest)])
+}
+
+fn triage(answer: CurrentSurfaceTexture) -> (Option<wgpu::SurfaceTexture>, Repair) {
+    match answer {
+        CurrentSurfaceTexture::Success(texture) => (Some(texture), Repair::Nothing),
+        CurrentSurfaceTexture::Suboptimal(texture) => (Some(texture), Repair::Configuration),
+        CurrentSurfaceTexture::Timeout | CurrentSurfaceTexture::Occluded => (None, Repair::Nothing),
+        CurrentSurfaceTexture::Outdated => (None, Repair::Configuration),
+        CurrentSurfaceTexture::Lost | CurrentSurfaceTexture::Validation => (None, Repair::Surface),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_minimised_window_has_nothing_to_draw_on_and_a_huge_one_is_capped() {
+        assert_eq!(drawable_size(PhysicalSize::new(0, 0), 8192), None);
+        assert_eq!(drawable_size(PhysicalSize::new(640, 0), 8192), None);
+        assert_eq!(drawable_size(PhysicalSize::new(11_520, 2160), 8192), Some([8192, 2160]));
+    }
+
+    #[test]
+    fn a_lost_surface_is_made_again_an_outdated_one_configured_and_a_hidden_one_left() {
+        assert_eq!(triage(CurrentSurfaceTexture::Lost), (None, Repair::Surface));
+        assert_eq!(triage(CurrentSurfaceTexture::Outdated), (None, Repair::Configuration));
+        assert_eq!(triage(CurrentSurfaceTexture::Occluded), (None, Repair::Nothing));
+    }
+}

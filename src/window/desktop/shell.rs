@@ -1,0 +1,242 @@
+//! The event loop: feeds the window's events to the app, and draws it.
+
+use std::panic::{self, AssertUnwindSafe};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, anyhow};
+use signal_hook::consts::{SIGINT, SIGTERM};
+use winit::application::ApplicationHandler;
+use winit::event::{DeviceEvent, DeviceId, ElementState, KeyEvent, MouseButton, WindowEvent};
+use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
+use winit::window::{Fullscreen, WindowId};
+
+use super::cursor;
+use super::overlay::Overlay;
+use super::screen::Screen;
+use crate::engine::Graphics;
+use crate::window::app::App;
+use crate::window::hud::Hud;
+
+/// The time between frames while the window is in the background or cannot be drawn to.
+const IDLE_FRAME: Duration = Duration::from_millis(40);
+
+/// Runs the app in a window until it quits. However that comes about, its work is kept.
+pub(crate) fn run(event_loop: EventLoop<()>, app: App, vsync: bool) -> Result<()> {
+    let interrupted = Arc::new(AtomicBool::new(false));
+    for signal in [SIGINT, SIGTERM] {
+        // A second signal ends the program at once.
+        signal_hook::flag::register_conditional_default(signal, Arc::clone(&interrupted))?;
+        signal_hook::flag::register(signal, Arc::clone(&interrupted))?;
+    }
+    let mut shell = Shell { app, vsync, display: None, interrupted, is_shut_down: false, outcome: Ok(()) };
+    // winit panics when its window is destroyed from outside, and wgpu when its device is lost.
+    let ran = panic::catch_unwind(AssertUnwindSafe(|| event_loop.run_app(&mut shell)));
+    shell.fail_on(match ran {
+        Ok(ran) => ran.context("the connection to the display broke"),
+        Err(_) => Err(anyhow!("the window had to close, for the reason above")),
+    });
+    shell.shut_down();
+    shell.outcome
+}
+
+struct Shell {
+    app: App,
+    vsync: bool,
+    display: Option<Display>,
+    /// Set by a signal, such as that of Ctrl+C in the terminal.
+    interrupted: Arc<AtomicBool>,
+    is_shut_down: bool,
+    outcome: Result<()>,
+}
+
+/// All that exists only once there is a window.
+struct Display {
+    screen: Screen,
+    overlay: Overlay,
+    hud: Hud,
+    title: String,
+    holds_cursor: bool,
+    last_frame: Instant,
+    was_drawn: bool,
+}
+
+impl Shell {
+    fn open(&mut self, event_loop: &ActiveEventLoop) -> Result<()> {
+        let engine = &mut self.app.game.engine;
+        let screen = Screen::open(event_loop, engine.options(), self.vsync)?;
+        engine.attach(Graphics::new(screen.gpu.clone(), engine.options()))?;
+        let adapter = screen.gpu.adapter.get_info();
+        self.display = Some(Display {
+            overlay: Overlay::new(&screen.window, &screen.gpu.device, screen.format()),
+            hud: Hud::new(format!("{}, {:?}", adapter.name, adapter.backend)),
+            screen,
+            title: String::new(),
+            holds_cursor: false,
+            last_frame: Instant::now(),
+            was_drawn: true,
+        });
+        Ok(())
+    }
+
+    fn frame(&mut self, event_loop: &ActiveEventLoop) {
+        let result = self.display.as_mut().map_or(Ok(()), |display| display.frame(&mut self.app));
+        if result.is_err() || self.app.wants_to_quit {
+            self.fail_on(result);
+            event_loop.exit();
+        }
+    }
+
+    fn fail_on(&mut self, result: Result<()>) {
+        if self.outcome.is_ok() {
+            self.outcome = result;
+        }
+    }
+
+    fn shut_down(&mut self) {
+        // A run that failed before anything was done must not replace an old recording.
+        let has_work = self.outcome.is_ok() || self.app.game.revision() > 0;
+        if !std::mem::replace(&mut self.is_shut_down, true) && has_work {
+            let result = self.app.quit();
+            self.fail_on(result);
+        }
+    }
+}
+
+impl ApplicationHandler for Shell {
+    fn resumed(&mut self, event_loop: &ActiveEventLoop) {
+        if self.display.is_none() {
+            self.outcome = self.open(event_loop).inspect_err(|_| event_loop.exit());
+        }
+    }
+
+    fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+        match event {
+            _ if event_loop.exiting() => {}
+            WindowEvent::RedrawRequested => self.frame(event_loop),
+            WindowEvent::CloseRequested | WindowEvent::Destroyed => event_loop.exit(),
+            event => self.display.iter_mut().for_each(|display| display.handle(&mut self.app, &event)),
+        }
+    }
+
+    fn device_event(&mut self, _: &ActiveEventLoop, _: DeviceId, event: DeviceEvent) {
+        if let DeviceEvent::MouseMotion { delta } = event {
+            self.app.input.mouse_moved(delta);
+        }
+    }
+
+    fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
+        if self.interrupted.load(Ordering::Relaxed) {
+            event_loop.exit();
+        }
+        let Some(display) = self.display.as_ref().filter(|_| !event_loop.exiting()) else { return };
+        let busy = display.was_drawn && (display.screen.window.has_focus() || !self.vsync);
+        let due = display.last_frame + IDLE_FRAME;
+        if !busy && Instant::now() < due {
+            event_loop.set_control_flow(ControlFlow::WaitUntil(due));
+        } else if display.was_drawn {
+            display.screen.window.request_redraw();
+            // Wayland holds the redraw back while the window is hidden.
+            event_loop.set_control_flow(ControlFlow::wait_duration(IDLE_FRAME));
+        } else {
+            // A minimised window may not be asked to redraw, but its saves and its world go on.
+            self.frame(event_loop);
+            event_loop.set_control_flow(ControlFlow::Poll);
+        }
+    }
+
+    /// A system may end the program with no other warning than this call, as macOS does on Cmd+Q.
+    fn exiting(&mut self, _: &ActiveEventLoop) {
+        self.shut_down();
+        self.display = None;
+    }
+}
+
+impl Display {
+    fn handle(&mut self, app: &mut App, event: &WindowEvent) {
+        let window = &self.screen.window;
+        let is_key = matches!(event, WindowEvent::KeyboardInput { .. });
+        let is_mouse = matches!(
+            event,
+            WindowEvent::CursorMoved { .. } | WindowEvent::MouseInput { .. } | WindowEvent::MouseWheel { .. }
+        );
+        let is_release = matches!(event, WindowEvent::MouseInput { state: ElementState::Released, .. });
+        // egui would move its focus on Tab, and then click a button on Space.
+        let withheld = (is_key && app.panel.is_none()) || (is_mouse && app.input.has_mouse() && !is_release);
+        if !withheld {
+            self.overlay.handle(window, event);
+        }
+        let on_interface = !app.input.has_mouse() && self.overlay.is_under_pointer();
+        match event {
+            // Keys that are down when the window gains focus were pressed for another.
+            WindowEvent::KeyboardInput { event, is_synthetic: false, .. } => {
+                app.input.set_typing(app.panel.is_some() && self.overlay.context().text_edit_focused());
+                key(app, event);
+            }
+            WindowEvent::ModifiersChanged(modifiers) => app.input.set_modifiers(modifiers.state()),
+            WindowEvent::MouseInput { button: MouseButton::Left, .. } if is_release => app.input.button_up(),
+            WindowEvent::MouseInput { button: MouseButton::Left, .. } if !on_interface => {
+                app.input.button_down()
+            }
+            WindowEvent::MouseWheel { delta, .. } if !on_interface => {
+                app.input.scroll(*delta, window.scale_factor())
+            }
+            WindowEvent::Focused(false) => app.input.lose_focus(),
+            WindowEvent::DroppedFile(path) => match path.to_str() {
+                Some(path) => app.open(path.to_owned()),
+                None => app
+                    .notices
+                    .error(&anyhow!("{}: the name is not Unicode; rename the file", path.display())),
+            },
+            _ => {}
+        }
+        self.follow_mouse(app);
+    }
+
+    fn follow_mouse(&mut self, app: &App) {
+        if self.holds_cursor != app.input.has_mouse() {
+            self.holds_cursor = app.input.has_mouse();
+            cursor::hold(&self.screen.window, self.holds_cursor);
+            self.overlay.hide_pointer();
+        }
+    }
+
+    fn frame(&mut self, app: &mut App) -> Result<()> {
+        let elapsed = std::mem::replace(&mut self.last_frame, Instant::now()).elapsed();
+        app.update(elapsed)?;
+        self.was_drawn = self.draw(app, elapsed)?;
+        self.follow_mouse(app);
+
+        let window = &self.screen.window;
+        if std::mem::take(&mut app.wants_full_screen_toggled) {
+            window.set_fullscreen(window.fullscreen().is_none().then_some(Fullscreen::Borderless(None)));
+        }
+        let title = app.title();
+        if title != self.title {
+            window.set_title(&title);
+            self.title = title;
+        }
+        Ok(())
+    }
+
+    /// Returns whether there was anything to draw on.
+    fn draw(&mut self, app: &mut App, elapsed: Duration) -> Result<bool> {
+        let Some(canvas) = self.screen.acquire() else {
+            return app.game.engine.pump().map(|()| false);
+        };
+        app.size = canvas.size;
+        let frame = app.frame(elapsed);
+        app.game.engine.draw(&canvas.view, &frame)?;
+        self.overlay.draw(&self.screen, &canvas, |context| self.hud.show(context, app));
+        self.screen.present(canvas);
+        Ok(true)
+    }
+}
+
+fn key(app: &mut App, event: &KeyEvent) {
+    match event.state {
+        ElementState::Pressed => app.input.key_down(event.physical_key, &event.logical_key, event.repeat),
+        ElementState::Released => app.input.key_up(event.physical_key),
+    }
+}

@@ -1,0 +1,124 @@
+//! The blueprints on offer, the one in hand, and its preview.
+
+use std::path::Path;
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::Result;
+use ejecta_formats::script::{Blueprint, Line};
+use ejecta_octree::{Model, Orientation};
+use ejecta_scenes::SceneName;
+use glam::IVec3;
+
+use crate::engine::{self, Engine};
+use crate::window::files::folders;
+use crate::window::job::Job;
+
+pub(crate) struct Blueprints {
+    /// Scene names and paths.
+    offered: Vec<String>,
+    chosen: usize,
+    orientation: Orientation,
+    state: State,
+    previewed: Option<Blueprint>,
+}
+
+/// How far the chosen blueprint is on its way into the engine.
+enum State {
+    Untouched,
+    Loading(Job<(Arc<Model>, Vec<String>)>),
+    Ready,
+    Failed,
+}
+
+impl Blueprints {
+    /// The built-in ones, and the scene files in `folder`.
+    pub(crate) fn new(folder: Option<&Path>) -> Result<Self> {
+        let mut offered: Vec<String> = SceneName::BLUEPRINTS.iter().map(SceneName::to_string).collect();
+        offered.push(SceneName::Castle.to_string());
+        if let Some(folder) = folder {
+            offered.extend(folders::list(folder)?.1.iter().map(|file| file.to_string_lossy().into_owned()));
+        }
+        Ok(Self {
+            offered,
+            chosen: 0,
+            orientation: Orientation::default(),
+            state: State::Untouched,
+            previewed: None,
+        })
+    }
+
+    pub(crate) fn offered(&self) -> &[String] {
+        &self.offered
+    }
+
+    pub(crate) fn chosen(&self) -> &str {
+        &self.offered[self.chosen]
+    }
+
+    pub(crate) fn is_loading(&self) -> bool {
+        matches!(self.state, State::Loading(_))
+    }
+
+    /// Takes any scene in hand. One that was not on offer is from now on.
+    pub(crate) fn choose(&mut self, scene: &str) {
+        self.chosen = self.offered.iter().position(|offered| offered == scene).unwrap_or_else(|| {
+            self.offered.push(scene.to_owned());
+            self.offered.len() - 1
+        });
+        self.state = State::Untouched;
+    }
+
+    /// By quarter turns.
+    pub(crate) fn turn(&mut self, turns: i32) {
+        self.orientation.turns = ((i32::from(self.orientation.turns) + turns % 4).rem_euclid(4)) as u8;
+    }
+
+    pub(crate) fn mirror(&mut self) {
+        self.orientation.mirror ^= true;
+    }
+
+    /// The chosen blueprint with its anchor on `at`, once it is loaded.
+    pub(crate) fn placed_at(&self, at: IVec3) -> Option<Blueprint> {
+        matches!(self.state, State::Ready).then(|| Blueprint {
+            scene: self.chosen().to_owned(),
+            at: at.into(),
+            orientation: self.orientation,
+        })
+    }
+
+    /// For when the engine has dropped its blueprints with its scene.
+    pub(crate) fn forget(&mut self) {
+        (self.state, self.previewed) = (State::Untouched, None);
+    }
+
+    /// Takes the chosen blueprint a step on its way into the engine, without waiting. Returns its file's warnings.
+    pub(crate) fn load(&mut self, engine: &mut Engine) -> Result<Vec<String>> {
+        match &self.state {
+            State::Untouched => {
+                let (scene, options) = (self.chosen().to_owned(), engine.options().clone());
+                self.state = State::Loading(Job::start(move || engine::load_blueprint(&scene, &options)));
+            }
+            State::Loading(job) => {
+                if let Some(loaded) = job.poll(Duration::ZERO) {
+                    self.state = if loaded.is_ok() { State::Ready } else { State::Failed };
+                    let (model, warnings) = loaded?;
+                    engine.preload_blueprint(self.chosen(), model);
+                    return Ok(warnings);
+                }
+            }
+            State::Ready | State::Failed => {}
+        }
+        Ok(Vec::new())
+    }
+
+    /// Shows the chosen blueprint with its anchor on `at`, or hides it.
+    pub(crate) fn preview(&mut self, engine: &mut Engine, at: Option<IVec3>) -> Result<()> {
+        let wanted = at.and_then(|at| self.placed_at(at));
+        if wanted != self.previewed {
+            self.previewed.clone_from(&wanted);
+            engine.apply(&Line::Preview(wanted)).inspect_err(|_| self.state = State::Failed)?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,150 @@
+//! The menu: scenes, files and settings.
+
+use egui::{Align, Context, Layout, Slider, Ui};
+use ejecta_render::{Quality, View};
+use ejecta_scenes::SceneName;
+
+use super::browser::Browser;
+use super::theme;
+use crate::window::app::App;
+use crate::window::app::settings::MOUSE_SPEEDS;
+use crate::window::files::folders;
+use crate::window::input::bindings::Action;
+
+#[derive(Default)]
+pub(super) struct Menu {
+    /// The file list, which takes the menu's place while it is open.
+    browser: Option<Browser>,
+}
+
+impl Menu {
+    pub(super) fn show(&mut self, context: &Context, app: &mut App) {
+        theme::side_panel(context, |ui| {
+            let chosen = match &mut self.browser {
+                Some(browser) => {
+                    let back = ui.button("Back").clicked();
+                    let chosen = browser.show(ui);
+                    self.browser.take_if(|_| back);
+                    chosen
+                }
+                None => self.front_page(ui, app),
+            };
+            if let Some(scene) = chosen {
+                app.open(scene);
+                app.show(None);
+            }
+        });
+    }
+
+    /// Returns the scene that was chosen.
+    fn front_page(&mut self, ui: &mut Ui, app: &mut App) -> Option<String> {
+        ui.horizontal(|ui| {
+            ui.heading("Ejecta");
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                action(ui, app, "Quit", Action::Quit);
+                action(ui, app, "Keys", Action::Help);
+                if theme::choice(ui, true, "Play") {
+                    app.show(None);
+                }
+            });
+        });
+        if !app.has_scene() {
+            return None;
+        }
+        let chosen = self.scenes(ui, app);
+        files(ui, app);
+        switches(ui, app);
+        picture(ui, app);
+        mouse(ui, app);
+        chosen
+    }
+
+    fn scenes(&mut self, ui: &mut Ui, app: &App) -> Option<String> {
+        theme::caption(ui, "Scenes");
+        let mut chosen = None;
+        ui.horizontal_wrapped(|ui| {
+            for scene in SceneName::examples().iter().map(SceneName::to_string) {
+                let kind = scene.split(':').next().unwrap_or_default();
+                if theme::choice(ui, app.game.engine.scene().name.split(':').next() == Some(kind), kind) {
+                    chosen = Some(scene);
+                }
+            }
+        });
+        ui.horizontal(|ui| {
+            if ui.button("Open…").clicked() {
+                self.browser = Some(Browser::new(&app.keeper.folders.output));
+            }
+            if ui.button("Recover…").on_hover_text("Work that was left unsaved").clicked() {
+                self.browser = Some(Browser::of_recovery_saves(&app.keeper.folders));
+            }
+        });
+        chosen
+    }
+}
+
+fn action(ui: &mut Ui, app: &mut App, text: &str, action: Action) {
+    if ui.button(text).clicked() {
+        app.perform(action);
+    }
+}
+
+fn files(ui: &mut Ui, app: &mut App) {
+    theme::caption(ui, &folders::title(&app.game.engine.scene().name));
+    ui.horizontal_wrapped(|ui| {
+        action(ui, app, "Reset", Action::Reset);
+        action(ui, app, "Save", Action::Save);
+        if ui.button("Save as a script").on_hover_text("All that happened here, to play again").clicked() {
+            let result = app.keeper.save_recording(&app.game, &mut app.notices);
+            app.report(result);
+        }
+        for extension in ["vox", "glb"] {
+            if theme::choice(ui, false, &format!("Export .{extension}")) {
+                app.keeper.export(&app.game, extension);
+            }
+        }
+    });
+}
+
+fn switches(ui: &mut Ui, app: &mut App) {
+    theme::caption(ui, "Physics");
+    let settings = app.game.engine.world().settings();
+    let (mut physics, mut collapse) = (settings.physics, settings.collapse);
+    ui.checkbox(&mut physics, "Loose pieces fall");
+    ui.add_enabled(physics, egui::Checkbox::new(&mut collapse, "Buildings break under their weight"));
+    let result = app.set_switches(physics, collapse);
+    app.report(result);
+}
+
+fn picture(ui: &mut Ui, app: &mut App) {
+    theme::caption(ui, "Quality");
+    ui.horizontal(|ui| {
+        for quality in Quality::ALL {
+            if theme::choice(ui, app.quality() == Some(quality), quality.name()) {
+                app.set_quality(quality);
+            }
+        }
+    });
+    theme::caption(ui, "View");
+    ui.horizontal_wrapped(|ui| {
+        for view in View::ALL {
+            if theme::choice(ui, app.view == view, view.name()) {
+                app.view = view;
+            }
+        }
+    });
+    ui.horizontal(|ui| {
+        ui.checkbox(&mut app.settings.camera_shake, "Camera shake");
+        ui.checkbox(&mut app.settings.statistics, "Statistics");
+    });
+}
+
+fn mouse(ui: &mut Ui, app: &mut App) {
+    theme::caption(ui, "Mouse");
+    ui.add(
+        Slider::new(&mut app.settings.mouse_speed, MOUSE_SPEEDS)
+            .logarithmic(true)
+            .max_decimals(2)
+            .text("Speed"),
+    );
+    ui.checkbox(&mut app.settings.invert_mouse, "Invert up and down");
+}

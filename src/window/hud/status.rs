@@ -1,0 +1,76 @@
+//! Words about the moment: the state of time, messages, and the progress of loading.
+
+use egui::{Align2, Context, Id, LayerId, Order, RichText, Spinner, Vec2, vec2};
+use ejecta_render::View;
+
+use super::theme::{self, ACCENT, DANGER, MARGIN, PANEL, PANEL_WIDTH, TEXT};
+use crate::engine::Stats;
+use crate::table::count;
+use crate::window::app::App;
+use crate::window::app::notices::Level;
+use crate::window::files::folders;
+
+/// A backlog of fewer meshes is gone before a word about it could be read.
+const NOTABLE_BACKLOG: u64 = 100;
+
+/// A label in the corner for each thing that is not as usual.
+pub(super) fn show_state(context: &Context, app: &App) {
+    let game = &app.game;
+    let seconds_left = game.engine.world().rewindable_ticks() as f32 / ejecta_sim::TICKS_PER_SECOND as f32;
+    let Stats { backlog, quads, .. } = game.engine.stats();
+    let mode = game.engine.options().mode.name();
+    let labels = [
+        app.playback
+            .as_ref()
+            .map(|script| format!("Playing {:.0}%. A shot stops it", script.progress() * 100.0)),
+        game.rewinding.then(|| format!("Rewinding, {seconds_left:.1} s left")),
+        game.clock.paused.then(|| "Paused (P)".to_owned()),
+        game.clock.slow.then(|| "Slow motion (G)".to_owned()),
+        game.player.overhead.then(|| "From above (Tab)".to_owned()),
+        (app.view != View::Shaded).then(|| format!("View: {} (V)", app.view.name())),
+        app.shows_counts
+            .then(|| format!("Meshing: {mode} (M), {} quads, {} triangles", count(quads), count(2 * quads))),
+        (backlog >= NOTABLE_BACKLOG).then(|| format!("Meshing, {} to go", count(backlog))),
+        app.keeper.is_writing().then(|| "Saving".to_owned()),
+    ];
+    let painter = context.layer_painter(LayerId::background());
+    let left = if app.panel.is_some() { PANEL_WIDTH } else { 0.0 };
+    let mut corner = context.content_rect().min + vec2(left + MARGIN, MARGIN);
+    for label in labels.into_iter().flatten() {
+        corner.y = theme::pill(&painter, corner, Align2::LEFT_TOP, &label, ACCENT).bottom() + 4.0;
+    }
+}
+
+pub(super) fn show_notices(context: &Context, app: &App) {
+    let mut room = context.content_rect();
+    if app.panel.is_some() && room.width() > 2.0 * PANEL_WIDTH {
+        room.min.x += PANEL_WIDTH;
+    }
+    let mut painter =
+        context.layer_painter(LayerId::new(Order::Tooltip, Id::unique("notices"))).with_clip_rect(room);
+    let mut top = room.center_top() + vec2(0.0, 4.0 * MARGIN);
+    for notice in app.notices.iter() {
+        let colour = match notice.level {
+            Level::Status | Level::Info => TEXT,
+            Level::Warning => ACCENT,
+            Level::Error => DANGER,
+        };
+        painter.set_opacity(notice.opacity());
+        top.y = theme::pill(&painter, top, Align2::CENTER_TOP, &notice.text, colour).bottom() + 4.0;
+    }
+}
+
+pub(super) fn show_loading(context: &Context, app: &App) {
+    let Some(scene) = app.opening() else { return };
+    theme::layer("loading", Align2::CENTER_CENTER, Vec2::ZERO).show(context, |ui| {
+        theme::card(PANEL).inner_margin(16).show(ui, |ui| {
+            ui.horizontal(|ui| {
+                ui.add(Spinner::new().size(20.0).color(ACCENT));
+                ui.add(
+                    egui::Label::new(RichText::new(format!("Loading {}", folders::title(scene))).size(18.0))
+                        .extend(),
+                );
+            });
+        });
+    });
+}

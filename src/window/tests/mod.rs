@@ -1,0 +1,128 @@
+//! The whole sandbox but its window, driven by keys, clicks and a fake clock.
+
+mod files;
+mod interface;
+mod playing;
+
+use std::fs;
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use ejecta_formats::script::{self, Line};
+use ejecta_sim::World;
+use tempfile::TempDir;
+use winit::keyboard::{Key, KeyCode};
+
+use super::Launch;
+use super::app::App;
+use super::files::folders::Folders;
+use super::game::tools::Tool;
+use super::input::bindings::Action;
+use crate::engine::{self, Engine, Options};
+
+const FRAME: Duration = Duration::from_nanos(16_666_667);
+
+struct Rig {
+    app: App,
+    folder: TempDir,
+}
+
+fn launch(scene: &str) -> Launch {
+    let options = Options { workers: 1, size: [96, 64], ..Options::default() };
+    Launch {
+        scene: scene.to_owned(),
+        options,
+        vsync: true,
+        json: false,
+        record: None,
+        play: None,
+        blueprints: None,
+    }
+}
+
+fn lines(script: &[u8]) -> Vec<Line> {
+    script::parse(script).unwrap().into_iter().map(|statement| statement.line).collect()
+}
+
+/// An engine that has played a script.
+fn replay(scene: &str, script: &[u8]) -> Engine {
+    let options = launch(scene).options;
+    let mut engine = Engine::new(engine::load(scene, &options).unwrap(), options);
+    for line in lines(script) {
+        engine.apply(&line).unwrap();
+    }
+    engine
+}
+
+impl Rig {
+    /// In `scene`, with the mouse taken.
+    fn new(scene: &str) -> Self {
+        Self::in_folder(TempDir::new().unwrap(), launch(scene))
+    }
+
+    fn in_folder(folder: TempDir, launch: Launch) -> Self {
+        let mut app = App::new(launch, Folders::within(folder.path())).unwrap();
+        app.finish_opening(Duration::MAX).unwrap();
+        app.input.take_mouse();
+        Self { app, folder }
+    }
+
+    fn world(&self) -> &World {
+        self.app.game.engine.world()
+    }
+
+    fn voxels(&self) -> u64 {
+        self.world().model().tree.voxel_count()
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        self.folder.path().join(name)
+    }
+
+    fn frames(&mut self, count: u32) {
+        (0..count).for_each(|_| self.app.update(FRAME).unwrap());
+    }
+
+    /// Runs frames in which no time passes, until the background work is done.
+    fn finish_work(&mut self) {
+        let deadline = Instant::now() + Duration::from_secs(120);
+        loop {
+            self.app.update(Duration::ZERO).unwrap();
+            let app = &self.app;
+            if app.opening().is_none() && !app.keeper.is_writing() && !app.game.blueprints.is_loading() {
+                return;
+            }
+            assert!(Instant::now() < deadline, "the background work never ended");
+            std::thread::sleep(Duration::from_millis(2));
+        }
+    }
+
+    fn perform(&mut self, action: Action) {
+        self.app.perform(action);
+        self.finish_work();
+    }
+
+    /// Takes `tool`, and keeps the button down for so many frames after the one of the press.
+    fn fire(&mut self, tool: Tool, frames: u32) {
+        self.perform(Action::Select(tool));
+        self.app.input.button_down();
+        self.frames(1 + frames);
+        self.app.input.button_up();
+    }
+
+    fn hold(&mut self, position: KeyCode, typed: &str, frames: u32) {
+        self.app.input.key_down(position.into(), &Key::Character(typed.into()), false);
+        self.frames(frames);
+        self.app.input.key_up(position.into());
+    }
+
+    fn recording(&self) -> Vec<u8> {
+        let path = self.path("recording of the test.txt");
+        self.app.game.engine.recording().write(&path).unwrap();
+        fs::read(path).unwrap()
+    }
+
+    fn notices(&self) -> String {
+        self.app.notices.iter().map(|notice| format!("{}\n", notice.text)).collect()
+    }
+}

@@ -1,0 +1,245 @@
+use ejecta_render::Camera;
+use ejecta_scenes::{CaveCode, SceneName};
+use ejecta_sim::Command;
+
+use super::*;
+
+/// A sandbox in which a script has built something, with the player where it left the camera.
+fn built(script: &str) -> Rig {
+    let mut rig = Rig::in_folder(
+        TempDir::new().unwrap(),
+        Launch { play: Some(lines(script.as_bytes())), ..launch("empty") },
+    );
+    rig.frames(2);
+    assert!(rig.app.playback.is_none());
+    rig
+}
+
+/// A block on a thin pillar, with the crosshair on the pillar.
+const PILLAR: &str = "box -1 0 -1 1 39 1 wood\nbox -8 40 -8 8 50 8 metal\ncamera 0.5 20 80 0.5 20 0";
+
+#[test]
+fn every_scene_of_the_menu_opens_with_the_drill_in_hand_and_the_crosshair_on_it() {
+    for scene in SceneName::examples().into_iter().filter(|scene| *scene != SceneName::Empty) {
+        let mut rig = Rig::new(&scene.to_string());
+        rig.frames(1);
+        assert_eq!(rig.app.game.toolbox.tool, Tool::Drill);
+        assert!(rig.app.game.aim.target.is_some_and(|target| target.entry.is_some()), "{scene}");
+    }
+}
+
+#[test]
+fn the_crosshair_finds_a_model_whose_middle_is_empty() {
+    let folder = TempDir::new().unwrap();
+    let path = folder.path().join("posts.vox");
+    replay(
+        "empty",
+        format!("box 0 0 0 2 30 2 wood\nbox 200 0 0 202 30 2 wood\nsave \"{}\"", path.display()).as_bytes(),
+    );
+    let mut rig = Rig::in_folder(folder, launch(path.to_str().unwrap()));
+    rig.frames(1);
+    assert!(rig.app.game.aim.target.is_some_and(|target| target.entry.is_some()));
+}
+
+#[test]
+fn a_recording_of_every_tool_and_every_way_through_time_replays_to_the_same_hash() {
+    let mut rig = Rig::new("tower");
+    for tool in Tool::ALL {
+        let edits = rig.world().edit_count();
+        rig.app.game.go_home();
+        rig.app.input.mouse_moved((1.0, f64::from(tool as u8)));
+        rig.fire(tool, 20);
+        assert!(rig.world().edit_count() > edits, "{tool:?} did nothing");
+        rig.hold(KeyCode::KeyD, "d", 2);
+    }
+    for action in [Action::Undo, Action::Undo, Action::Redo, Action::SlowMotion, Action::Walk] {
+        rig.perform(action);
+        rig.frames(5);
+    }
+    rig.hold(KeyCode::KeyR, "r", 10);
+    rig.app.set_switches(true, false).unwrap();
+    rig.perform(Action::SlowMotion);
+    rig.frames(20);
+
+    let replayed = replay("tower", &rig.recording());
+    assert_eq!(replayed.world().hash(), rig.world().hash());
+    assert_eq!(replayed.camera().eye, rig.app.game.player.camera().eye);
+}
+
+#[test]
+fn a_held_button_fires_as_often_and_the_world_ages_as_fast_at_any_frame_rate() {
+    for rate in [30, 60, 144] {
+        let mut rig = Rig::new("terrain:32");
+        rig.app.input.button_down();
+        rig.app.update(Duration::ZERO).unwrap();
+        (0..2 * rate)
+            .for_each(|_| rig.app.update(Duration::from_secs(1) / rate + Duration::from_nanos(1)).unwrap());
+        assert_eq!((rig.world().edit_count(), rig.world().tick()), (27, 120), "{rate}");
+    }
+}
+
+#[test]
+fn keys_and_clicks_within_one_slow_frame_keep_their_order() {
+    let mut rig = Rig::new("terrain:32");
+    for (digit, typed) in [(KeyCode::Digit2, "2"), (KeyCode::Digit3, "3")] {
+        rig.app.input.button_down();
+        rig.app.input.button_up();
+        rig.hold(digit, typed, 0);
+    }
+    rig.app.update(Duration::from_secs(2)).unwrap();
+    let weapon =
+        |line| if let Line::Command(Command::Shoot { tool, .. }) = line { Some(tool.name()) } else { None };
+    assert_eq!(
+        lines(&rig.recording()).into_iter().filter_map(weapon).collect::<Vec<_>>(),
+        ["drill", "rifle"]
+    );
+}
+
+#[test]
+fn undo_and_redo_go_by_the_press_however_many_shots_it_fired() {
+    let mut rig = Rig::new("sphere:64");
+    let mut hashes = vec![rig.world().hash()];
+    for frames in [30, 0, 25] {
+        rig.fire(Tool::Drill, frames);
+        hashes.push(rig.world().hash());
+    }
+    assert!(rig.world().edit_count() > 8);
+    for (action, moments) in [(Action::Undo, [2, 1, 0, 0]), (Action::Redo, [1, 2, 3, 3])] {
+        for moment in moments {
+            rig.perform(action);
+            assert_eq!(rig.world().hash(), hashes[moment]);
+        }
+        assert!(rig.notices().contains("Nothing to"));
+    }
+}
+
+#[test]
+fn one_undo_calls_off_a_whole_storm() {
+    let mut rig = Rig::new("terrain:32");
+    let before = rig.world().hash();
+    rig.fire(Tool::Meteors, 0);
+    rig.frames(80);
+    assert_ne!(rig.world().hash(), before);
+    rig.perform(Action::Undo);
+    rig.frames(80);
+    assert_eq!((rig.world().hash(), rig.world().edit_count()), (before, 0));
+}
+
+#[test]
+fn holding_r_stands_the_fallen_up_again() {
+    let mut rig = built(PILLAR);
+    rig.frames(70);
+    let standing = rig.world().hash();
+    rig.fire(Tool::Drill, 0);
+    rig.frames(40);
+    assert_eq!(rig.world().counters().bodies, 1);
+    rig.hold(KeyCode::KeyR, "r", 20);
+    assert_eq!(rig.world().counters().bodies, 1, "rewinding takes its time");
+    rig.hold(KeyCode::KeyR, "r", 30);
+    assert_eq!(rig.world().hash(), standing);
+}
+
+#[test]
+fn a_pause_holds_the_world_but_not_the_camera() {
+    let mut rig = built(PILLAR);
+    rig.fire(Tool::Drill, 5);
+    rig.perform(Action::Pause);
+    let (hash, eye) = (rig.world().hash(), rig.app.game.player.eye());
+    rig.hold(KeyCode::KeyA, "a", 30);
+    assert_eq!(rig.world().hash(), hash);
+    assert!(rig.app.game.player.eye().distance(eye) > 5.0);
+    rig.perform(Action::Pause);
+    rig.frames(2);
+    assert_ne!(rig.world().hash(), hash);
+}
+
+#[test]
+fn bodies_are_drawn_between_ticks() {
+    let mut rig = built(PILLAR);
+    let (tick, fraction) = (rig.world().tick(), rig.app.frame(FRAME).tick_fraction);
+    rig.app.update(FRAME / 4).unwrap();
+    assert_eq!(rig.world().tick(), tick);
+    assert!((rig.app.frame(FRAME).tick_fraction - fraction - 0.25).abs() < 1e-3);
+}
+
+#[test]
+fn a_script_is_shown_in_real_time_and_ends_as_it_does_without_a_window() {
+    let script = format!("{PILLAR}\nstep 30\nshoot drill 0.5 20 80 0 0 -1\nstep 50\nrewind 10\nstep 20");
+    let launch = Launch { play: Some(lines(script.as_bytes())), ..launch("empty") };
+    let mut rig = Rig::in_folder(TempDir::new().unwrap(), launch);
+    rig.frames(25);
+    assert_eq!((rig.world().tick(), rig.world().counters().bodies), (25, 0));
+    assert_eq!(rig.app.game.player.camera().eye, [0.5, 20.0, 80.0]);
+    while !rig.app.playback.as_ref().unwrap().is_over() {
+        rig.frames(1);
+    }
+    assert_eq!(rig.world().hash(), replay("empty", script.as_bytes()).world().hash());
+}
+
+#[test]
+fn a_click_stops_a_script_without_firing() {
+    let launch = Launch { play: Some(lines(b"step 600\nbox 0 0 0 9 9 9 wood")), ..launch("empty") };
+    let mut rig = Rig::in_folder(TempDir::new().unwrap(), launch);
+    rig.fire(Tool::Drill, 700);
+    assert_eq!(rig.world().edit_count(), 0);
+}
+
+#[test]
+fn a_blueprint_from_the_folder_is_meshed_once_and_stamped_turned_at_the_crosshair() {
+    let folder = TempDir::new().unwrap();
+    let beam = folder.path().join("my beam.vox");
+    replay("empty", format!("box 0 0 0 20 1 2 wood\nsave \"{}\"", beam.display()).as_bytes());
+    let launch = Launch { blueprints: Some(folder.path().to_owned()), ..launch("empty") };
+    let mut rig = Rig::in_folder(folder, launch);
+    let offered = rig.app.game.blueprints.offered().last().unwrap().clone();
+    rig.app.game.blueprints.choose(&offered);
+    rig.app.game.player.place(Camera::new([0.5, 50.0, 50.5], [0.5, 0.0, 0.5]));
+    rig.perform(Action::Select(Tool::Blueprint));
+    rig.hold(KeyCode::KeyD, "d", 10);
+    rig.perform(Action::Turn);
+    rig.app.game.player.place(Camera::new([0.5, 50.0, 50.5], [0.5, 0.0, 0.5]));
+    assert_eq!(rig.voxels(), 0);
+
+    rig.fire(Tool::Blueprint, 30);
+    let bounds = rig.world().model().tree.bounding_box().unwrap();
+    assert_eq!((bounds.min, bounds.size()), ([-1, 0, -10], [3, 2, 21]));
+    let report = serde_json::to_value(rig.app.game.engine.report().unwrap()).unwrap();
+    assert_eq!(report["blueprint_builds"], 1);
+    assert_eq!(replay("empty", &rig.recording()).world().hash(), rig.world().hash());
+}
+
+#[test]
+fn a_blueprint_that_cannot_be_read_is_an_error_on_the_screen_and_places_nothing() {
+    let mut rig = Rig::new("terrain:32");
+    rig.app.game.blueprints.choose("missing.vox");
+    rig.fire(Tool::Blueprint, 0);
+    assert!(rig.notices().contains("missing.vox"));
+    assert_eq!(rig.world().edit_count(), 0);
+}
+
+#[test]
+fn a_cave_starts_on_foot_with_a_lamp_and_tab_cuts_its_roof_away() {
+    let mut rig = Rig::new("cave:1");
+    let start = rig.app.game.player.eye();
+    rig.frames(60);
+    assert!(rig.app.game.player.is_walking() && rig.app.game.player.eye().distance(start) < 3.0);
+    let frame = rig.app.frame(FRAME);
+    assert!(frame.lamp.is_some() && frame.cutaway.is_none() && frame.marker.is_none());
+
+    rig.perform(Action::Overhead);
+    let frame = rig.app.frame(FRAME);
+    assert_eq!(frame.cutaway, Some(CaveCode::CUT_HEIGHT));
+    assert!(frame.marker.is_some() && frame.camera.eye[1] > 96.0);
+}
+
+#[test]
+fn the_meshing_key_goes_through_culled_and_naive_back_to_greedy() {
+    let mut rig = Rig::new("sphere:16");
+    let quads = [(); 3].map(|()| {
+        rig.perform(Action::NextMode);
+        rig.app.game.engine.finish().unwrap();
+        (rig.app.game.engine.options().mode.name(), rig.app.game.engine.stats().quads)
+    });
+    assert_eq!(quads[..2], [("culled", 2316 / 2), ("naive", 25_236 / 2)]);
+    assert!(quads[2].0 == "greedy" && quads[2].1 < 2316 / 2);
+}
