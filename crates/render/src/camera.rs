@@ -47,7 +47,7 @@ impl Camera {
         let (centre, half_size) = centre_and_half_size(region);
         let level = Camera::new(heading(0.0, elevation).into(), [0.0; 3]);
         let [right, up, forward] = level.basis();
-        let slope = level.half_extent(size);
+        let slope = level.half_extent(size) * FILL;
         // As the box turns it sweeps a cylinder, which must stay behind each side of the picture.
         let radius = half_size.x.hypot(half_size.z);
         let distance = [right / slope.x, up / slope.y, -up / slope.y]

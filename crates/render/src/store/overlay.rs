@@ -1,11 +1,9 @@
 //! Second copies of the world's meshes for the `nodes` and `load` views, cut along nodes and coloured by them.
 
-use std::hash::BuildHasher;
-
 use ejecta_hull::{Layer, Quad};
-use ejecta_octree::{Id, NodeKey, Octree, Region};
+use ejecta_octree::{Cell, Id, NodeKey, Octree, Region};
 use glam::{IVec3, Vec3};
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::FxHashMap;
 
 use super::packed::{Look, PackedMesh, PackedQuad, Shape};
 use super::{Pool, Resident, Store, Usage};
@@ -32,10 +30,17 @@ const LEAST_LOAD: f32 = 0.003;
 
 pub(crate) struct Overlay {
     pool: Pool,
-    /// Each with a hash of what it was made from.
-    meshes: FxHashMap<IVec3, (u64, Option<PackedMesh>)>,
+    meshes: FxHashMap<IVec3, (Stamp, Option<PackedMesh>)>,
     /// By cell, and within it by brick: the place on the scale of loads, from 0 to 255.
     loads: FxHashMap<IVec3, [u8; 64]>,
+}
+
+/// What a copy was made from, besides the mesh with this serial number.
+#[derive(PartialEq)]
+enum Stamp {
+    /// The cell's voxels, and the level of its node: leaves can split and merge with no face changing.
+    Nodes(u64, Cell, Option<u8>),
+    Loads(u64, [u8; 64]),
 }
 
 impl Overlay {
@@ -75,9 +80,13 @@ impl Overlay {
             let Some(mesh) = world.get(&(0, cell)) else { continue };
             let root = NodeKey::containing((cell << MESH_LEVEL).into(), MESH_LEVEL);
             let loads = self.loads.get(&cell).copied().unwrap_or([0; 64]);
-            // A leaf larger than a mesh can split or merge without that mesh being rebuilt.
-            let root_level = tree.map(|tree| tree.node(root).map(|node| node.key.level()));
-            let stamp = FxBuildHasher.hash_one((mesh.serial, root_level, loads));
+            let stamp = tree.map_or(Stamp::Loads(mesh.serial, loads), |tree| {
+                Stamp::Nodes(
+                    mesh.serial,
+                    tree.cell(cell.into()),
+                    tree.node(root).map(|node| node.key.level()),
+                )
+            });
             if self.meshes.get(&cell).is_some_and(|(old, _)| *old == stamp) {
                 continue;
             }

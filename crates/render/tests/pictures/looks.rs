@@ -1,0 +1,112 @@
+//! The shaded view.
+
+use ejecta_hull::VolumeId;
+use ejecta_octree::{Ball, Entry, Material, Model, Region};
+use ejecta_render::{Frame, Quality, Transform, View};
+
+use crate::stage::*;
+
+fn shaded<'a>(quality: Quality, eye: [f64; 3], target: [f64; 3]) -> Frame<'a> {
+    with(&frame(View::Shaded, eye, target), |frame| frame.quality = quality)
+}
+
+#[test]
+fn every_quality_shows_sky_ground_and_the_colour_of_a_voxel() {
+    let mut stage = Stage::new(boxes(&[([0; 3], [10; 3], Entry::new([30, 200, 40], Material::Wood))]));
+    for quality in Quality::ALL {
+        let picture = stage.draw(&shaded(quality, [5.0, 5.0, 40.0], [5.0; 3]));
+        let ([red, green, blue], sky, ground) =
+            (picture.middle(), picture.at([20, 0]), picture.at([20, SIZE[1] - 1]));
+        assert!(green / 2 > red && green / 2 > blue, "{quality:?}");
+        assert!(sky[2] > sky[0] && ground[0] > ground[2] && brightness(ground) > 60, "{quality:?}");
+    }
+}
+
+#[test]
+fn shadows_follow_damage_and_bodies_and_only_what_changed_is_drawn_again() {
+    let mut model = ruin(3, [100, 0, 100]);
+    let id = model.palette.add(STONE).unwrap();
+    let roof = Region::new([-20, 30, -20], [20, 32, 20]);
+    model.tree.fill(&roof, id);
+    let mut stage = Stage::new(model);
+    let mut frame = shaded(Quality::Medium, [0.0, 15.0, 40.0], [0.0; 3]);
+    frame.environment.sun = [0.0, 1.0, 0.0];
+    let shade = brightness(stage.draw(&frame).middle());
+    let whole = stage.renderer.stats().shadow_quads;
+    stage.draw(&frame);
+    assert_eq!(stage.renderer.stats().shadow_quads, 0);
+
+    stage.edit(&Ball::new([0, 30, 0], 8), None);
+    let holed = stage.draw(&frame);
+    assert!(brightness(holed.middle()) > shade + 50);
+    assert!((1..whole / 10).contains(&stage.renderer.stats().shadow_quads));
+    assert_eq!(holed.differences(&Stage::new(stage.model.clone()).draw(&frame), 0), 0);
+
+    stage.add(VolumeId(1), &boxes(&[([-9, 40, -9], [9, 41, 9], STONE)]));
+    assert!(brightness(stage.draw(&frame).middle()) < shade + 10);
+    stage.renderer.set_transform(VolumeId(1), Transform::rigid([0.0, 0.0, 0.0, 1.0], [60.0, 0.0, 60.0]));
+    assert_eq!(stage.draw(&frame).middle(), holed.middle());
+}
+
+#[test]
+fn corners_are_darker_than_open_walls() {
+    let mut stage = Stage::new(boxes(&[([-60, 0, -1], [60, 90, 0], STONE), ([0; 3], [1, 90, 60], STONE)]));
+    for quality in [Quality::Medium, Quality::High] {
+        let mut frame = shaded(quality, [30.0, 70.0, 30.0], [1.0, 70.0, 0.0]);
+        frame.environment.sun = [-1.0, 0.3, -1.0];
+        let picture = stage.draw(&frame);
+        let at = |x| (60..84).map(|y| brightness(picture.at([x, y]))).sum::<i32>() / 24;
+        assert!(at(SIZE[0] / 2 - 2) + 10 < at(SIZE[0] / 2 - 60), "{quality:?}");
+    }
+}
+
+#[test]
+fn glass_shows_what_touches_it_from_behind() {
+    let glass = Entry::new([200, 220, 230], Material::Glass);
+    for quality in [Quality::Low, Quality::Medium] {
+        let [red, blue] = [[230, 20, 20], [20, 20, 230]].map(|colour| {
+            let model = boxes(&[
+                ([0; 3], [10, 10, 1], Entry::new(colour, Material::Brick)),
+                ([0, 0, 1], [10, 10, 2], glass),
+            ]);
+            Stage::new(model).draw(&shaded(quality, [5.0, 5.0, 30.0], [5.0; 3])).middle()
+        });
+        assert!(red[0] > blue[0] + 40 && red[1] > 50, "{quality:?}: {red:?} {blue:?}");
+    }
+}
+
+#[test]
+fn underground_only_the_lamp_and_glowing_voxels_give_light() {
+    let mut stage = Stage::new(boxes(&[([0; 3], [96; 3], STONE)]));
+    stage.edit(&Region::new([10; 3], [80; 3]), None);
+    for quality in [Quality::Low, Quality::Medium] {
+        let mut dark = shaded(quality, [40.0, 40.0, 50.0], [40.0, 40.0, 0.0]);
+        dark.environment.underground = true;
+        let patch = Region::new([35, 35, 9], [45, 45, 10]);
+        stage.edit(&patch, Some(STONE));
+        let unlit = brightness(stage.draw(&dark).middle());
+        let lamplit =
+            brightness(stage.draw(&with(&dark, |frame| frame.lamp = Some(frame.camera.eye))).middle());
+        stage.edit(&patch, Some(STONE.with_glow(200)));
+        let glowing = brightness(stage.draw(&dark).middle());
+        assert!(unlit < 40 && lamplit > 100 && glowing > 180, "{quality:?}: {unlit} {lamplit} {glowing}");
+    }
+}
+
+#[test]
+fn water_covers_what_is_deep_and_mirrors_what_stands_in_it() {
+    let red = Entry::new([240, 30, 30], Material::Brick);
+    let mut stage = Stage::new(boxes(&[([-20, 0, -10], [20, 90, 0], red)]));
+    let mut open_sea = Stage::new(Model::default());
+    for quality in [Quality::Low, Quality::Medium] {
+        let mut frame = shaded(quality, [0.0, 50.0, 80.0], [0.0, 40.0, 40.0]);
+        frame.environment.water_level = Some(40.0);
+        let (near_wall, open) = (stage.draw(&frame).middle(), open_sea.draw(&frame).middle());
+        assert!(open[2] > open[0], "{quality:?}: {open:?}");
+        if quality == Quality::Low {
+            assert_eq!(near_wall, open);
+        } else {
+            assert!(near_wall[0] > near_wall[2], "{near_wall:?}");
+        }
+    }
+}

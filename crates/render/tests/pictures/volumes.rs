@@ -1,0 +1,90 @@
+//! Bodies and previews.
+
+use ejecta_hull::VolumeId;
+use ejecta_octree::{Entry, Id, Material, Model, Orientation, Palette};
+use ejecta_render::{Style, Transform, View};
+
+use crate::stage::*;
+
+const OTHER: VolumeId = VolumeId(7);
+
+#[test]
+fn a_preview_in_each_orientation_looks_like_the_paste_that_follows_and_uploads_nothing() {
+    let blueprint =
+        boxes(&[([0; 3], [13, 4, 6], STONE), ([0; 3], [3, 11, 2], STONE), ([9, 0, -5], [11, 7, 1], STONE)]);
+    let mut stage = Stage::new(Model::default());
+    stage.add(OTHER, &blueprint);
+    stage.renderer.set_style(OTHER, Style::Preview);
+    let uploaded = stage.renderer.stats().uploaded_bytes;
+    let frame = frame(View::Normals, [120.3, 25.1, -18.7], [100.0, 8.0, -40.0]);
+    for orientation in (0..8).map(|index| Orientation { turns: index % 4, mirror: index >= 4 }) {
+        stage.renderer.set_transform(OTHER, Transform::oriented(orientation, [100, 5, -40]));
+        let mut pasted = Model::default().tree;
+        let mut edit = pasted.edit();
+        edit.paste(&blueprint.tree, [100, 5, -40], orientation, &std::array::from_fn(|id| Id::new(id as u8)));
+        edit.finish();
+        assert_matches_rays(&stage.draw(&frame), &pasted, &frame);
+    }
+    assert_eq!(stage.renderer.stats().uploaded_bytes, uploaded);
+}
+
+#[test]
+fn a_turned_body_shows_the_nearest_world_axis() {
+    let mut stage = Stage::new(Model::default());
+    stage.add(
+        OTHER,
+        &boxes(&[([-8; 3], [8; 3], STONE)].map(|(min, max, entry)| ([min[0], 0, min[2]], max, entry))),
+    );
+    let frame = frame(View::Normals, [0.0, 14.0, 40.0], [0.0, 14.0, 0.0]);
+    let half_angle = 40_f32.to_radians();
+    stage.renderer.set_transform(
+        OTHER,
+        Transform::rigid([half_angle.sin(), 0.0, 0.0, half_angle.cos()], [0.0, 14.0, 0.0]),
+    );
+    assert_eq!(stage.draw(&frame).middle(), [0, 0, 255]);
+}
+
+#[test]
+fn a_preview_is_translucent_and_a_hidden_volume_is_not_drawn() {
+    let red = Entry::new([220, 20, 20], Material::Brick);
+    let frame = frame(View::Shaded, [5.0, 5.0, 40.0], [5.0; 3]);
+    let middles = |wall: Entry| {
+        let mut stage = Stage::new(boxes(&[([0; 3], [10, 10, 1], wall)]));
+        let bare = stage.draw(&frame);
+        stage.add(OTHER, &boxes(&[([0, 0, 5], [10; 3], STONE)]));
+        let [solid, preview, hidden] = [Style::Solid, Style::Preview, Style::Hidden].map(|style| {
+            stage.renderer.set_style(OTHER, style);
+            stage.draw(&frame)
+        });
+        assert!(hidden == bare && preview != bare);
+        (solid.middle(), preview.middle())
+    };
+    let (before_red, before_grey) = (middles(red), middles(STONE));
+    assert_eq!(before_red.0, before_grey.0);
+    assert!(before_red.1[1] + 20 < before_grey.1[1]);
+}
+
+#[test]
+fn a_changed_palette_recolours_meshes_that_were_not_rebuilt() {
+    let mut stage = Stage::new(boxes(&[([0; 3], [10; 3], Entry::new([220, 20, 20], Material::Brick))]));
+    let frame = frame(View::Shaded, [5.0, 5.0, 40.0], [5.0; 3]);
+    let [red, _, blue] = stage.draw(&frame).middle();
+    assert!(red > blue);
+    let id = stage.model.tree.get([0; 3]);
+    stage.model.palette = Palette::from_entries([(id, Entry::new([20, 20, 220], Material::Brick))]);
+    let updates = vec![ejecta_hull::Update::Volume(VolumeId::WORLD, stage.model.palette.clone())];
+    stage.renderer.apply(&ejecta_hull::Batch { is_edit: true, updates }).unwrap();
+    let [red, _, blue] = stage.draw(&frame).middle();
+    assert!(blue > red);
+}
+
+#[test]
+fn a_removed_volume_is_gone_and_frees_its_memory() {
+    let mut stage = Stage::new(Model::default());
+    stage.add(OTHER, &ruin(1, [0; 3]));
+    let frame = frame(View::Normals, [120.0, 80.0, 120.0], [40.0; 3]);
+    assert!(stage.draw(&frame).count(|pixel| pixel != BLACK) > 0);
+    stage.hull.remove_volume(OTHER);
+    assert_eq!(stage.draw(&frame).count(|pixel| pixel != BLACK), 0);
+    assert_eq!(stage.renderer.stats().gpu_bytes, 0);
+}
