@@ -55,7 +55,7 @@ pub(crate) fn nearest_solid(tree: &Octree, origin: DVec3, direction: DVec3) -> O
     let mut best = (f64::MIN, None);
     tree.blocks(tree.bounds(), |block| {
         let point = middle(match block {
-            Block::Leaf(key, _) => IVec3::from(key.origin()) + key.size() as i32 / 2,
+            Block::Leaf(key, _) => IVec3::from(key.origin()) + key.size() / 2,
             Block::Brick(key, brick) => {
                 IVec3::from(key.origin()) + brick.occupancy().points().next().map_or(IVec3::ZERO, IVec3::from)
             }

@@ -229,7 +229,9 @@ mod tests {
 
     fn use_once(toolbox: &Toolbox, world: &mut World, origin: DVec3, direction: DVec3) -> usize {
         let commands = toolbox.commands(&Aim::cast(world, origin, direction), 98.1);
-        commands.iter().for_each(|command| drop(world.apply(command).unwrap()));
+        for command in &commands {
+            world.apply(command).unwrap();
+        }
         commands.len()
     }
 

@@ -63,10 +63,14 @@ impl Menu {
         theme::caption(ui, "Scenes");
         let mut chosen = None;
         ui.horizontal_wrapped(|ui| {
-            for scene in SceneName::examples().iter().map(SceneName::to_string) {
-                let kind = scene.split(':').next().unwrap_or_default();
-                if theme::choice(ui, app.game.engine.scene().name.split(':').next() == Some(kind), kind) {
-                    chosen = Some(scene);
+            let open = app.game.engine.scene().name.parse::<SceneName>().ok();
+            for scene in SceneName::examples() {
+                if theme::choice(
+                    ui,
+                    open.as_ref().is_some_and(|open| open.kind() == scene.kind()),
+                    scene.kind(),
+                ) {
+                    chosen = Some(scene.to_string());
                 }
             }
         });
