@@ -1,3 +1,60 @@
-//! The `ejecta` command.
+//! The `ejecta` program: the sandbox in a window, and the commands that work without one.
+//!
+//! Every command that changes or draws a world does so through [`engine::Engine`].
 
-fn main() {}
+mod commands;
+mod engine;
+mod film;
+mod flags;
+mod output;
+mod paths;
+mod picture;
+mod script;
+mod stress;
+mod table;
+mod window;
+
+use std::fmt::Display;
+use std::process::ExitCode;
+use std::{env, panic};
+
+use clap::Parser;
+
+/// A mistake in the command line, as opposed to a failure of the work that it asked for.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub(crate) struct BadUsage(String);
+
+impl BadUsage {
+    pub(crate) fn new(message: impl Display) -> Self {
+        Self(message.to_string())
+    }
+}
+
+fn main() -> ExitCode {
+    if cfg!(target_os = "linux") && env::var_os("XDG_RUNTIME_DIR").is_none() {
+        // On a server, Mesa's layer that orders the adapters looks for Wayland and prints errors that mean nothing.
+        // SAFETY: no other thread has been started yet, so none can be reading the environment.
+        unsafe { env::set_var("NODEVICE_SELECT", "1") };
+    }
+    let command_line = commands::CommandLine::parse();
+    if env::var_os("RUST_BACKTRACE").is_none() {
+        panic::set_hook(Box::new(|fault| {
+            let (what, place) = (fault.payload_as_str().unwrap_or("no details"), fault.location());
+            let place = place.map_or(String::new(), |place| format!(" at {place}"));
+            // Not through `output`, which the faulty thread may have locked.
+            let message = format!(
+                "error: a bug in Ejecta{place}: {what}\nPlease report it, with the command that you ran.\n"
+            );
+            let _ = std::io::Write::write_all(&mut std::io::stderr(), message.as_bytes());
+        }));
+    }
+    match panic::catch_unwind(|| command_line.run()) {
+        Ok(Ok(())) => ExitCode::SUCCESS,
+        Ok(Err(error)) => {
+            output::note(format_args!("error: {error:#}"));
+            ExitCode::from(if error.is::<BadUsage>() { 2 } else { 1 })
+        }
+        Err(_) => ExitCode::FAILURE,
+    }
+}

@@ -1,0 +1,38 @@
+name: CI
+
+on:
+  push:
+    branches: [main]
+  pull_request:
+
+permissions:
+  contents: read
+
+env:
+  CARGO_TERM_COLOR: always
+
+jobs:
+  check:
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [ubuntu-latest, macos-latest, windows-latest]
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 60
+    defaults:
+      run:
+        shell: bash
+    steps:
+      - uses: actions/checkout@v4
+      - run: rustup toolchain install 1.95 --profile minimal --component clippy,rustfmt && rustup default 1.95
+      - uses: Swatinem/rust-cache@v2
+      - run: cargo fmt --all --check
+      - run: cargo clippy --workspace --all-targets --locked -- -D warnings
+
+      # Only on Linux can the tests install a software graphics driver and a virtual display.
+      - if: runner.os == 'Linux'
+        run: scripts/test
+      - if: runner.os != 'Linux'
+        run: |
+          cargo test --locked -p ejecta-octree -p ejecta-hull -p ejecta-sim -p ejecta-formats -p ejecta-scenes
+          cargo run --locked -- info sphere:64

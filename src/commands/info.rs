@@ -1,0 +1,91 @@
+//! `ejecta info`.
+
+use std::fmt;
+
+use anyhow::Result;
+use clap::Args;
+use ejecta_octree::Entry;
+use serde::Serialize;
+
+use super::load_scene;
+use crate::engine::{Engine, Report, entries_in_use};
+use crate::flags::{CommonFlags, SCENE_HELP};
+use crate::output;
+use crate::table::{Table, count};
+
+const EXAMPLES: &str = "\
+Examples:
+  ejecta info sphere:256 --json
+  ejecta info model.vox --palette --material 8b5a2b=wood
+  ejecta info cave:7";
+
+/// Print a report on a scene
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub(super) struct Info {
+    #[arg(help = SCENE_HELP)]
+    scene: String,
+    /// Also list the palette's entries, with their materials and counts
+    #[arg(long)]
+    palette: bool,
+    #[command(flatten)]
+    common: CommonFlags,
+}
+
+impl Info {
+    pub(super) fn run(self) -> Result<()> {
+        let options = self.common.options();
+        let mut engine = Engine::new(load_scene(&self.scene, &options)?, options);
+        let _spinner = output::spinner(format!("meshing {}", self.scene));
+        let description = Description {
+            report: engine.report()?,
+            palette: self
+                .palette
+                .then(|| entries_in_use(engine.world().model()).into_iter().map(PaletteRow::new).collect()),
+            map: engine.scene().cave.map(|code| code.map()),
+        };
+        output::print_report(&description, self.common.json)
+    }
+}
+
+#[derive(Serialize)]
+struct Description {
+    #[serde(flatten)]
+    report: Report,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    palette: Option<Vec<PaletteRow>>,
+    #[serde(skip)]
+    map: Option<String>,
+}
+
+#[derive(Serialize)]
+struct PaletteRow {
+    colour: String,
+    material: &'static str,
+    glow: u8,
+    voxels: u64,
+}
+
+impl PaletteRow {
+    fn new((Entry { colour: [r, g, b], material, glow, .. }, voxels): (Entry, u64)) -> Self {
+        Self { colour: format!("{r:02x}{g:02x}{b:02x}"), material: material.name(), glow, voxels }
+    }
+}
+
+impl fmt::Display for Description {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        self.report.fmt(f)?;
+        if let Some(map) = &self.map {
+            write!(f, "\n\n{}", map.trim_end())?;
+        }
+        if let Some(palette) = &self.palette {
+            let mut table = Table::numeric();
+            table.row("colour", ["material", "glow", "voxels"].map(str::to_owned));
+            for row in palette {
+                table.row(&row.colour, [row.material.to_owned(), row.glow.to_string(), count(row.voxels)]);
+            }
+            write!(f, "\n\n{table}")?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,63 @@
+//! `ejecta` with no command: the sandbox.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::Args;
+use ejecta_scenes::SceneName;
+
+use super::demo;
+use crate::flags::{self, CommonFlags, PictureFlags};
+use crate::script::Script;
+use crate::window::{self, Launch};
+use crate::{output, paths};
+
+#[derive(Args)]
+pub(super) struct Play {
+    /// A .vox or .ejecta file, or one of the scenes below
+    #[arg(default_value_t = SceneName::default().to_string())]
+    scene: String,
+    /// Write what was done as a script, on exit
+    #[arg(long, value_name = "FILE")]
+    record: Option<PathBuf>,
+    /// Show a script or a recording in the window
+    #[arg(long, value_name = "SCRIPT")]
+    play: Option<PathBuf>,
+    /// Offer the files in this folder as blueprints
+    #[arg(long, value_name = "DIR")]
+    blueprints: Option<PathBuf>,
+    /// Draw as many frames as the machine can
+    #[arg(long)]
+    no_vsync: bool,
+    #[command(flatten)]
+    pub common: CommonFlags,
+    #[command(flatten)]
+    pub picture: PictureFlags,
+}
+
+impl Play {
+    pub(super) fn run(self) -> Result<()> {
+        let options = self.picture.options(&self.common);
+        flags::check_drawable(&options)?;
+        self.record.as_deref().map(paths::check_destination).transpose()?;
+        let script = self.play.as_deref().map(Script::read).transpose()?;
+        let launch = Launch {
+            scene: self.scene.clone(),
+            options: options.clone(),
+            vsync: !self.no_vsync,
+            json: self.common.json,
+            record: self.record.clone(),
+            play: script.as_ref().map(|script| script.lines().cloned().collect()),
+            blueprints: self.blueprints,
+        };
+        match window::open(launch) {
+            Ok(()) => Ok(()),
+            Err(window::Error::Failed(error)) => Err(error),
+            Err(window::Error::NoDisplay(reason)) => {
+                let mut engine = demo::play(&self.scene, options, script, &reason, self.common.json)?;
+                self.record.map(|path| engine.recording().write(&path)).transpose()?;
+                if self.common.json { output::print_report(&engine.report()?, true) } else { Ok(()) }
+            }
+        }
+    }
+}

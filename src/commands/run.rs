@@ -1,0 +1,77 @@
+//! `ejecta run`.
+
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+use clap::Args;
+
+use super::load_scene;
+use crate::engine::{Engine, Graphics};
+use crate::film::Film;
+use crate::flags::{self, CommonFlags, PictureFlags, SCENE_HELP};
+use crate::output;
+use crate::script::Script;
+
+const LINES_AND_EXAMPLES: &str = "\
+Script lines (one a line; # starts a comment; +Y is up, and a voxel is 0.1 m):
+  ball X Y Z R MATERIAL [RRGGBB]                   fill a ball; the material `air` carves
+  box X0 Y0 Z0 X1 Y1 Z1 MATERIAL [RRGGBB]          fill a box, both corners included
+  stamp SCENE X Y Z [TURNS] [mirror]               copy a scene in
+  preview SCENE X Y Z [TURNS] [mirror]             show what stamp would place; `preview off`
+  blast X Y Z R                                    an explosion
+  shoot drill|rifle|rocket OX OY OZ DX DY DZ [R]   fire from O along D
+  throw OX OY OZ VX VY VZ                          a bomb
+  step N, rewind N                                 N sixtieths of a second forward, or back
+  undo, redo                                       take the last edit back, or make it again
+  set physics|collapse on|off                      the two switches
+  camera EX EY EZ TX TY TZ                         eye and target
+  screenshot FILE.png, save FILE, report           output
+Materials: glass, dirt, wood, brick, stone, concrete, metal, bedrock.
+
+Examples:
+  ejecta run castle siege.txt --json
+  ejecta run empty demos/topple.txt --film topple.gif --size 640x360
+  echo report | ejecta run terrain -";
+
+/// Play a script with no window
+#[derive(Args)]
+#[command(after_help = LINES_AND_EXAMPLES)]
+pub(super) struct Run {
+    #[arg(help = SCENE_HELP)]
+    scene: String,
+    /// A script file, or - for standard input
+    script: PathBuf,
+    /// Draw 30 frames a second of every `step`, to a .gif file or a folder of PNG files
+    #[arg(long, value_name = "OUT")]
+    film: Option<PathBuf>,
+    #[command(flatten)]
+    pub common: CommonFlags,
+    #[command(flatten)]
+    pub picture: PictureFlags,
+}
+
+impl Run {
+    pub(super) fn run(self) -> Result<()> {
+        let options = self.picture.options(&self.common);
+        let mut film = self.film.as_ref().map(|path| Film::new(path, options.size)).transpose()?;
+        let script = Script::read(&self.script)?;
+        ensure!(
+            film.is_none() || script.ticks() > 0,
+            "there is nothing to film: add a `step` line to the script"
+        );
+        let draws = film.is_some() || script.needs_graphics();
+        if draws {
+            flags::check_drawable(&options)?;
+        }
+
+        let mut engine = Engine::new(load_scene(&self.scene, &options)?, options);
+        if draws {
+            engine.attach(Graphics::for_stills(engine.options())?)?;
+        }
+        script.play(&mut engine, film.as_mut(), self.common.json)?;
+        if let Some((film, path)) = film.zip(self.film) {
+            output::note(format_args!("Wrote {} frames to {}", film.finish()?, path.display()));
+        }
+        Ok(())
+    }
+}

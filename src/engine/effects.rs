@@ -1,0 +1,48 @@
+//! Turns what happened in the world into chips, dust and flashes. None of it acts on the world.
+
+use ejecta_octree::Material;
+use ejecta_render::{Effects, Projectile};
+use ejecta_sim::{Bomb, Command, Event, Outcome, Tool};
+use glam::{DVec3, Vec3};
+
+/// Voxels a second. A bomb that flies faster than anyone can throw it is a meteor, and burns.
+const METEOR_SPEED: f64 = 400.0;
+
+pub(super) fn show(effects: &mut Effects, command: &Command, outcome: &Outcome, events: &[Event]) {
+    match (command, &outcome.hit) {
+        (Command::Undo | Command::Redo | Command::Rewind(_), _) => effects.clear(),
+        (Command::Shoot { tool: Tool::Rifle | Tool::Rocket, origin: [x, y, z], .. }, Some(hit)) => {
+            // From below the eye: seen along its length, a trail would be a dot.
+            effects.tracer([*x, y - 3.0, *z], hit.point);
+        }
+        _ => {}
+    }
+    for event in events {
+        match *event {
+            Event::Explosion { centre, radius } => effects.blast(centre.map(f64::from), radius),
+            Event::Chips { centre, radius, velocity, entry, voxels } => {
+                let centre = centre.map(f64::from);
+                // The count follows the surface of what was destroyed, as that is what would be seen of it.
+                let count = ((voxels as f32).powf(2.0 / 3.0) as usize).clamp(1, 200);
+                let speed = 25.0 + 4.0 * radius + Vec3::from(velocity).length() / 2.0;
+                effects.chips(centre, radius, &[entry.colour], count, speed);
+                if voxels >= 24 && !matches!(entry.material, Material::Glass | Material::Metal) {
+                    effects.dust(centre, radius, entry.colour);
+                }
+            }
+            _ => {}
+        }
+    }
+}
+
+/// A bomb as it is drawn, `seconds_ago` before the tick that it is at.
+pub(super) fn projectile(bomb: &Bomb, seconds_ago: f64) -> Projectile {
+    let velocity = DVec3::from(bomb.velocity);
+    let burning = velocity.length() > METEOR_SPEED;
+    Projectile {
+        position: (DVec3::from(bomb.position) - velocity * seconds_ago).to_array(),
+        velocity: velocity.as_vec3().to_array(),
+        radius: if burning { 3.0 } else { 1.5 },
+        burning,
+    }
+}

@@ -1,0 +1,117 @@
+//! From the name of a scene to a world.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Context, Result};
+use ejecta_formats::Opened;
+use ejecta_formats::save::Player;
+use ejecta_octree::Model;
+use ejecta_scenes::{CaveCode, SceneError, SceneName, Viewpoint};
+use ejecta_sim::{Settings, State, World};
+
+use super::{Options, Recording};
+use crate::BadUsage;
+
+/// Where a scene comes from.
+#[derive(Clone, PartialEq)]
+pub(crate) enum Source {
+    BuiltIn(SceneName),
+    /// The path is made canonical where possible, so that two spellings of it are equal.
+    File(PathBuf),
+}
+
+impl Source {
+    /// A built-in name wins over a file of that name, which `./` then reaches.
+    pub(crate) fn of(name: &str) -> Result<Self, SceneError> {
+        let path = Path::new(name);
+        let looks_like_a_path = path.extension().is_some() || name.contains(std::path::is_separator);
+        match name.parse() {
+            Ok(scene) => Ok(Self::BuiltIn(scene)),
+            Err(SceneError::Unknown(_)) if looks_like_a_path => Ok(Self::file(path)),
+            Err(_) if path.is_file() => Ok(Self::file(path)),
+            Err(error) => Err(error),
+        }
+    }
+
+    /// The file need not exist yet.
+    pub(crate) fn file(path: &Path) -> Self {
+        let in_canonical_folder =
+            || Some(Path::new(".").join(path.parent()?).canonicalize().ok()?.join(path.file_name()?));
+        Self::File(path.canonicalize().ok().or_else(in_canonical_folder).unwrap_or_else(|| path.to_owned()))
+    }
+}
+
+/// What is known of a scene besides its world.
+#[derive(Clone, Default)]
+pub(crate) struct SceneInfo {
+    /// As the user gave it.
+    pub name: String,
+    pub path: Option<PathBuf>,
+    pub is_vox: bool,
+    pub viewpoint: Option<Viewpoint>,
+    pub water_level: Option<f32>,
+    pub cave: Option<CaveCode>,
+    /// How far a `.vox` scene was moved from its file's own coordinates.
+    pub origin: Option<[i64; 3]>,
+    /// Where the player of a save was.
+    pub player: Option<Player>,
+}
+
+/// A scene that is ready for an engine. It may be made on another thread.
+pub(crate) struct Loaded {
+    pub scene: SceneInfo,
+    pub world: World,
+    pub warnings: Vec<String>,
+    /// Empty as yet, but for the command that opens this same world.
+    pub(super) recording: Recording,
+}
+
+/// Reads or generates a scene.
+pub(crate) fn load(name: &str, options: &Options) -> Result<Loaded> {
+    let (scene, mut state, mut warnings) = read(name, options)?;
+    if !scene.is_vox && !options.materials.is_empty() {
+        warnings.push(format!("--material does not change {name}: it applies only to .vox files"));
+    }
+    state.settings.physics &= options.physics;
+    state.settings.collapse &= options.collapse;
+    let world = World::from_state(state).with_context(|| format!("cannot open {name}"))?;
+    Ok(Loaded { recording: Recording::new(&scene, options), scene, world, warnings })
+}
+
+/// The standing voxels of a scene, and the warnings of reading it.
+pub(crate) fn load_blueprint(name: &str, options: &Options) -> Result<(Arc<Model>, Vec<String>)> {
+    let (_, state, warnings) = read(name, options)?;
+    Ok((Arc::new(state.model), warnings))
+}
+
+fn read(name: &str, options: &Options) -> Result<(SceneInfo, State, Vec<String>)> {
+    let scene = SceneInfo { name: name.to_owned(), ..SceneInfo::default() };
+    if let Source::BuiltIn(built_in) = Source::of(name).map_err(BadUsage::new)? {
+        let built = built_in.build()?;
+        let mut state = State::new(built.model, Settings::default());
+        state.settings.physics = built.physics;
+        let scene = SceneInfo {
+            viewpoint: built.viewpoint,
+            water_level: built.water_level,
+            cave: built.cave,
+            ..scene
+        };
+        return Ok((scene, state, Vec::new()));
+    }
+
+    let scene = SceneInfo { path: Some(name.into()), ..scene };
+    Ok(match ejecta_formats::open(Path::new(name), &options.materials)? {
+        Opened::Vox(vox) => {
+            let warnings = vox.warnings.iter().map(|warning| format!("{name}: {warning}")).collect();
+            let scene = SceneInfo { is_vox: true, origin: Some(vox.origin), ..scene };
+            (scene, State::new(vox.model, Settings::default()), warnings)
+        }
+        Opened::Save(save) => {
+            let (water_level, origin) = (save.scenery.water_level, save.scenery.origin);
+            let cave = save.scenery.cave_code.map(|code| code.parse()).transpose();
+            let cave = cave.with_context(|| format!("cannot open {name}"))?;
+            (SceneInfo { water_level, origin, cave, player: save.player, ..scene }, save.state, Vec::new())
+        }
+    })
+}

@@ -1,0 +1,144 @@
+//! Keeps the hull in step with the world, and the GPU in step with the hull.
+
+use std::collections::BTreeSet;
+use std::time::Duration;
+
+use anyhow::Result;
+use ejecta_hull::{Batch, Hull, Update, VolumeId};
+use ejecta_sim::{BodyId, World};
+
+use super::{Graphics, Options};
+
+/// How long a frame helps with the meshes of its edits before it goes on without them.
+const PATIENCE: Duration = Duration::from_millis(4);
+
+/// Bodies count from 1, so they leave the world's volume alone.
+pub(super) fn volume_of(body: BodyId) -> VolumeId {
+    VolumeId(body.0)
+}
+
+/// How far the edits have come, each figure counting them from the first.
+#[derive(Clone, Copy, Default)]
+pub(super) struct EditProgress {
+    pub given: u64,
+    /// Those in the batch that the hull is known to be working on, if there is one.
+    in_flight: Option<u64>,
+    pub shown: u64,
+}
+
+impl EditProgress {
+    /// Follows one poll of the hull, which works on one batch at a time and gathers later edits in the next.
+    fn polled(&mut self, delivered_a_batch: bool, more_pending: bool) {
+        let first_batch = self.in_flight.unwrap_or(self.given);
+        (self.shown, self.in_flight) = match (more_pending, delivered_a_batch) {
+            (false, _) => (self.given, None),
+            (true, true) => (first_batch, Some(self.given)),
+            (true, false) => (self.shown, Some(first_batch)),
+        };
+    }
+}
+
+pub(super) struct Meshes {
+    pub hull: Hull,
+    /// The volumes that the hull has delivered.
+    volumes: BTreeSet<VolumeId>,
+    pub edits: EditProgress,
+    /// Meshes that the last batch of edits rebuilt.
+    pub last_edit_meshes: u64,
+    /// Bytes that it sent to the GPU.
+    pub last_edit_bytes: u64,
+}
+
+impl Meshes {
+    pub(super) fn new(options: &Options) -> Self {
+        Self {
+            hull: Hull::new(options.workers, options.mode),
+            volumes: BTreeSet::new(),
+            edits: EditProgress::default(),
+            last_edit_meshes: 0,
+            last_edit_bytes: 0,
+        }
+    }
+
+    pub(super) fn volumes(&self) -> impl Iterator<Item = VolumeId> {
+        self.volumes.iter().copied()
+    }
+
+    /// Starts meshing the whole of a world in the background.
+    pub(super) fn stream(&mut self, world: &mut World, near: [f32; 3]) {
+        world.take_changes();
+        self.hull.stream_volume(VolumeId::WORLD, world.model(), near);
+        for body in world.bodies() {
+            self.hull.stream_volume(volume_of(body.id()), body.model(), near);
+        }
+    }
+
+    pub(super) fn submit(&mut self, world: &mut World) {
+        let changes = world.take_changes();
+        if !changes.world.is_empty() || changes.palette_changed {
+            self.hull.submit(VolumeId::WORLD, world.model(), &changes.world);
+        }
+        for &id in &changes.removed {
+            self.hull.remove_volume(volume_of(id));
+        }
+        let model = |id| world.body(id).expect("changes name only bodies that exist").model();
+        for &id in &changes.added {
+            self.hull.add_volume(volume_of(id), model(id));
+        }
+        for (id, changes) in &changes.changed {
+            self.hull.submit(volume_of(*id), model(*id), changes);
+        }
+    }
+
+    pub(super) fn poll(&mut self, graphics: Option<&mut Graphics>) -> Result<()> {
+        let batches =
+            self.hull.poll(if self.hull.has_pending_edits() { PATIENCE } else { Duration::ZERO })?;
+        self.deliver(&batches, graphics)
+    }
+
+    pub(super) fn finish(&mut self, graphics: Option<&mut Graphics>) -> Result<()> {
+        let batches = self.hull.finish()?;
+        self.deliver(&batches, graphics)
+    }
+
+    fn deliver(&mut self, batches: &[Batch], mut graphics: Option<&mut Graphics>) -> Result<()> {
+        self.edits.polled(batches.iter().any(|batch| batch.is_edit), self.hull.has_pending_edits());
+        for batch in batches {
+            let mut meshes = 0;
+            for update in &batch.updates {
+                match update {
+                    Update::Volume(volume, _) => _ = self.volumes.insert(*volume),
+                    Update::RemoveVolume(volume) => _ = self.volumes.remove(volume),
+                    Update::Mesh(..) | Update::RemoveMesh(_) => meshes += 1,
+                    _ => {}
+                }
+            }
+            let bytes = graphics.as_mut().map_or(Ok(0), |graphics| graphics.upload(batch))?;
+            if batch.is_edit && meshes > 0 {
+                (self.last_edit_meshes, self.last_edit_bytes) = (meshes, bytes);
+            }
+        }
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_edit_that_waits_behind_a_slow_batch_is_not_counted_as_shown_with_it() {
+        let mut edits = EditProgress::default();
+        let mut poll = |given, delivered, pending| {
+            edits.given = given;
+            edits.polled(delivered, pending);
+            edits.shown
+        };
+        assert_eq!(poll(1, true, false), 1);
+        assert_eq!(poll(3, false, true), 1);
+        assert_eq!(poll(4, false, true), 1);
+        assert_eq!(poll(5, true, true), 3);
+        assert_eq!(poll(6, true, true), 5);
+        assert_eq!(poll(6, true, false), 6);
+    }
+}

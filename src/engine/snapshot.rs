@@ -1,0 +1,126 @@
+//! Writing a world to a file.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use anyhow::Result;
+use ejecta_formats::save::{self, Player, Save, Scenery};
+use ejecta_formats::{Format, Placement, file, glb, vox};
+use ejecta_hull::{Mesh, Mode, VolumeId};
+use ejecta_octree::Model;
+use ejecta_sim::{State, World};
+
+use super::meshes::volume_of;
+use super::{Engine, SceneInfo, Source, cores};
+use crate::BadUsage;
+
+/// One moment of a world. It shares the world's trees, so it is cheap to take, and another thread can write it.
+pub(crate) struct Snapshot {
+    state: State,
+    scenery: Scenery,
+    pub player: Option<Player>,
+    /// How the meshes of a `.glb` are built.
+    pub meshing: ejecta_hull::Options,
+    pub threads: usize,
+}
+
+/// The format that a file's name asks for.
+pub(crate) fn format_of(path: &Path) -> Result<Format> {
+    let unknown = || {
+        BadUsage::new(format!(
+            "cannot tell what to write to {}: end its name with .vox, .glb or .ejecta",
+            path.display()
+        ))
+    };
+    Ok(Format::from_extension(path).ok_or_else(unknown)?)
+}
+
+impl Snapshot {
+    pub(crate) fn new(world: &World, scene: &SceneInfo) -> Self {
+        let cave_code = scene.cave.map(|code| code.to_string());
+        Self {
+            state: world.state(),
+            scenery: Scenery { water_level: scene.water_level, cave_code, origin: scene.origin },
+            player: scene.player,
+            meshing: ejecta_hull::Options::default(),
+            threads: cores(),
+        }
+    }
+
+    /// Writes the format that the extension names, whole or not at all. Returns warnings.
+    pub(crate) fn write(self, path: &Path) -> Result<Vec<String>> {
+        match format_of(path)? {
+            Format::Ejecta => {
+                let save = Save { state: self.state, player: self.player, scenery: self.scenery };
+                file::write(path, |out| save::write(out, &save))?;
+            }
+            Format::Glb => write_glb(path, &self.state, self.meshing.mode, |_, model| {
+                let meshes = ejecta_hull::build(model, self.meshing, self.threads);
+                meshes.into_iter().map(|(cell, mesh)| (cell, Arc::new(mesh))).collect()
+            })?,
+            Format::Vox => {
+                let bodies: Vec<_> =
+                    self.state.bodies.iter().map(|body| (&body.model, body.pose.into())).collect();
+                let warnings = file::write(path, |out| vox::write(out, &self.state.model, &bodies))?;
+                return Ok(warnings.iter().map(|warning| format!("{}: {warning}", path.display())).collect());
+            }
+        }
+        Ok(Vec::new())
+    }
+}
+
+fn write_glb(
+    path: &Path,
+    state: &State,
+    mode: Mode,
+    meshes_of: impl Fn(VolumeId, &Model) -> Vec<([i32; 3], Arc<Mesh>)>,
+) -> Result<()> {
+    let world = ("world".to_owned(), VolumeId::WORLD, &state.model, Placement::IDENTITY);
+    let bodies = state
+        .bodies
+        .iter()
+        .map(|body| (format!("body {}", body.id.0), volume_of(body.id), &body.model, body.pose.into()));
+    let volumes: Vec<_> = std::iter::once(world).chain(bodies).collect();
+    let meshes: Vec<_> = volumes.iter().map(|&(_, volume, model, _)| meshes_of(volume, model)).collect();
+    let parts = volumes.into_iter().zip(&meshes).map(|((name, _, model, placement), meshes)| glb::Part {
+        name,
+        model,
+        placement,
+        meshes: meshes.iter().map(|(cell, mesh)| (*cell, &**mesh)).collect(),
+    });
+    let parts: Vec<_> = parts.collect();
+    Ok(file::write(path, |out| glb::write(out, &parts, mode, state.settings.voxel_size.into()))?)
+}
+
+impl Engine {
+    /// The world as it is now. The player stands where the camera is.
+    pub(crate) fn snapshot(&self) -> Snapshot {
+        let mut snapshot = Snapshot::new(&self.world, &self.scene);
+        snapshot.meshing.mode = self.options.mode;
+        let at_camera = self.camera.map(|camera| Player {
+            eye: camera.eye,
+            target: camera.target,
+            velocity: [0.0; 3],
+            walking: false,
+        });
+        snapshot.player = at_camera.or(snapshot.player);
+        snapshot
+    }
+
+    /// The `save` line. A `.glb` gets the live meshes, so that it shows what the edits made of them.
+    pub(super) fn save(&mut self, path: &Path) -> Result<()> {
+        if format_of(path)? == Format::Glb {
+            self.finish()?;
+            write_glb(path, &self.world.state(), self.options.mode, |volume, _| {
+                let mut meshes: Vec<_> =
+                    self.meshes.hull.meshes(volume).map(|(cell, mesh)| (cell, Arc::clone(mesh))).collect();
+                meshes.sort_by_key(|&(cell, _)| cell);
+                meshes
+            })?;
+        } else {
+            self.warnings.extend(self.snapshot().write(path)?);
+        }
+        self.blueprints.forget(&Source::file(path), &mut self.meshes);
+        Ok(())
+    }
+}

@@ -1,0 +1,193 @@
+//! An animated GIF that stores only what moves.
+//!
+//! Each frame holds the pixels that visibly differ from what is already on screen, with a palette of its own
+//! made from just those pixels. A still background therefore costs nothing after the first frame and leaves
+//! all 255 colours to the action, and no frame has to be kept in memory.
+
+use std::borrow::Cow;
+use std::collections::HashMap;
+use std::io::Write;
+
+use anyhow::Result;
+use color_quant::NeuQuant;
+use gif::{DisposalMethod, Encoder, Frame, Repeat};
+
+use super::FRAMES_PER_SECOND;
+
+type Colour = [u8; 3];
+
+/// The largest change of a channel, out of 255, that leaves a pixel as it is.
+const TOLERANCE: u8 = 5;
+/// The palette index that means "as in the frame before". The colours come before it.
+const UNCHANGED: u8 = 255;
+/// About how many pixels a palette is learned from.
+const TRAINING_PIXELS: usize = 60_000;
+/// An ordered dither, in steps of a channel. It hides bands in the sky, and unlike error diffusion it does
+/// not crawl from frame to frame.
+const DITHER: [[i8; 2]; 2] = [[-2, 1], [2, -1]];
+
+pub(super) struct GifWriter<W: Write> {
+    encoder: Encoder<W>,
+    width: usize,
+    /// The true colour that each pixel had when it was last written. Empty before the first frame.
+    shown: Vec<Colour>,
+    frames: u64,
+}
+
+impl<W: Write> GifWriter<W> {
+    pub(super) fn new(out: W, [width, height]: [u32; 2]) -> Result<Self> {
+        let mut encoder = Encoder::new(out, width.try_into()?, height.try_into()?, &[])?;
+        encoder.set_repeat(Repeat::Infinite)?;
+        Ok(Self { encoder, width: width as usize, shown: Vec::new(), frames: 0 })
+    }
+
+    pub(super) fn add(&mut self, rgba: &[u8]) -> Result<()> {
+        let changed = self.take_changes(rgba);
+        let (columns, rows) =
+            (changed.iter().map(|at| at % self.width), changed.iter().map(|at| at / self.width));
+        let (left, right) = (columns.clone().min().unwrap_or(0), columns.max().unwrap_or(0));
+        let (top, bottom) = (rows.clone().min().unwrap_or(0), rows.max().unwrap_or(0));
+        let (width, height) = (right - left + 1, bottom - top + 1);
+
+        let mut palette = FramePalette::new(&changed.iter().map(|&at| self.shown[at]).collect::<Vec<_>>());
+        let mut indices = vec![UNCHANGED; width * height];
+        for at in changed {
+            let (x, y) = (at % self.width, at / self.width);
+            indices[(y - top) * width + x - left] = palette.index(self.shown[at], DITHER[y % 2][x % 2]);
+        }
+
+        // Delays are whole hundredths of a second, so 30 frames a second is 3, 3, 4, 3, 3, 4, ...
+        let start = |frame: u64| frame * 100 / FRAMES_PER_SECOND;
+        self.encoder.write_frame(&Frame {
+            delay: (start(self.frames + 1) - start(self.frames)) as u16,
+            dispose: DisposalMethod::Keep,
+            transparent: Some(UNCHANGED),
+            left: left as u16,
+            top: top as u16,
+            width: width as u16,
+            height: height as u16,
+            palette: Some(palette.colours),
+            buffer: Cow::Owned(indices),
+            ..Frame::default()
+        })?;
+        self.frames += 1;
+        Ok(())
+    }
+
+    pub(super) fn finish(self) -> Result<W> {
+        Ok(self.encoder.into_inner()?)
+    }
+
+    /// Brings `shown` up to date, and lists the pixels in which it changed.
+    fn take_changes(&mut self, rgba: &[u8]) -> Vec<usize> {
+        let colours = rgba.chunks_exact(4).map(|pixel| [pixel[0], pixel[1], pixel[2]]);
+        if self.shown.is_empty() {
+            self.shown = colours.collect();
+            return (0..self.shown.len()).collect();
+        }
+        let mut changed = Vec::new();
+        for (at, (old, new)) in self.shown.iter_mut().zip(colours).enumerate() {
+            if *old != new && (0..3).any(|channel| old[channel].abs_diff(new[channel]) > TOLERANCE) {
+                *old = new;
+                changed.push(at);
+            }
+        }
+        changed
+    }
+}
+
+/// The colours of one frame: the pixels' own if they are few enough, else learned from them.
+struct FramePalette {
+    /// 256 RGB triples.
+    colours: Vec<u8>,
+    indices: HashMap<Colour, u8>,
+    quantiser: Option<NeuQuant>,
+}
+
+impl FramePalette {
+    fn new(pixels: &[Colour]) -> Self {
+        let mut palette = Self::exact(pixels).unwrap_or_else(|| Self::learned(pixels));
+        palette.colours.resize(256 * 3, 0);
+        palette
+    }
+
+    fn exact(pixels: &[Colour]) -> Option<Self> {
+        let (mut colours, mut indices) = (Vec::new(), HashMap::new());
+        for pixel in pixels {
+            if !indices.contains_key(pixel) {
+                indices.insert(*pixel, u8::try_from(indices.len()).ok().filter(|&index| index != UNCHANGED)?);
+                colours.extend(pixel);
+            }
+        }
+        Some(Self { colours, indices, quantiser: None })
+    }
+
+    fn learned(pixels: &[Colour]) -> Self {
+        // The network learns from a fixed number of samples: many pixels are thinned out, and few repeated.
+        let sample = |n: usize| pixels[(n as u64 * pixels.len() as u64 / TRAINING_PIXELS as u64) as usize];
+        let samples: Vec<u8> =
+            (0..TRAINING_PIXELS).map(sample).flat_map(|[r, g, b]| [r, g, b, 255]).collect();
+        let quantiser = NeuQuant::new(1, usize::from(UNCHANGED), &samples);
+        Self { colours: quantiser.color_map_rgb(), indices: HashMap::new(), quantiser: Some(quantiser) }
+    }
+
+    fn index(&mut self, colour: Colour, dither: i8) -> u8 {
+        let Some(quantiser) = &self.quantiser else { return self.indices[&colour] };
+        let [r, g, b] = colour.map(|channel| channel.saturating_add_signed(dither));
+        *self.indices.entry([r, g, b]).or_insert_with(|| quantiser.index_of(&[r, g, b, 255]) as u8)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const SIDE: usize = 64;
+
+    /// A gradient of thousands of colours, with a white square at `x`.
+    fn picture(x: usize) -> Vec<u8> {
+        let pixel = |at: usize| {
+            let (column, row) = (at % SIDE, at / SIDE);
+            let in_square = (x..x + 8).contains(&column) && (20..28).contains(&row);
+            if in_square { [255; 4] } else { [column as u8 * 2, row as u8 * 2, 90, 255] }
+        };
+        (0..SIDE * SIDE).flat_map(pixel).collect()
+    }
+
+    fn encode(pictures: &[Vec<u8>]) -> Vec<Frame<'static>> {
+        let mut writer = GifWriter::new(Vec::new(), [SIDE as u32; 2]).unwrap();
+        pictures.iter().for_each(|picture| writer.add(picture).unwrap());
+        let mut options = gif::DecodeOptions::new();
+        options.set_color_output(gif::ColorOutput::RGBA);
+        let bytes = writer.finish().unwrap();
+        options.read_info(bytes.as_slice()).unwrap().into_iter().map(Result::unwrap).collect()
+    }
+
+    #[test]
+    fn played_back_frames_stay_close_to_the_pictures() {
+        let pictures: Vec<_> = (0..4).map(|n| picture(n * 5)).collect();
+        let mut screen = vec![0; SIDE * SIDE * 4];
+        for (frame, picture) in encode(&pictures).iter().zip(&pictures) {
+            for (at, pixel) in frame.buffer.chunks(4).enumerate().filter(|(_, pixel)| pixel[3] != 0) {
+                let (x, y) = (at % usize::from(frame.width), at / usize::from(frame.width));
+                let start = ((y + usize::from(frame.top)) * SIDE + x + usize::from(frame.left)) * 4;
+                screen[start..start + 4].copy_from_slice(pixel);
+            }
+            let worst = screen.iter().zip(picture).map(|(a, b)| a.abs_diff(*b)).max().unwrap();
+            assert!(worst <= 24, "a channel is off by {worst}");
+        }
+    }
+
+    #[test]
+    fn a_frame_covers_only_what_moved() {
+        let frames = encode(&[picture(0), picture(4), picture(4)]);
+        let sizes: Vec<_> = frames.iter().map(|frame| (frame.width, frame.height)).collect();
+        assert_eq!(sizes, [(64, 64), (12, 8), (1, 1)]);
+    }
+
+    #[test]
+    fn thirty_frames_last_one_second() {
+        let frames = encode(&vec![picture(0); 30]);
+        assert_eq!(frames.iter().map(|frame| frame.delay).sum::<u16>(), 100);
+    }
+}

@@ -1,0 +1,139 @@
+//! The flags that several commands share.
+
+use anyhow::{Result, bail};
+use clap::Args;
+use clap::builder::{PossibleValuesParser, RangedU64ValueParser, TypedValueParser};
+use ejecta_formats::vox::MaterialRule;
+use ejecta_hull::Mode;
+use ejecta_render::{Quality, View};
+
+use crate::BadUsage;
+use crate::engine::Options;
+
+const MAX_WORKERS: u64 = 256;
+/// The largest texture that every adapter supports, in pixels.
+const MAX_PICTURE_SIDE: u32 = 8192;
+
+/// The help for every SCENE argument.
+pub(crate) const SCENE_HELP: &str =
+    "A .vox or .ejecta file, or a built-in scene (`ejecta --help` lists them)";
+
+#[derive(Args)]
+#[command(next_help_heading = "Common options")]
+pub(crate) struct CommonFlags {
+    /// Print results as JSON, one object a line
+    #[arg(long)]
+    pub json: bool,
+    /// Threads that build meshes [default: by the number of cores]
+    #[arg(long, value_name = "N", value_parser = RangedU64ValueParser::<usize>::new().range(1..=MAX_WORKERS))]
+    pub workers: Option<usize>,
+    /// In a .vox file, give a colour (8b5a2b=wood) or palette indices (57-72=wood) a material; repeatable
+    #[arg(long, value_name = "WHICH=MATERIAL")]
+    material: Vec<MaterialRule>,
+    /// Nothing falls
+    #[arg(long)]
+    no_physics: bool,
+    /// Loose pieces fall, but nothing breaks under load
+    #[arg(long)]
+    no_collapse: bool,
+    /// How faces become quads
+    #[arg(long, default_value = "greedy", ignore_case = true, value_parser = one_of(&Mode::ALL, Mode::name))]
+    mode: Mode,
+}
+
+impl CommonFlags {
+    pub(crate) fn options(&self) -> Options {
+        let defaults = Options::default();
+        Options {
+            workers: self.workers.unwrap_or(defaults.workers),
+            mode: self.mode,
+            physics: !self.no_physics,
+            collapse: !self.no_collapse,
+            materials: self.material.clone(),
+            ..defaults
+        }
+    }
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Picture options")]
+pub(crate) struct PictureFlags {
+    /// Size in pixels [default: 1280x720]
+    #[arg(long, value_name = "WxH", value_parser = parse_size)]
+    size: Option<[u32; 2]>,
+    /// What the colours show
+    #[arg(long, default_value = "shaded", ignore_case = true, value_parser = one_of(&View::ALL, View::name))]
+    view: View,
+    /// Shadows, ambient occlusion and smooth edges [default: by the adapter]
+    #[arg(long, ignore_case = true, value_parser = one_of(&Quality::ALL, Quality::name))]
+    quality: Option<Quality>,
+    /// Part of a GPU's name, or `list` [default: the fastest]
+    #[arg(long, value_name = "NAME")]
+    adapter: Option<String>,
+    /// Full detail at every distance
+    #[arg(long)]
+    no_lod: bool,
+    /// Draw every mesh and every face direction
+    #[arg(long)]
+    no_cull: bool,
+}
+
+impl PictureFlags {
+    pub(crate) fn options(&self, common: &CommonFlags) -> Options {
+        let options = common.options();
+        Options {
+            size: self.size.unwrap_or(options.size),
+            view: self.view,
+            quality: self.quality,
+            adapter: self.adapter.clone(),
+            lod: !self.no_lod,
+            cull: !self.no_cull,
+            ..options
+        }
+    }
+
+    pub(crate) fn asks_for_adapters(&self) -> bool {
+        self.adapter.as_ref().is_some_and(|name| name.eq_ignore_ascii_case("list"))
+    }
+}
+
+#[derive(Args)]
+pub(crate) struct IsolateFlag {
+    /// Mesh each aligned block of N x N x N voxels as if all outside it were empty
+    #[arg(long, value_name = "N", value_parser = parse_block_side)]
+    pub isolate: Option<u32>,
+}
+
+/// Refuses the options with which nothing can be drawn.
+pub(crate) fn check_drawable(options: &Options) -> Result<()> {
+    if options.mode == Mode::Textured {
+        bail!(BadUsage::new(
+            "--mode textured is for `mesh` and .glb files; draw with greedy, culled or naive"
+        ));
+    }
+    Ok(())
+}
+
+/// A flag's value that is one of `all`, by name.
+pub(crate) fn one_of<T>(all: &'static [T], name: fn(T) -> &'static str) -> impl TypedValueParser<Value = T>
+where
+    T: Copy + Send + Sync,
+{
+    PossibleValuesParser::new(all.iter().map(|&value| name(value))).map(move |text| {
+        *all.iter()
+            .find(|&&value| name(value).eq_ignore_ascii_case(&text))
+            .expect("clap has checked the name")
+    })
+}
+
+fn parse_size(text: &str) -> Result<[u32; 2], String> {
+    let side = |text: &str| text.trim().parse().ok().filter(|side| (1..=MAX_PICTURE_SIDE).contains(side));
+    let size =
+        text.split_once(['x', 'X', '×']).and_then(|(width, height)| Some([side(width)?, side(height)?]));
+    size.ok_or(format!("give a width and a height from 1 to {MAX_PICTURE_SIDE}, as in 1280x720"))
+}
+
+fn parse_block_side(text: &str) -> Result<u32, &'static str> {
+    let side = text.parse::<u32>().ok().filter(|side| side.is_power_of_two() && (16..=256).contains(side));
+    side.ok_or("give a power of two from 16 to 256")
+}

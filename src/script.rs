@@ -1,0 +1,132 @@
+//! A script that has been checked as a whole, and playing it without a window.
+
+use std::io;
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+use ejecta_formats::script::{self, Line, Statement};
+use ejecta_formats::{Format, file};
+use ejecta_sim::{Command, TICKS_PER_SECOND};
+use indicatif::ProgressBar;
+
+use crate::engine::{Engine, Source};
+use crate::film::Film;
+use crate::{output, paths};
+
+pub(crate) struct Script {
+    /// For messages.
+    name: String,
+    statements: Vec<Statement>,
+}
+
+impl Script {
+    /// Reads a file, or standard input for `-`, and checks all that can be checked without running it.
+    pub(crate) fn read(path: &Path) -> Result<Self> {
+        let (name, bytes) = if path == Path::new("-") {
+            let name = Path::new("standard input");
+            (name, file::read_from(io::stdin().lock(), name)?)
+        } else {
+            (path, file::read(path)?)
+        };
+        let name = name.display().to_string();
+        let script = Self { statements: script::parse(&bytes).context(name.clone())?, name };
+        let mut saved = Vec::new();
+        for Statement { number, line } in &script.statements {
+            check_files(line, &mut saved).with_context(|| script.place(*number))?;
+        }
+        Ok(script)
+    }
+
+    /// A script that the program has made itself.
+    pub(crate) fn of_lines(name: &str, lines: impl IntoIterator<Item = Line>) -> Self {
+        let statements = (1..).zip(lines).map(|(number, line)| Statement { number, line }).collect();
+        Self { name: name.to_owned(), statements }
+    }
+
+    pub(crate) fn lines(&self) -> impl Iterator<Item = &Line> {
+        self.statements.iter().map(|statement| &statement.line)
+    }
+
+    /// How many ticks its steps add up to.
+    pub(crate) fn ticks(&self) -> u64 {
+        self.lines()
+            .map(|line| if let Line::Command(Command::Step(ticks)) = line { u64::from(*ticks) } else { 0 })
+            .sum()
+    }
+
+    pub(crate) fn needs_graphics(&self) -> bool {
+        self.lines().any(|line| matches!(line, Line::Screenshot(_) | Line::Preview(Some(_))))
+    }
+
+    fn place(&self, number: usize) -> String {
+        format!("{}: line {number}", self.name)
+    }
+
+    /// Runs every line, printing reports and warnings as they come.
+    pub(crate) fn play(&self, engine: &mut Engine, mut film: Option<&mut Film>, json: bool) -> Result<()> {
+        let bar =
+            output::progress_bar(self.statements.len() as u64 + self.ticks()).with_message(self.name.clone());
+        let mut reports = 0;
+        for Statement { number, line } in &self.statements {
+            let played = match line {
+                Line::Command(Command::Step(ticks)) => {
+                    step(engine, *ticks, film.as_deref_mut(), &bar).map(|()| None)
+                }
+                _ => engine.apply(line).map(|applied| applied.report),
+            };
+            // Whatever stops a script is a failure of its work, even a mistake that would be bad usage elsewhere.
+            let report = played.map_err(|error| anyhow::anyhow!("{}: {error:#}", self.place(*number)))?;
+            for warning in engine.take_warnings() {
+                output::warn(format_args!("{}: {warning}", self.place(*number)));
+            }
+            if let Some(report) = report {
+                if reports > 0 && !json {
+                    output::say("")?;
+                }
+                output::print_report(&report, json)?;
+                reports += 1;
+            }
+            bar.inc(1);
+        }
+        Ok(())
+    }
+}
+
+/// Checks the file that a line reads or writes. `saved` gathers those that earlier lines write.
+fn check_files(line: &Line, saved: &mut Vec<Source>) -> Result<()> {
+    match line {
+        Line::Stamp(blueprint) | Line::Preview(Some(blueprint)) => {
+            let (name, source) = (&blueprint.scene, Source::of(&blueprint.scene)?);
+            if let Source::File(path) = &source {
+                let will_exist = path.is_file() || saved.contains(&source);
+                ensure!(
+                    will_exist,
+                    "there is no file {name}, and no earlier line saves it; paths start from the current folder"
+                );
+            }
+        }
+        Line::Screenshot(path) => paths::check_destination(path)?,
+        Line::Save(path) => {
+            paths::check_destination(path)?;
+            let source = Source::file(path);
+            if Format::from_extension(path) != Some(Format::Glb) && !saved.contains(&source) {
+                saved.push(source);
+            }
+        }
+        _ => {}
+    }
+    Ok(())
+}
+
+/// Goes tick by tick while there is something to see, so that particles and the film keep pace with the world.
+fn step(engine: &mut Engine, mut ticks: u32, mut film: Option<&mut Film>, bar: &ProgressBar) -> Result<()> {
+    while ticks > 0 {
+        let stride = if film.is_none() && engine.is_still() { ticks } else { 1 };
+        engine.apply(&Line::Command(Command::Step(stride)))?;
+        engine.animate(stride as f32 / TICKS_PER_SECOND as f32);
+        film.iter_mut().try_for_each(|film| film.tick(engine))?;
+        bar.inc(stride.into());
+        ticks -= stride;
+    }
+    Ok(())
+}

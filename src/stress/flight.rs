@@ -1,0 +1,246 @@
+//! One stress run: three flights along one path, with every frame timed.
+
+use std::collections::VecDeque;
+use std::f64::consts::{FRAC_PI_4, TAU};
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use ejecta_formats::script::Line;
+use ejecta_render::wgpu::TextureView;
+use ejecta_render::{Camera, Gpu, Offscreen};
+use ejecta_sim::{Command, TICKS_PER_SECOND};
+use indicatif::ProgressBar;
+
+use super::Workload;
+use super::aim::Aim;
+use super::results::{Percentiles, Phase, Phases, Results, Sample};
+use crate::engine::{Engine, Frame};
+use crate::output;
+use crate::window::Presenter;
+
+/// How steeply the path looks down, in radians.
+const ELEVATION: f64 = 0.55;
+const TICK_SECONDS: f32 = 1.0 / TICKS_PER_SECOND as f32;
+const MAX_SETTLING_SECONDS: u32 = 60;
+const MAX_WARM_UP: Duration = Duration::from_secs(1);
+/// A short path is warm long before the time is up.
+const MAX_WARM_UP_LAPS: usize = 8;
+
+/// Where frames go.
+pub(super) enum Screen {
+    Offscreen(Offscreen),
+    Window(Box<Presenter>),
+}
+
+impl Screen {
+    pub(super) fn size(&self) -> [u32; 2] {
+        match self {
+            Self::Offscreen(target) => target.size(),
+            Self::Window(presenter) => presenter.size(),
+        }
+    }
+
+    fn frame(&mut self, mut draw: impl FnMut(&TextureView) -> Result<()>) -> Result<()> {
+        match self {
+            Self::Offscreen(target) => draw(target.view()),
+            Self::Window(presenter) => presenter.frame(draw),
+        }
+    }
+}
+
+/// A shot whose meshes have not arrived yet.
+struct Waiting {
+    /// The engine's count of edits, this one included.
+    edit: u64,
+    frame: usize,
+    /// On the clock of [`Flight::now`].
+    fired: Instant,
+}
+
+pub(super) struct Flight<'a> {
+    engine: &'a mut Engine,
+    gpu: &'a Gpu,
+    screen: &'a mut Screen,
+    workload: &'a Workload,
+    bar: &'a ProgressBar,
+    path: Vec<Camera>,
+    aim: Aim,
+    /// The time spent on choosing shots, which is the test's own work and not the engine's.
+    aiming: Duration,
+    waiting: VecDeque<Waiting>,
+    hits: u32,
+    latencies_frames: Vec<f64>,
+    latencies_ms: Vec<f64>,
+}
+
+impl<'a> Flight<'a> {
+    pub(super) fn new(
+        engine: &'a mut Engine,
+        gpu: &'a Gpu,
+        screen: &'a mut Screen,
+        workload: &'a Workload,
+        bar: &'a ProgressBar,
+    ) -> Self {
+        let bounds = engine.extent();
+        let azimuth = |frame: u32| FRAC_PI_4 + TAU * f64::from(frame) / f64::from(workload.frames);
+        let path = (0..workload.frames)
+            .map(|frame| Camera::orbiting(bounds, screen.size(), azimuth(frame), ELEVATION))
+            .collect();
+        Self {
+            engine,
+            gpu,
+            screen,
+            workload,
+            bar,
+            path,
+            aim: Aim::new(workload.seed, bounds),
+            aiming: Duration::ZERO,
+            waiting: VecDeque::new(),
+            hits: 0,
+            latencies_frames: Vec::new(),
+            latencies_ms: Vec::new(),
+        }
+    }
+
+    /// Flies the three phases. With `pictures`, adds a PNG from before the damage and one from after it.
+    pub(super) fn fly(mut self, mut pictures: Option<&mut Vec<Vec<u8>>>) -> Result<Results> {
+        self.get_ready(pictures.as_deref_mut())?;
+        let intact = self.phase("intact", 0)?;
+        let firing = self.phase("firing", self.workload.shots)?;
+        // The last shots may not have shown yet. They are followed, untimed, for as many frames as they take.
+        for frame in self.path.len().. {
+            if self.waiting.is_empty() {
+                break;
+            }
+            self.draw(frame)?;
+        }
+        self.get_ready(pictures)?;
+        let after = self.phase("after", 0)?;
+        Ok(Results {
+            shots: self.workload.shots,
+            hits: self.hits,
+            hash: self.engine.hash(),
+            edit_to_visible_frames: Percentiles::of(self.latencies_frames),
+            edit_to_mesh_ms: Percentiles::of(self.latencies_ms),
+            phases: Phases { intact, firing, after },
+            ..Results::default()
+        })
+    }
+
+    /// Lets bodies and dust settle, uploads every mesh that the path needs, and warms the GPU up.
+    fn get_ready(&mut self, pictures: Option<&mut Vec<Vec<u8>>>) -> Result<()> {
+        self.bar.set_message("settling");
+        for _ in 0..MAX_SETTLING_SECONDS * TICKS_PER_SECOND {
+            if self.engine.is_still() {
+                break;
+            }
+            self.engine.apply(&Line::Command(Command::Step(1)))?;
+            self.engine.animate(TICK_SECONDS);
+        }
+        if !self.engine.world().is_settled() {
+            output::warn(format_args!(
+                "some bodies are still moving after {MAX_SETTLING_SECONDS} seconds of simulated time"
+            ));
+        }
+        self.bar.set_message("meshing");
+        for index in 0..self.path.len() {
+            self.engine.prepare(&self.frame(index))?;
+        }
+        if let Some(pictures) = pictures {
+            pictures.push(self.engine.picture(&self.frame(0))?.to_png()?);
+        }
+        self.bar.set_message("warming up");
+        let start = Instant::now();
+        for index in (0..MAX_WARM_UP_LAPS * self.path.len()).take_while(|_| start.elapsed() < MAX_WARM_UP) {
+            self.draw(index)?;
+        }
+        Ok(())
+    }
+
+    fn phase(&mut self, name: &'static str, shots: u32) -> Result<Phase> {
+        self.bar.set_message(name);
+        let uploaded_before = self.engine.stats().uploaded_bytes;
+        let frames = self.path.len();
+        let due = |frame: usize| u64::from(shots) * frame as u64 / frames as u64;
+        let samples = (0..frames)
+            .map(|index| self.timed_frame(index, due(index + 1) - due(index)))
+            .collect::<Result<_>>()?;
+        let stats = self.engine.stats();
+        Ok(Phase::new(samples, stats.voxels, stats.uploaded_bytes - uploaded_before))
+    }
+
+    fn timed_frame(&mut self, index: usize, shots: u64) -> Result<Sample> {
+        let start = self.now();
+        let Camera { eye, target, .. } = self.path[index];
+        self.engine.apply(&Line::Camera { eye, target })?;
+        for _ in 0..shots {
+            self.shoot(index)?;
+        }
+        self.engine.apply(&Line::Command(Command::Step(1)))?;
+        let waited = self.draw(index)?;
+        let whole = self.now() - start;
+
+        self.bar.inc(1);
+        let stats = self.engine.stats();
+        Ok(Sample {
+            frame_ms: millis(whole),
+            cpu_ms: millis(whole - waited),
+            gpu_ms: self.engine.graphics().and_then(|graphics| graphics.gpu_time()).map(millis),
+            quads: stats.quads,
+            quads_drawn: stats.quads_drawn,
+            draws: stats.draws,
+            tree_bytes: self.engine.world().model().tree.heap_bytes() as u64,
+            gpu_bytes: stats.gpu_bytes,
+        })
+    }
+
+    fn shoot(&mut self, frame: usize) -> Result<()> {
+        let start = Instant::now();
+        let (origin, direction) = self.aim.next(self.engine.world());
+        self.aiming += start.elapsed();
+
+        let fired = self.now();
+        let shot =
+            Command::Shoot { tool: self.workload.tool, origin, direction, radius: self.workload.radius };
+        let outcome = self.engine.apply(&Line::Command(shot))?.outcome;
+        if outcome.is_some_and(|outcome| outcome.hit.is_some()) {
+            self.hits += 1;
+            self.waiting.push_back(Waiting { edit: self.engine.edits_given(), frame, fired });
+        }
+        Ok(())
+    }
+
+    /// Draws a frame and waits until the GPU has finished it. Returns the time spent waiting for the GPU.
+    fn draw(&mut self, index: usize) -> Result<Duration> {
+        self.engine.pump()?;
+        let (now, shown) = (self.now(), self.engine.edits_shown());
+        while let Some(shot) = self.waiting.pop_front_if(|shot| shot.edit <= shown) {
+            self.latencies_frames.push((index - shot.frame) as f64);
+            self.latencies_ms.push(millis(now - shot.fired));
+        }
+
+        let frame = Frame { seconds: TICK_SECONDS, ..self.frame(index) };
+        let (start, mut working) = (Instant::now(), Duration::ZERO);
+        self.screen.frame(|target| {
+            let start = Instant::now();
+            self.engine.draw_as_meshed(target, &frame)?;
+            working = start.elapsed();
+            Ok(())
+        })?;
+        self.gpu.wait()?;
+        Ok(start.elapsed() - working)
+    }
+
+    fn frame(&self, index: usize) -> Frame {
+        Frame::new(self.screen.size(), self.path[index % self.path.len()], self.engine.options().view)
+    }
+
+    /// A clock that stands still while shots are chosen.
+    fn now(&self) -> Instant {
+        Instant::now() - self.aiming
+    }
+}
+
+fn millis(duration: Duration) -> f64 {
+    duration.as_secs_f64() * 1e3
+}

@@ -1,0 +1,89 @@
+//! Things fall, and buildings give way.
+
+use serde_json::Value;
+
+use crate::harness::{Sandbox, accounted_for, demo_script, number, without_bytes};
+
+const BRIDGE: &str = "box 0 0 0 5 19 7 concrete\nbox 54 0 0 59 19 7 concrete\nbox 0 20 0 59 22 7 metal\n";
+const CUTS: [&str; 2] = ["box 8 20 0 9 22 7 air\n", "box 50 20 0 51 22 7 air\n"];
+
+fn bodies(report: &Value) -> [u64; 3] {
+    ["bodies", "awake_bodies", "body_voxels"].map(|key| number(report, key))
+}
+
+#[test]
+fn a_bridge_falls_only_after_the_second_cut_and_comes_to_rest() {
+    let [first, second] = CUTS;
+    let reports =
+        Sandbox::new().run("empty", &format!("{BRIDGE}{first}report\n{second}report\nstep 600\nreport"));
+    let span = 40 * 3 * 8;
+    assert_eq!(reports.iter().map(bodies).collect::<Vec<_>>(), [[0, 0, 0], [1, 1, span], [1, 0, span]]);
+}
+
+#[test]
+fn nothing_falls_with_physics_off() {
+    let cuts = CUTS.concat();
+    let sandbox = Sandbox::new();
+    for (scene, first_line) in
+        [("empty --no-physics", ""), ("empty", "set physics off\n"), ("random:8:0", "")]
+    {
+        let reports = sandbox.run(scene, &format!("{first_line}{BRIDGE}{cuts}report\nstep 30\nreport"));
+        assert_eq!((bodies(&reports[1]), &reports[1]["hash"]), ([0; 3], &reports[0]["hash"]), "{scene}");
+    }
+}
+
+#[test]
+fn a_blast_takes_more_of_softer_materials_and_no_bedrock() {
+    let removed = ["glass", "brick", "metal", "bedrock"].map(|material| {
+        let script = format!("box -20 0 -20 20 30 20 {material}\nblast 0 30 0 12\nreport");
+        number(&Sandbox::new().run("empty", &script)[0], "removed_voxels")
+    });
+    assert!(removed.is_sorted_by(|a, b| a > b) && removed[3] == 0, "{removed:?}");
+}
+
+#[test]
+fn every_weapon_conserves_voxels_and_replays_with_any_number_of_workers() {
+    let script =
+        "report\nshoot rifle -40 20 12 1 0 0\nshoot rocket -40 8 12 1 0 0\nreport\nstep 20\nblast 16 6 4 14
+        throw 10 20 -30 0 10 60\nreport\nstep 200\nshoot drill 12 300 12 0 -1 0 9\nstep 20\nreport";
+    let [one, two, eight] = [1, 2, 8].map(|workers| {
+        Sandbox::new()
+            .run(&format!("tower --workers {workers}"), script)
+            .iter()
+            .map(without_bytes)
+            .collect::<Vec<_>>()
+    });
+    assert!(
+        one.windows(2).all(|pair| number(&pair[0], "removed_voxels") < number(&pair[1], "removed_voxels"))
+    );
+    assert!(one.iter().all(|report| accounted_for(report) == accounted_for(&one[0])));
+    assert_eq!(one, two);
+    assert_eq!(one, eight);
+}
+
+#[test]
+fn a_block_on_one_pillar_falls_unless_collapse_is_off() {
+    let corners = [(0, 0), (36, 0), (0, 36), (36, 36)];
+    let pillar = |(x, z): (i32, i32), from, to, material| {
+        format!("box {x} {from} {z} {} {to} {} {material}\n", x + 3, z + 3)
+    };
+    let standing = |scene: &str, first_line: &str, cuts: usize| {
+        let pillars = corners.map(|corner| pillar(corner, 0, 19, "stone")).concat();
+        let cuts: String = corners[..cuts].iter().map(|&corner| pillar(corner, 5, 14, "air")).collect();
+        let script = format!("{first_line}{pillars}box 0 20 0 39 59 39 stone\n{cuts}step 600\nreport");
+        number(&Sandbox::new().run(scene, &script)[0], "voxels") > 64_000
+    };
+    assert!(standing("empty", "", 1));
+    assert!(!standing("empty", "", 3));
+    assert!(standing("empty --no-collapse", "", 3));
+    assert!(standing("empty", "set collapse off\n", 3));
+}
+
+#[test]
+fn the_demo_script_topples_its_tower() {
+    let reports = Sandbox::new().run("empty", &demo_script("topple.txt"));
+    let (first, last) = (&reports[0], &reports[reports.len() - 1]);
+    let height = |report: &Value| report["size"][1].as_u64().unwrap();
+    assert!(height(last) * 2 < height(first) && number(last, "bodies") > 5, "{last}");
+    assert_eq!(accounted_for(last), accounted_for(first));
+}

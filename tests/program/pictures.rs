@@ -1,0 +1,146 @@
+//! `render`, `screenshot`, `--film` and the demo that plays when there is no display.
+
+use glam::{DVec3, IVec3};
+
+use crate::dense::Dense;
+use crate::harness::{Picture, Sandbox, number};
+
+const SIZE: [u32; 2] = [160, 100];
+const EYE: DVec3 = DVec3::new(41.3, 52.7, 60.1);
+const TARGET: DVec3 = DVec3::new(0.4, 14.2, -0.3);
+
+/// The colour that the `normals` view has at a point of the picture, in pixels from its top left.
+fn traced(dense: &Dense, x: f64, y: f64) -> [u8; 3] {
+    let forward = (TARGET - EYE).normalize();
+    let right = forward.cross(DVec3::Y).normalize();
+    let [width, height] = SIZE.map(f64::from);
+    let offset = (right * (x - width / 2.0) + right.cross(forward) * (height / 2.0 - y)) / (height / 2.0);
+    let Some((_, normal)) = dense.cast(EYE, forward + offset * 30f64.to_radians().tan()) else {
+        return [0; 3];
+    };
+    let colour = if normal.element_sum() > 0 { normal } else { IVec3::ONE + normal };
+    (colour * 255).as_u8vec3().to_array()
+}
+
+fn assert_matches_ray_cast(picture: &Picture, dense: &Dense) {
+    assert!(picture.covered() > 1000);
+    for (at, &pixel) in picture.pixels.iter().enumerate() {
+        let (x, y) = (f64::from(at as u32 % SIZE[0]) + 0.5, f64::from(at as u32 / SIZE[0]) + 0.5);
+        // An edge within a thirtieth of a pixel of the centre may fall on either side of it.
+        let near = |dx: f64| [0.0, -0.03, 0.03].iter().any(|dy| traced(dense, x + dx, y + dy) == pixel);
+        assert!([0.0, -0.03, 0.03].into_iter().any(near), "{pixel:?} at ({x}, {y})");
+    }
+}
+
+#[test]
+fn normals_pictures_agree_with_a_ray_cast_before_and_after_damage() {
+    let (mut before, mut after) = (Dense::default(), Dense::default());
+    let built = before.random_edits(1, 40);
+    after.random_edits(1, 40);
+    let damage = after.random_edits(2, 40);
+    let camera = format!("camera {} {} {} {} {} {}", EYE.x, EYE.y, EYE.z, TARGET.x, TARGET.y, TARGET.z);
+    let sandbox = Sandbox::new();
+    let script = format!("{camera}\n{built}screenshot before.png\n{damage}screenshot after.png");
+    sandbox.run("empty --no-physics --view normals --size 160x100", &script);
+    assert_matches_ray_cast(&sandbox.picture("before.png"), &before);
+    assert_matches_ray_cast(&sandbox.picture("after.png"), &after);
+}
+
+#[test]
+fn render_has_the_whole_scene_in_frame_whatever_the_shape_of_the_picture() {
+    let sandbox = Sandbox::new();
+    for [width, height] in [[161, 60], [50, 131]] {
+        sandbox
+            .shell(&format!("render terrain:64 out.png --view normals --size {width}x{height}"))
+            .succeeded();
+        let picture = sandbox.picture("out.png");
+        assert_eq!(picture.size, [width, height]);
+        assert!(picture.covered() > 500);
+        let on_border =
+            |at: u32| [0, width - 1].contains(&(at % width)) || [0, height - 1].contains(&(at / width));
+        assert!(
+            (0..width * height).filter(|&at| on_border(at)).all(|at| picture.pixels[at as usize] == [0; 3])
+        );
+    }
+}
+
+#[test]
+fn culling_does_not_change_the_picture() {
+    let sandbox = Sandbox::new();
+    for (file, flag) in [("culled.png", ""), ("all.png", "--no-cull")] {
+        let camera = "--camera -20,120,-10.5,64,80,64";
+        sandbox
+            .shell(&format!("render terrain:128 {file} --view normals --size 160x90 {camera} {flag}"))
+            .succeeded();
+    }
+    assert!(sandbox.picture("all.png").covered() > 2000);
+    assert_eq!(sandbox.picture("culled.png").differences(&sandbox.picture("all.png")), 0);
+}
+
+#[test]
+fn each_view_gives_a_picture_of_its_own() {
+    let sandbox = Sandbox::new();
+    let mut pictures = Vec::new();
+    for view in ["shaded", "wireframe", "meshes", "nodes", "load", "normals"] {
+        sandbox.shell(&format!("render tower out.png --size 96x64 --quality low --view {view}")).succeeded();
+        let picture = sandbox.picture("out.png");
+        assert!(!pictures.contains(&picture), "{view}");
+        pictures.push(picture);
+    }
+}
+
+#[test]
+fn a_shot_uploads_only_the_meshes_that_it_touched() {
+    let script =
+        "screenshot a.png\nreport\nshoot drill 100.5 400 100.5 0 -1 0\nreport\nscreenshot b.png\nreport";
+    let reports = Sandbox::new().run("terrain:256 --view normals --size 64x36 --no-lod", script);
+    let [scene, shot, drawn] = [0, 1, 2].map(|at| number(&reports[at], "uploaded_bytes"));
+    assert!(shot > scene && (shot - scene) * 20 < scene, "{scene}, then {shot}");
+    assert_eq!(drawn, shot);
+}
+
+const FALL: &str =
+    "box 0 0 0 1 20 1 stone\nbox -4 21 -4 5 28 5 metal\ncamera 30 25 40 0 15 0\nbox 0 1 0 1 20 1 air\n";
+
+#[test]
+fn a_film_has_thirty_frames_for_each_second_of_steps_and_changes_no_result() {
+    let sandbox = Sandbox::new();
+    let script = format!("{FALL}step 7\nstep 1\nstep 12\nreport");
+    let filmed = sandbox.run("empty --film frames --view normals --size 64x48", &script);
+    assert_eq!(filmed[0]["hash"], sandbox.run("empty", &script)[0]["hash"]);
+    let names = sandbox.list("frames");
+    assert_eq!(names.len(), 10, "{names:?}");
+    let [first, last] = [0, 9].map(|at| sandbox.picture(&format!("frames/{}", names[at])));
+    assert!(first.differences(&last) > 20);
+
+    // A shorter film in the same folder leaves no frames of the longer one behind, and nothing else is touched.
+    sandbox.write("frames/notes.txt", "mine");
+    sandbox.run("empty --film frames --view normals --size 64x48", &format!("{FALL}step 4"));
+    assert_eq!(sandbox.list("frames"), [&names[0], &names[1], "notes.txt"]);
+}
+
+#[test]
+fn a_film_can_be_a_gif() {
+    let sandbox = Sandbox::new();
+    sandbox.run("empty --film clip.GIF --size 64x48 --quality low", &format!("{FALL}step 12"));
+    let bytes = sandbox.read("clip.GIF");
+    let decoder = gif::Decoder::new(bytes.as_slice()).unwrap();
+    assert_eq!((decoder.width(), decoder.height()), (64, 48));
+    assert_eq!(decoder.into_iter().map(Result::unwrap).count(), 6);
+}
+
+/// Other systems always have a display.
+#[cfg(target_os = "linux")]
+#[test]
+fn with_no_display_the_demo_plays_offscreen_and_its_recording_replays() {
+    let sandbox = Sandbox::new();
+    let run = sandbox.shell("tower --size 128x72 --quality low --json --record demo.txt");
+    let report = run.object();
+    assert!(number(&report, "removed_voxels") > 0);
+    for words in ["no display", "before.png", "after.png"] {
+        assert!(run.stderr.contains(words), "{}", run.stderr);
+    }
+    let [before, after] = ["before", "after"].map(|when| sandbox.picture(&format!("ejecta-demo/{when}.png")));
+    assert!(before.differences(&after) > 50);
+    assert_eq!(sandbox.json("run tower demo.txt")["hash"], report["hash"]);
+}
