@@ -28,6 +28,12 @@ const BARGING_SPEED: f32 = 10.0;
 /// A sleeper this many times heavier than what nudges it stays asleep.
 const IMMOVABLE_RATIO: f64 = 8.0;
 
+/// A slow body keeps this share of its speed at each knock. A perfect box would rock for ages.
+const KNOCK_DAMPING: f32 = 0.8;
+/// In voxels a second: the closing speed that is a knock, and the top speed of a slow body.
+const KNOCK_SPEED: f32 = 0.5;
+const SLOW_SPEED: f32 = 15.0;
+
 /// How near a body is to sleep.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Rest {
@@ -142,13 +148,18 @@ impl World {
     /// After the bodies have moved: puts those that are ready to sleep, and wakes their neighbours.
     pub(crate) fn rest_bodies(&mut self, contacts: &[Contact]) {
         let stirred: Vec<_> = contacts.iter().filter(|contact| self.stirs_a_sleeper(contact)).collect();
-        let may_sleep = self.ledger.tick.is_multiple_of(SLEEP_PERIOD);
-        let touching =
-            contacts.iter().filter(|_| may_sleep).flat_map(|contact| [Some(contact.body), contact.other]);
-        let touching: BTreeSet<_> = touching.flatten().collect();
+        let bodies_with = |wanted: &dyn Fn(&Contact) -> bool| -> BTreeSet<_> {
+            contacts.iter().filter(|c| wanted(c)).flat_map(|c| [Some(c.body), c.other]).flatten().collect()
+        };
+        let may_sleep = bodies_with(&|_| self.ledger.tick.is_multiple_of(SLEEP_PERIOD));
+        let knocked = bodies_with(&|contact| contact.speed > KNOCK_SPEED);
         for id in self.bodies.awake_ids() {
             self.bodies.update(id, |body| {
-                if body.count_rest() && touching.contains(&id) {
+                if knocked.contains(&id) && body.top_speed() < SLOW_SPEED {
+                    body.motion.velocity *= KNOCK_DAMPING;
+                    body.motion.spin *= KNOCK_DAMPING;
+                }
+                if body.count_rest() && may_sleep.contains(&id) {
                     body.fall_asleep();
                     if let Some(physics) = &mut self.physics {
                         physics.freeze(body);

@@ -1,0 +1,12 @@
+//! The simulation, driven through its commands as a game would.
+
+mod debris;
+mod edits;
+mod history;
+mod real_files;
+mod reference;
+mod states;
+mod support;
+mod walking;
+mod weapons;
+mod yard;
