@@ -5,6 +5,7 @@ use std::time::Duration;
 use crate::output;
 
 const MOST_SHOWN: usize = 4;
+const LETTERS_PER_SECOND: f32 = 15.0;
 
 /// Seconds that a message takes to fade out.
 const FADE: f32 = 0.5;
@@ -31,53 +32,56 @@ impl Notice {
     }
 }
 
-/// The messages being shown, oldest first.
 #[derive(Debug, Default)]
-pub(crate) struct Notices(Vec<Notice>);
+pub(crate) struct Notices {
+    /// Oldest first.
+    shown: Vec<Notice>,
+    /// Lines for standard error, where they can be copied from and outlast the window.
+    unprinted: Vec<String>,
+}
 
 impl Notices {
     pub(crate) fn status(&mut self, text: impl Into<String>) {
-        self.0.retain(|notice| notice.level != Level::Status);
-        self.push(Level::Status, text.into());
+        self.shown.retain(|notice| notice.level != Level::Status);
+        self.show(Level::Status, text.into());
     }
 
-    /// Also goes to standard error, where it can be copied from.
-    pub(crate) fn info(&mut self, text: impl Into<String>) {
-        let text = text.into();
-        output::note(&text);
-        self.push(Level::Info, text);
+    pub(crate) fn info(&mut self, text: String) {
+        self.unprinted.push(text.clone());
+        self.show(Level::Info, text);
     }
 
-    /// Also goes to standard error, where it can be copied from.
-    pub(crate) fn warning(&mut self, text: impl Into<String>) {
-        let text = text.into();
-        output::warn(&text);
-        self.push(Level::Warning, text);
+    pub(crate) fn warning(&mut self, text: String) {
+        self.unprinted.push(format!("warning: {text}"));
+        self.show(Level::Warning, text);
     }
 
-    /// Also goes to standard error, where it can be copied from.
     pub(crate) fn error(&mut self, error: &anyhow::Error) {
-        output::warn(format_args!("{error:#}"));
-        self.push(Level::Error, format!("{error:#}"));
+        self.unprinted.push(format!("error: {error:#}"));
+        self.show(Level::Error, format!("{error:#}"));
     }
 
-    fn push(&mut self, level: Level, text: String) {
-        self.0.retain(|notice| notice.text != text);
+    fn show(&mut self, level: Level, text: String) {
+        self.shown.retain(|notice| notice.text != text);
         let least = if matches!(level, Level::Warning | Level::Error) { 6.0 } else { 1.5 };
-        let letters_per_second = 15.0;
-        self.0.push(Notice { level, seconds_left: least + text.len() as f32 / letters_per_second, text });
-        if self.0.len() > MOST_SHOWN {
-            self.0.remove(0);
+        self.shown.push(Notice { level, seconds_left: least + text.len() as f32 / LETTERS_PER_SECOND, text });
+        if self.shown.len() > MOST_SHOWN {
+            self.shown.remove(0);
         }
     }
 
     pub(crate) fn advance(&mut self, elapsed: Duration) {
-        self.0.iter_mut().for_each(|notice| notice.seconds_left -= elapsed.as_secs_f32());
-        self.0.retain(|notice| notice.seconds_left > 0.0);
+        self.shown.iter_mut().for_each(|notice| notice.seconds_left -= elapsed.as_secs_f32());
+        self.shown.retain(|notice| notice.seconds_left > 0.0);
     }
 
     pub(crate) fn iter(&self) -> impl Iterator<Item = &Notice> {
-        self.0.iter()
+        self.shown.iter()
+    }
+
+    /// Prints what is new, but for the answers to keys.
+    pub(crate) fn print(&mut self) {
+        self.unprinted.drain(..).for_each(output::note);
     }
 }
 
@@ -104,8 +108,8 @@ mod tests {
     #[test]
     fn a_repeated_message_is_shown_once() {
         let mut notices = Notices::default();
-        notices.info("Saved");
-        notices.info("Saved");
+        notices.info("Saved".to_owned());
+        notices.info("Saved".to_owned());
         assert_eq!(texts(&notices), ["Saved"]);
     }
 }

@@ -82,6 +82,7 @@ impl Shell {
 
     fn frame(&mut self, event_loop: &ActiveEventLoop) {
         let result = self.display.as_mut().map_or(Ok(()), |display| display.frame(&mut self.app));
+        self.app.notices.print();
         if result.is_err() || self.app.wants_to_quit {
             self.fail_on(result);
             event_loop.exit();
@@ -101,6 +102,7 @@ impl Shell {
             let result = self.app.quit();
             self.fail_on(result);
         }
+        self.app.notices.print();
     }
 }
 

@@ -30,6 +30,7 @@ impl Menu {
                 None => self.front_page(ui, app),
             };
             if let Some(scene) = chosen {
+                self.browser = None;
                 app.open(scene);
                 app.show(None);
             }

@@ -143,7 +143,7 @@ fn the_keys_fit_a_small_window_and_a_tiny_one_does_no_harm() {
         assert!(interface.screen.contains_rect(place), "{text} is at {place}");
     }
     interface.screen.max = Pos2::new(1.0, 1.0);
-    for action in [Action::Statistics, Action::Picker, Action::Menu, Action::Menu] {
+    for action in [Action::Statistics, Action::Picker, Action::Menu, Action::Menu, Action::Menu] {
         interface.rig.perform(action);
         interface.texts();
     }
