@@ -14,9 +14,25 @@ const SAME: Id = Id::DETACHED;
 pub(super) struct PackedTree {
     bounds: [[i32; 3]; 2],
     root_level: u8,
+    #[serde(with = "stream")]
     nodes: Vec<u8>,
+    #[serde(with = "stream")]
     ids: Vec<u8>,
+    #[serde(with = "stream")]
     masks: Vec<u8>,
+}
+
+/// Copies a stream in one piece and at its exact size, where serde would grow it a byte at a time.
+mod stream {
+    use serde::{Deserialize, Deserializer, Serializer};
+
+    pub(super) fn serialize<S: Serializer>(bytes: &[u8], serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_bytes(bytes)
+    }
+
+    pub(super) fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<u8>, D::Error> {
+        <&[u8]>::deserialize(deserializer).map(<[u8]>::to_vec)
+    }
 }
 
 impl PackedTree {

@@ -27,6 +27,9 @@ pub enum ReadError {
     /// The scene graph needs a node that is not there.
     #[error("node {0} of its scene graph is missing; {EXPORT_AGAIN}")]
     MissingNode(i32),
+    /// Two nodes have one ID.
+    #[error("its scene graph has node {0} twice; {EXPORT_AGAIN}")]
+    RepeatedNode(i32),
     /// A shape shows a model that is not there.
     #[error("model {0} is missing, though its scene graph shows it; {EXPORT_AGAIN}")]
     MissingModel(i32),
@@ -62,7 +65,7 @@ pub enum Limit {
     Models,
     /// Groups within groups.
     Nesting,
-    /// Visible copies of models.
+    /// Copies of models within any one group.
     Instances,
     /// Voxels of all instances, overlapping ones too.
     Voxels,

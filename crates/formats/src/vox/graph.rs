@@ -3,7 +3,7 @@
 //! Nodes may be shared, so a tiny file can describe 2²⁵⁶ instances. Each node is therefore resolved once, to totals
 //! that the limits are checked against, and instances are visited only afterwards.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use super::chunk::Chunk;
 use super::model::{RawModel, Survey};
@@ -17,12 +17,11 @@ const MAX_DEPTH: usize = 2 * Limit::Nesting.value() as usize + 2;
 #[derive(Default)]
 pub(super) struct Graph {
     nodes: Vec<Node>,
-    /// Where each ID is in `nodes`. A map of the nodes themselves would take twice the memory.
-    places: FxHashMap<i32, u32>,
     hidden_layers: FxHashSet<i32>,
 }
 
 struct Node {
+    id: i32,
     hidden: bool,
     kind: Kind,
 }
@@ -51,12 +50,8 @@ impl Graph {
                 Ok((frame, model))
             })?),
         };
-        self.nodes.push(Node { hidden, kind });
-        Limit::Nodes.check(self.nodes.len() as u64)?;
-        match self.places.insert(id, self.nodes.len() as u32 - 1) {
-            Some(_) => Err(chunk.fault(format!("there is already a node {id}"))),
-            None => Ok(()),
-        }
+        self.nodes.push(Node { id, hidden, kind });
+        Limit::Nodes.check(self.nodes.len() as u64)
     }
 
     /// Reads a `LAYR` chunk.
@@ -71,10 +66,14 @@ impl Graph {
     }
 
     /// Checks the graph and the limits, and finds what is visible: `None` if no voxel is.
-    pub(super) fn resolve(&self, models: &[RawModel<'_>]) -> Result<Option<Instances>, ReadError> {
+    pub(super) fn resolve(mut self, models: &[RawModel<'_>]) -> Result<Option<Instances>, ReadError> {
+        self.nodes.sort_unstable_by_key(|node| node.id);
+        if let Some(pair) = self.nodes.windows(2).find(|pair| pair[0].id == pair[1].id) {
+            return Err(ReadError::RepeatedNode(pair[0].id));
+        }
+        let progress = vec![Progress::Unseen; self.nodes.len()];
         let surveys = models.iter().map(RawModel::survey).collect::<Result<_, _>>()?;
-        let mut resolver =
-            Resolver { graph: self, models, surveys, seen: FxHashMap::default(), groups: Vec::new() };
+        let mut resolver = Resolver { graph: &self, models, surveys, progress, groups: Vec::new() };
         let root = match (self.nodes.is_empty(), models.is_empty()) {
             (true, true) => None,
             // Without a graph, further models are the frames of an animation.
@@ -85,7 +84,7 @@ impl Graph {
         let root = root.under(Transform::Z_UP_TO_Y_UP);
         let mut total = Survey::default();
         root.add_to(&mut total);
-        Limit::Instances.check(root.instances)?;
+
         Limit::Voxels.check(total.voxels)?;
         Limit::Bricks.check(total.bricks)?;
         for axis in 0..3 {
@@ -94,6 +93,14 @@ impl Graph {
         let origin = total.bounds.min.map(|c| -c);
         let root = Link { transform: root.link.transform.moved(origin), ..root.link };
         Ok(Some(Instances { origin, root, groups: resolver.groups }))
+    }
+
+    /// Where a node is, once they are sorted. Editors number them from 0 without gaps, which needs no search.
+    fn place(&self, id: i32) -> Result<usize, ReadError> {
+        match self.nodes.get(id as usize) {
+            Some(node) if node.id == id => Ok(id as usize),
+            _ => self.nodes.binary_search_by_key(&id, |node| node.id).map_err(|_| ReadError::MissingNode(id)),
+        }
     }
 }
 
@@ -198,8 +205,8 @@ impl Visible {
     }
 
     fn add_to(&self, total: &mut Survey) {
-        total.voxels = total.voxels.saturating_add(self.survey.voxels);
-        total.bricks = total.bricks.saturating_add(self.survey.bricks);
+        total.voxels += self.survey.voxels;
+        total.bricks += self.survey.bricks;
         total.bounds.include_transformed(self.survey.bounds, self.link.transform);
     }
 }
@@ -213,29 +220,35 @@ struct Resolved {
     visible: Option<Visible>,
 }
 
+#[derive(Clone)]
+enum Progress {
+    Unseen,
+    /// Its descendants are being resolved.
+    Open,
+    /// Boxed, as a file may have millions of nodes.
+    Done(Box<Resolved>),
+}
+
 struct Resolver<'a> {
     graph: &'a Graph,
     models: &'a [RawModel<'a>],
     surveys: Vec<Survey>,
-    /// `None` while a node's descendants are being resolved. Boxed, as a file may have millions of nodes.
-    seen: FxHashMap<i32, Option<Box<Resolved>>>,
+    progress: Vec<Progress>,
     groups: Vec<Vec<Link>>,
 }
 
 impl Resolver<'_> {
     fn node(&mut self, id: i32, depth: usize) -> Result<Resolved, ReadError> {
-        let resolved = match self.seen.get(&id) {
-            Some(Some(resolved)) => **resolved,
-            Some(None) => return Err(ReadError::Cycle(id)),
-            None if depth == MAX_DEPTH => return Err(ReadError::TooLarge(Limit::Nesting)),
-            None => {
-                self.seen.insert(id, None);
-                let resolved = self.new_node(id, depth)?;
-                if resolved.is_quick {
-                    self.seen.remove(&id);
-                } else {
-                    self.seen.insert(id, Some(Box::new(resolved)));
-                }
+        let place = self.graph.place(id)?;
+        let resolved = match &self.progress[place] {
+            Progress::Done(resolved) => **resolved,
+            Progress::Open => return Err(ReadError::Cycle(id)),
+            Progress::Unseen if depth == MAX_DEPTH => return Err(ReadError::TooLarge(Limit::Nesting)),
+            Progress::Unseen => {
+                self.progress[place] = Progress::Open;
+                let resolved = self.new_node(&self.graph.nodes[place], depth)?;
+                self.progress[place] =
+                    if resolved.is_quick { Progress::Unseen } else { Progress::Done(Box::new(resolved)) };
                 resolved
             }
         };
@@ -246,13 +259,11 @@ impl Resolver<'_> {
         }
     }
 
-    fn new_node(&mut self, id: i32, depth: usize) -> Result<Resolved, ReadError> {
-        let graph = self.graph;
-        let node = &graph.nodes[*graph.places.get(&id).ok_or(ReadError::MissingNode(id))? as usize];
+    fn new_node(&mut self, node: &Node, depth: usize) -> Result<Resolved, ReadError> {
         let below = match node.kind {
             Kind::Transform { child, layer, transform } => {
                 let child = self.node(child, depth + 1)?;
-                let visible = child.visible.filter(|_| !graph.hidden_layers.contains(&layer));
+                let visible = child.visible.filter(|_| !self.graph.hidden_layers.contains(&layer));
                 Resolved { visible: visible.map(|child| child.under(transform)), ..child }
             }
             Kind::Group(ref children) => self.group(children, depth + 1)?,
@@ -268,13 +279,14 @@ impl Resolver<'_> {
 
     fn group(&mut self, children: &[i32], depth: usize) -> Result<Resolved, ReadError> {
         let (mut height, mut instances, mut survey) = (0, 0_u64, Survey::default());
-        let (mut links, mut visible) = (Vec::new(), None);
+        let (mut links, mut visible) = (Vec::with_capacity(children.len().min(2)), None);
         for &child in children {
             let child = self.node(child, depth)?;
             height = height.max(child.height);
-            // Past the limit the group is either hidden or refused, so the rest need not be kept.
-            if let Some(part) = child.visible.filter(|_| instances <= Limit::Instances.value()) {
-                instances = instances.saturating_add(part.instances);
+
+            if let Some(part) = child.visible {
+                instances += part.instances;
+                Limit::Instances.check(instances)?;
                 part.add_to(&mut survey);
                 links.push(part.link);
                 visible = Some(part);

@@ -30,7 +30,7 @@ pub fn read(bytes: &[u8], rules: &[MaterialRule]) -> Result<Scene, ReadError> {
     let Some(instances) = graph.resolve(&models)? else {
         return Ok(Scene { model: Model::default(), origin: [0; 3], warnings });
     };
-    drop(graph);
+
     let placer = Placer::new(&instances, &models, version)?;
 
     let used = placer.used_indices();

@@ -198,3 +198,13 @@ fn nonsense_under_a_right_checksum_never_panics() {
         }
     }
 }
+
+#[test]
+fn a_save_of_terrain_512_is_at_most_half_of_its_tree_bytes() {
+    let mut world = World::new(ejecta_scenes::terrain(512).unwrap().model, Settings::default()).unwrap();
+    for script in ["", "shoot drill 99 300 99 0 -1 0 \n step 1"] {
+        play(&mut world, script);
+        let (file, tree) = (bytes(&saved(&world)).len(), world.model().tree.heap_bytes());
+        assert!(2 * file <= tree, "{file} bytes for a tree of {tree}");
+    }
+}

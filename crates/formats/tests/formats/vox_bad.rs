@@ -120,7 +120,7 @@ fn a_broken_graph_is_refused_with_the_cause() {
     assert_eq!(refusal(file().shape(1, 0)), ReadError::MissingNode(0));
     assert_eq!(refusal(file().shape(0, 1)), ReadError::MissingModel(1));
     assert_eq!(refusal(file().shape(0, -1)), ReadError::MissingModel(-1));
-    assert!(refusal(file().shape(0, 0).shape(0, 0)).to_string().contains("already a node 0"));
+    assert_eq!(refusal(file().shape(0, 0).shape(0, 0)), ReadError::RepeatedNode(0));
     for text in ["1 2", "1 2 3 4", "1.5 0 0", "nan 0 0", "3000000000 0 0"] {
         let error = refusal(file().transform(0, 1, &[("_t", text)]).shape(1, 0)).to_string();
         assert!(error.contains(&format!("\"{text}\" is not a valid translation")), "{error}");

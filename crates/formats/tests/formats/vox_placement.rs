@@ -128,6 +128,13 @@ fn random_graphs_with_shared_nodes_match_a_plain_walk_in_both_versions() {
 }
 
 #[test]
+fn node_ids_may_have_gaps() {
+    let file =
+        VoxFile::new().speck(1).shape(2_000_000_000, 0).group(0, &[2]).transform(2, 2_000_000_000, &[]);
+    assert_eq!(file.indices(), [([0; 3], 1)].into());
+}
+
+#[test]
 fn a_file_without_nodes_shows_only_its_first_model() {
     assert_eq!(VoxFile::new().chunk("PACK", &ints(&[2])).speck(1).speck(2).indices(), [([0; 3], 1)].into());
 }
