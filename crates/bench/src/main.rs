@@ -1,6 +1,8 @@
 //! Benchmarks of Ejecta beside its peers. Each ratio is taken side by side, in one run, on the same voxels.
 
 mod carve;
+mod files;
+mod heap;
 mod hull;
 mod memory;
 mod peers;
@@ -39,6 +41,7 @@ const SUITES: &[(&str, Suite)] = &[
     ("carve", carve::run),
     ("rays", rays::run),
     ("memory", memory::run),
+    ("files", files::run),
 ];
 
 /// Measures Ejecta beside its peers. Build it with --release.
