@@ -10,6 +10,8 @@ const METEOR_SPEED: f64 = 400.0;
 
 pub(super) fn show(effects: &mut Effects, command: &Command, outcome: &Outcome, events: &[Event]) {
     match (command, &outcome.hit) {
+        // These shape a model, and are no act of violence.
+        (Command::Ball { .. } | Command::Box { .. }, _) => return,
         (Command::Undo | Command::Redo | Command::Rewind(_), _) => effects.clear(),
         (Command::Shoot { tool: Tool::Rifle | Tool::Rocket, origin: [x, y, z], .. }, Some(hit)) => {
             // From below the eye: seen along its length, a trail would be a dot.

@@ -5,26 +5,18 @@
 //! all 255 colours to the action, and no frame has to be kept in memory.
 
 use std::borrow::Cow;
-use std::collections::HashMap;
 use std::io::Write;
 
 use anyhow::Result;
-use color_quant::NeuQuant;
 use gif::{DisposalMethod, Encoder, Frame, Repeat};
 
 use super::FRAMES_PER_SECOND;
-
-type Colour = [u8; 3];
+use super::palette::{Colour, quantise};
 
 /// The largest change of a channel, out of 255, that leaves a pixel as it is.
 const TOLERANCE: u8 = 5;
 /// The palette index that means "as in the frame before". The colours come before it.
 const UNCHANGED: u8 = 255;
-/// About how many pixels a palette is learned from.
-const TRAINING_PIXELS: usize = 60_000;
-/// An ordered dither, in steps of a channel. It hides bands in the sky, and unlike error diffusion it does
-/// not crawl from frame to frame.
-const DITHER: [[i8; 2]; 2] = [[-2, 1], [2, -1]];
 
 pub(super) struct GifWriter<W: Write> {
     encoder: Encoder<W>,
@@ -49,11 +41,12 @@ impl<W: Write> GifWriter<W> {
         let (top, bottom) = (rows.clone().min().unwrap_or(0), rows.max().unwrap_or(0));
         let (width, height) = (right - left + 1, bottom - top + 1);
 
-        let mut palette = FramePalette::new(&changed.iter().map(|&at| self.shown[at]).collect::<Vec<_>>());
+        let pixels: Vec<_> = changed.iter().map(|&at| self.shown[at]).collect();
+        let (mut colours, changed_indices) = quantise(&pixels, UNCHANGED);
+        colours.resize(256, [0; 3]);
         let mut indices = vec![UNCHANGED; width * height];
-        for at in changed {
-            let (x, y) = (at % self.width, at / self.width);
-            indices[(y - top) * width + x - left] = palette.index(self.shown[at], DITHER[y % 2][x % 2]);
+        for (at, index) in changed.into_iter().zip(changed_indices) {
+            indices[(at / self.width - top) * width + at % self.width - left] = index;
         }
 
         // Delays are whole hundredths of a second, so 30 frames a second is 3, 3, 4, 3, 3, 4, ...
@@ -66,7 +59,7 @@ impl<W: Write> GifWriter<W> {
             top: top as u16,
             width: width as u16,
             height: height as u16,
-            palette: Some(palette.colours),
+            palette: Some(colours.into_flattened()),
             buffer: Cow::Owned(indices),
             ..Frame::default()
         })?;
@@ -93,48 +86,6 @@ impl<W: Write> GifWriter<W> {
             }
         }
         changed
-    }
-}
-
-/// The colours of one frame: the pixels' own if they are few enough, else learned from them.
-struct FramePalette {
-    /// 256 RGB triples.
-    colours: Vec<u8>,
-    indices: HashMap<Colour, u8>,
-    quantiser: Option<NeuQuant>,
-}
-
-impl FramePalette {
-    fn new(pixels: &[Colour]) -> Self {
-        let mut palette = Self::exact(pixels).unwrap_or_else(|| Self::learned(pixels));
-        palette.colours.resize(256 * 3, 0);
-        palette
-    }
-
-    fn exact(pixels: &[Colour]) -> Option<Self> {
-        let (mut colours, mut indices) = (Vec::new(), HashMap::new());
-        for pixel in pixels {
-            if !indices.contains_key(pixel) {
-                indices.insert(*pixel, u8::try_from(indices.len()).ok().filter(|&index| index != UNCHANGED)?);
-                colours.extend(pixel);
-            }
-        }
-        Some(Self { colours, indices, quantiser: None })
-    }
-
-    fn learned(pixels: &[Colour]) -> Self {
-        // The network learns from a fixed number of samples: many pixels are thinned out, and few repeated.
-        let sample = |n: usize| pixels[(n as u64 * pixels.len() as u64 / TRAINING_PIXELS as u64) as usize];
-        let samples: Vec<u8> =
-            (0..TRAINING_PIXELS).map(sample).flat_map(|[r, g, b]| [r, g, b, 255]).collect();
-        let quantiser = NeuQuant::new(1, usize::from(UNCHANGED), &samples);
-        Self { colours: quantiser.color_map_rgb(), indices: HashMap::new(), quantiser: Some(quantiser) }
-    }
-
-    fn index(&mut self, colour: Colour, dither: i8) -> u8 {
-        let Some(quantiser) = &self.quantiser else { return self.indices[&colour] };
-        let [r, g, b] = colour.map(|channel| channel.saturating_add_signed(dither));
-        *self.indices.entry([r, g, b]).or_insert_with(|| quantiser.index_of(&[r, g, b, 255]) as u8)
     }
 }
 
@@ -174,7 +125,7 @@ mod tests {
                 screen[start..start + 4].copy_from_slice(pixel);
             }
             let worst = screen.iter().zip(picture).map(|(a, b)| a.abs_diff(*b)).max().unwrap();
-            assert!(worst <= 24, "a channel is off by {worst}");
+            assert!(worst <= 8, "a channel is off by {worst}");
         }
     }
 

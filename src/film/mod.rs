@@ -1,6 +1,7 @@
 //! A clip of a script's steps: an animated GIF, or a folder of numbered PNG files.
 
 mod gif;
+mod palette;
 
 use std::fs;
 use std::path::{Path, PathBuf};

@@ -16,7 +16,7 @@ pub(super) fn narrow(bytes: &[u8]) -> Cow<'_, [u8]> {
         [0, ..] if is_unmarked_utf16(bytes, u16::from_be_bytes) => utf16(bytes, u16::from_be_bytes),
         _ => return Cow::Borrowed(bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes)),
     };
-    Cow::Owned(text.into_bytes())
+    Cow::Owned(text.trim_start_matches('\u{feff}').as_bytes().to_vec())
 }
 
 fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> String {
