@@ -3,7 +3,7 @@
 @group(1) @binding(0) var reflection: texture_2d<f32>;
 @group(1) @binding(1) var reflection_sampler: sampler;
 
-const GROUND = vec3f(0.235, 0.225, 0.185);
+const GROUND = vec3f(0.215, 0.27, 0.155);
 const UP = vec3f(0.0, 1.0, 0.0);
 
 // The reciprocal of the depth at which `ray` meets the level plane `height` above the eye. It is linear on the screen.
@@ -75,7 +75,7 @@ fn cloudy_sky(direction: vec3f) -> vec3f {
     let overhead = direction.xz / (max(direction.y, 0.0) + 0.12) * vec2f(1.1, 1.9) + frame.time * 0.004;
     let billows = 0.55 * smooth_noise(overhead) + 0.29 * smooth_noise(overhead * 2.3) + 0.16 * smooth_noise(overhead * 5.9);
     let cover = smoothstep(0.5, 0.78, billows) * smoothstep(0.01, 0.2, direction.y);
-    let cloud = mix(vec3f(1.25, 1.08, 0.92), vec3f(0.72, 0.7, 0.74), smoothstep(0.62, 0.9, billows));
+    let cloud = mix(vec3f(1.5, 1.3, 1.1), vec3f(0.8, 0.78, 0.84), smoothstep(0.62, 0.9, billows));
     return mix(sky(direction), cloud * frame.daylight, 0.85 * cover);
 }
 
@@ -89,9 +89,12 @@ fn sky_and_ground(in: Sight) -> @location(0) vec4f {
     }
     let position = in.ray / max(near, 1e-7);
     let place = position.xz + frame.eye.xz;
-    // Slabs of a metre and six tenths give the eye a scale. They fade before they shimmer.
-    let slabs = (scatter(place / 16.0) - 0.5) * saturate(-direction.y * frame.focal * near * 4.0 - 0.3);
-    let albedo = GROUND * (1.0 + 0.05 * slabs);
+    // Patches of three sizes give the eye a scale. Each fades out before it would shimmer.
+    let pixels = -direction.y * frame.focal * near;
+    let tufts = (scatter(place / 2.0) - 0.5) * saturate(pixels * 0.7 - 0.4);
+    let patches = (smooth_noise(floor(place / 2.0) / 11.0) - 0.5) * saturate(pixels * 6.0);
+    let fields = (smooth_noise(place / 170.0) - 0.5) * saturate(pixels * 40.0);
+    let albedo = GROUND * (1.0 + 0.07 * tufts + 0.09 * patches + vec3f(0.26, 0.12, 0.1) * fields);
     let direct = sunlight(UP) * sun_visibility(position, UP) + lamplight(position, UP);
     return expose_opaque(through_haze(through_water(matt(albedo, 0.0, UP, direct), position), position));
 }

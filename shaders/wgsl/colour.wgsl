@@ -16,10 +16,11 @@ fn luminance(light: vec3f) -> f32 {
     return dot(light, vec3f(0.2126, 0.7152, 0.0722));
 }
 
-// A film-like curve: a slight toe, straight through the middle tones, and a long shoulder.
+// A film-like curve: a slight toe, straight through the middle tones, and a shoulder on which colours pale to white.
 fn tone_map(light: vec3f) -> vec3f {
-    let x = max(light, vec3f(0.0));
-    return saturate(x * (1.9 * x + 0.16) / (x * (1.82 * x + 0.92) + 0.22));
+    let x = max(light, vec3f(0.0)) + 0.05 * max(max(light.r, max(light.g, light.b)) - 1.5, 0.0);
+    let toed = 1.25 * x * (x + 0.035) / (x + 0.075);
+    return saturate(1.03 * toed * inverseSqrt(1.0 + toed * toed));
 }
 
 // `colour` is linear and within [0, 1].

@@ -36,7 +36,8 @@ struct Frame {
     gloom: f32,
     cascades: u32,
     light_count: u32,
-    unused: u32,
+    // None where shadows are left sharp.
+    penumbra_taps: u32,
 }
 
 @group(0) @binding(0) var<uniform> frame: Frame;
@@ -45,6 +46,9 @@ struct Frame {
 @group(0) @binding(2) var sun_shadows: texture_depth_2d_array;
 @group(0) @binding(3) var sky_shadow: texture_depth_2d;
 @group(0) @binding(4) var shadow_sampler: sampler_comparison;
+
+// Turns by the golden angle, which spreads any number of taps evenly.
+const GOLDEN_TURN = mat2x2f(-0.737369, 0.675490, -0.675490, -0.737369);
 
 fn ray_through(clip: vec2f) -> vec3f {
     return frame.forward + clip.x * frame.right + clip.y * frame.up;

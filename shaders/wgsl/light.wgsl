@@ -1,12 +1,16 @@
 // Sun, sky, haze, shadows and lamps.
 
-const SUNLIGHT = vec3f(1.72, 1.34, 0.92);
-const SKYLIGHT = vec3f(0.34, 0.42, 0.58);
-const BOUNCED_LIGHT = vec3f(0.25, 0.21, 0.17);
-const ZENITH = vec3f(0.09, 0.22, 0.58);
-const COOL_HORIZON = vec3f(0.56, 0.64, 0.76);
-const WARM_HORIZON = vec3f(1.25, 0.92, 0.62);
-const DEEP_WATER = vec3f(0.012, 0.085, 0.115);
+const SUNLIGHT = vec3f(1.75, 1.36, 0.9);
+const SKYLIGHT = vec3f(0.29, 0.38, 0.56);
+const BOUNCED_LIGHT = vec3f(0.19, 0.16, 0.14);
+const ZENITH = vec3f(0.07, 0.2, 0.56);
+const COOL_HORIZON = vec3f(0.6, 0.7, 0.84);
+const WARM_HORIZON = vec3f(1.3, 0.98, 0.68);
+const DEEP_WATER = vec3f(0.008, 0.07, 0.11);
+
+// The tangent of the sun's radius, as shadows show it, and the widest penumbra, in voxels.
+const SUN_RADIUS = 0.028;
+const PENUMBRA = 2.2;
 
 fn horizon(direction: vec3f) -> vec3f {
     let sunward = 0.5 + 0.5 * dot(direction.xz, frame.sun.xz);
@@ -23,7 +27,7 @@ fn sky(direction: vec3f) -> vec3f {
 // Alpha is the ambient share, which haze dilutes.
 fn through_haze(light: vec4f, position: vec3f) -> vec4f {
     let range = length(position);
-    let thickness = range * frame.haze * (range * frame.haze + 0.25);
+    let thickness = range * frame.haze * (range * frame.haze + 0.12);
     let clear = 1.0 / (1.0 + thickness);
     return vec4f(mix(horizon(position / range), light.rgb, clear), light.a * clear);
 }
@@ -43,6 +47,27 @@ fn fresnel(cosine: f32) -> f32 {
     return 0.04 + 0.96 * square * square * grazing;
 }
 
+fn shadow_at(place: vec3f, layer: i32, offset: vec2f, nearer: f32) -> f32 {
+    return textureSampleCompareLevel(sun_shadows, shadow_sampler, place.xy + offset, layer, saturate(place.z - nearer));
+}
+
+// A shadow blurs with the distance from what casts it. Each tap takes the shadow of all that lies beyond some
+// distance, and moves it as far as that distance allows; what is nearer stays sharp. `voxel` is in texture units.
+fn soften(sharp: f32, place: vec3f, layer: i32, voxel: f32, chance: f32) -> f32 {
+    let depth_of_voxel = -(frame.shadow_from_relative[0] * vec4f(frame.sun, 0.0)).z;
+    var heading = vec2f(cos(6.283185 * chance), sin(6.283185 * chance));
+    var lit = 0.0;
+    for (var tap = 0u; tap < frame.penumbra_taps; tap++) {
+        let along = (f32(tap) + fract(3.0 * chance)) / f32(frame.penumbra_taps);
+        let radius = PENUMBRA * (0.12 + 0.88 * along * along);
+        let nearer = radius / SUN_RADIUS * depth_of_voxel;
+        let moved = shadow_at(place, layer, heading * (radius * voxel), nearer);
+        lit += mix(moved, sharp * moved, shadow_at(place, layer, vec2f(0.0), nearer));
+        heading = GOLDEN_TURN * heading;
+    }
+    return lit / f32(frame.penumbra_taps);
+}
+
 fn sun_visibility(position: vec3f, normal: vec3f) -> f32 {
     if !DETAILED {
         return 1.0;
@@ -57,21 +82,25 @@ fn sun_visibility(position: vec3f, normal: vec3f) -> f32 {
             layer = cascade;
         }
     }
-    let reach = 0.9 / f32(textureDimensions(sun_shadows).x);
-    let depth = min(place.z, 1.0);
-    let a = vec2f(reach, 0.35 * reach);
+    let texel = 1.0 / f32(textureDimensions(sun_shadows).x);
+    let a = vec2f(0.9, 0.32) * texel;
     let b = vec2f(-a.y, a.x);
-    let lit = textureSampleCompareLevel(sun_shadows, shadow_sampler, place.xy + a, layer, depth)
-        + textureSampleCompareLevel(sun_shadows, shadow_sampler, place.xy - a, layer, depth)
-        + textureSampleCompareLevel(sun_shadows, shadow_sampler, place.xy + b, layer, depth)
-        + textureSampleCompareLevel(sun_shadows, shadow_sampler, place.xy - b, layer, depth);
-    return select(0.25 * lit, 1.0, place.x < 0.0);
+    var lit = 0.25 * (shadow_at(place, layer, a, 0.0) + shadow_at(place, layer, -a, 0.0)
+        + shadow_at(place, layer, b, 0.0) + shadow_at(place, layer, -b, 0.0));
+    if frame.penumbra_taps > 0u {
+        // The four samples of a pixel take their taps a quarter turn apart.
+        let clip = frame.clip_from_relative * vec4f(position, 1.0);
+        let sample = floor((clip.xy / clip.w + 1.0) * frame.half_size);
+        let chance = dot(fract(sample / 2.0), vec2f(1.0, 0.5)) + 0.25 * fract(dot(floor(sample / 2.0), vec2f(0.755, 0.57)));
+        lit = soften(lit, place, layer, texel / frame.shadow_texel[layer], chance);
+    }
+    return select(lit, 1.0, place.x < 0.0);
 }
 
 // The sky is brighter on the sun's side, which also tells apart the faces that lie in shade.
 fn ambient_light(normal: vec3f) -> vec3f {
     let open = mix(BOUNCED_LIGHT, SKYLIGHT, 0.5 + 0.5 * normal.y);
-    let sides = 1.0 + 0.16 * dot(normal.xz, frame.sun.xz) + 0.07 * normal.x;
+    let sides = 1.0 + 0.16 * dot(normal.xz, frame.sun.xz) - 0.09 * normal.x;
     return (open * frame.daylight + frame.gloom * (1.0 + 0.35 * normal.y)) * sides;
 }
 

@@ -6,8 +6,6 @@ const SKY_TAPS = 6;
 // In voxels.
 const NEAR_REACH = 7.0;
 const SKY_REACH = 30.0;
-// Turns by the golden angle, which spreads any number of taps evenly.
-const TURN = mat2x2f(-0.737369, 0.675490, -0.675490, -0.737369);
 
 fn position_at(pixel: vec2i) -> vec3f {
     return ray_at(pixel) / nearness_at(pixel);
@@ -34,9 +32,9 @@ fn open_nearby(pixel: vec2i, position: vec3f, normal: vec3f, near: f32, start: v
         let toward = position_at(pixel + offset) - position;
         let range = length(toward) + 1e-4;
         blocked += saturate(dot(toward, normal) / range - 0.06) * saturate(2.0 - range / reach);
-        heading = TURN * heading;
+        heading = GOLDEN_TURN * heading;
     }
-    return saturate(1.0 - 1.75 * blocked / f32(NEAR_TAPS));
+    return saturate(1.0 - 2.0 * blocked / f32(NEAR_TAPS));
 }
 
 fn open_overhead(position: vec3f, normal: vec3f, start: vec2f, phase: f32) -> f32 {
@@ -50,7 +48,7 @@ fn open_overhead(position: vec3f, normal: vec3f, start: vec2f, phase: f32) -> f3
         let place = (frame.sky_from_relative * vec4f(probe, 1.0)).xyz;
         let seen = textureSampleCompareLevel(sky_shadow, shadow_sampler, place.xy, saturate(place.z));
         open += select(1.0, seen, all(abs(place.xy - 0.5) < vec2f(0.5)));
-        heading = TURN * heading;
+        heading = GOLDEN_TURN * heading;
     }
     return mix(1.0, open / f32(SKY_TAPS), 0.62 * frame.daylight * f32(frame.cascades > 0u));
 }

@@ -8,7 +8,7 @@ struct Varyings {
 }
 
 fn outline(corner: Corner, colour: vec3f, outlined: u32) -> Varyings {
-    let brightness = 0.66 + dot(corner.normal, vec3f(-0.08, 0.3, 0.17));
+    let brightness = 0.66 + dot(corner.normal, vec3f(0.1, 0.3, 0.17));
     let hidden = (vec4u(outlined) & vec4u(1u, 2u, 4u, 8u)) == vec4u(0u);
     let edges = vec4f(corner.within, corner.size - corner.within) + select(vec4f(0.0), vec4f(64.0), hidden);
     return Varyings(corner.clip, colour * brightness, edges);

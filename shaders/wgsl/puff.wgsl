@@ -13,7 +13,9 @@ struct Varyings {
     @builtin(position) clip: vec4f,
     // xy: within the disc. zw: within the noise.
     @location(0) place: vec4f,
+    // The smoke's own. a: opacity.
     @location(1) light: vec4f,
+    @location(2) heat: f32,
 }
 
 @vertex
@@ -29,13 +31,11 @@ fn vertex(@builtin(vertex_index) index: u32, puff: Puff) -> Varyings {
     let normal = normalize(across - 0.6 * frame.forward);
     let sun = SUNLIGHT * (0.3 + 0.3 * dot(normal, frame.sun)) * frame.daylight * sun_visibility(position, frame.sun);
     let smoke = matt(decode_srgb(puff.colour.rgb), 0.0, normal, sun + lamplight(position, normal)).rgb;
-    let heat = puff.state.x;
-    let flame = vec3f(9.0, 4.2 * heat, 1.1 * heat * heat) * (heat * heat);
-    let light = through_haze(vec4f(smoke + flame, 0.0), position).rgb;
+    let light = through_haze(vec4f(smoke, 0.0), position).rgb;
     // Smoke thins out as the eye enters it.
     let opacity = puff.colour.a * saturate(range / puff.centre.w - 0.8);
     let place = vec4f(end, end * 1.7 + 90.0 * puff.state.y);
-    return Varyings(frame.clip_from_relative * vec4f(position, 1.0), place, vec4f(expose(light), opacity));
+    return Varyings(frame.clip_from_relative * vec4f(position, 1.0), place, vec4f(light, opacity), puff.state.x);
 }
 
 @fragment
@@ -46,5 +46,9 @@ fn fragment(in: Varyings) -> @location(0) vec4f {
     }
     let density = saturate((1.0 - dot(in.place.xy, in.place.xy)) * 1.5 - 0.9 * (1.0 - lumps));
     let opacity = in.light.a * density * density * (3.0 - 2.0 * density);
-    return vec4f(in.light.rgb * (0.82 + 0.3 * lumps), 1.0) * opacity;
+    // Flame cools from white through orange to a dull red, first at the rim and between the lumps.
+    let heat = in.heat * (0.25 + 0.85 * lumps) * (0.6 + 0.4 * density);
+    let flame = vec3f(8.0, 4.0 * heat, 1.4 * heat * heat * heat) * (heat * heat);
+    let smoke = in.light.rgb * ((0.6 + 0.75 * lumps) * (1.0 - 0.85 * sqrt(in.heat)));
+    return vec4f(expose(smoke + flame), 1.0) * opacity;
 }

@@ -92,10 +92,12 @@ fn is_shiny(look: u32) -> bool {
 
 // In multiples of the colour.
 fn glow_of(look: u32) -> f32 {
-    return f32(i32(look >> 25u)) * (7.0 / 127.0);
+    return f32(i32(look >> 25u)) * (5.0 / 127.0);
 }
 
-// How much voxels differ in brightness. It fades out as they shrink to a pixel, where it would only shimmer.
+// How much voxels differ in brightness. It fades out as they shrink to a pixel, where it would only shimmer. At low
+// quality it is gone by three pixels, so that distant meshes can do without it.
 fn grain_at(depth: f32) -> f32 {
-    return 0.075 * saturate(0.5 * frame.focal / abs(depth) - 0.25);
+    let pixels = frame.focal / abs(depth);
+    return 0.06 * saturate(select(pixels / 3.0 - 1.0, 0.5 * pixels - 0.25, DETAILED));
 }

@@ -71,10 +71,13 @@ fn glass(in: Varyings) -> @location(0) vec4f {
     let tint = decode_srgb(stored_colour(in.tags.x));
     let glow = glow_of(in.tags.x);
     let body = matt(tint, glow, in.normal, 0.3 * sun + lamplight(in.position, in.normal)).rgb;
-    // Windows are mostly seen from above, where they would mirror only ground: show them the sky in any case.
-    let mirror = sky(vec3f(reflected.x, abs(reflected.y), reflected.z)) + 12.0 * sun * glint(reflected, 300.0);
-    let mirrored_share = 0.14 + 0.8 * fresnel(-dot(sight, in.normal));
-    let body_share = (1.0 - mirrored_share) * min(0.26 + 0.2 * glow, 0.9);
+    // Most windows would mirror only ground or haze. Show them blue sky, with the slanted bands that say "glass".
+    let along = dot(in.position + frame.eye, vec3f(0.11)) + 5.0 * dot(reflected, vec3f(1.0));
+    let bands = smoothstep(0.45, 0.7, smooth_noise(vec2f(1.6 * along, 0.0)));
+    let heavens = sky(normalize(vec3f(reflected.x, abs(reflected.y) + 0.3, reflected.z)));
+    let mirror = heavens + 0.45 * bands * frame.daylight + 12.0 * sun * glint(reflected, 300.0);
+    let mirrored_share = 0.17 + 0.8 * fresnel(-dot(sight, in.normal));
+    let body_share = (1.0 - mirrored_share) * min(0.15 + 0.25 * glow, 0.9);
     let opacity = mirrored_share + body_share;
     let light = (mirror * mirrored_share + body * body_share) / opacity;
     return vec4f(expose(through_haze(vec4f(light, 0.0), in.position).rgb) * opacity, opacity);
@@ -83,6 +86,6 @@ fn glass(in: Varyings) -> @location(0) vec4f {
 @fragment
 fn preview(in: Varyings) -> @location(0) vec4f {
     let albedo = mix(decode_srgb(stored_colour(in.tags.x)), vec3f(0.25, 0.7, 1.0), 0.3);
-    let brightness = 1.1 + dot(in.normal, vec3f(-0.15, 0.5, 0.3));
+    let brightness = 1.1 + dot(in.normal, vec3f(0.18, 0.5, 0.3));
     return vec4f(expose(albedo * brightness), 1.0) * 0.62;
 }

@@ -1,6 +1,12 @@
 // Opaque faces at low quality: all but the grain is worked out at the vertices.
 
-struct Varyings {
+fn shade(corner: Corner) -> vec3f {
+    let albedo = decode_srgb(stored_colour(corner.look));
+    let light = matt(albedo, glow_of(corner.look), corner.normal, sunlight(corner.normal));
+    return expose(through_haze(light, corner.position).rgb);
+}
+
+struct Grained {
     @builtin(position) clip: vec4f,
     // a: the strength of the grain.
     @location(0) colour: vec4f,
@@ -8,15 +14,30 @@ struct Varyings {
 }
 
 @vertex
-fn vertex(@builtin(vertex_index) index: u32, placement: Placement) -> Varyings {
+fn near(@builtin(vertex_index) index: u32, placement: Placement) -> Grained {
     let corner = pull_corner(index, placement);
-    let albedo = decode_srgb(stored_colour(corner.look));
-    let light = matt(albedo, glow_of(corner.look), corner.normal, sunlight(corner.normal));
     let grain = grain_at(corner.clip.w) * select(2.0, 1.0, ENCODE_SRGB);
-    return Varyings(corner.clip, vec4f(expose(through_haze(light, corner.position).rgb), grain), corner.pattern);
+    return Grained(corner.clip, vec4f(shade(corner), grain), corner.pattern);
 }
 
 @fragment
-fn fragment(in: Varyings) -> @location(0) vec4f {
+fn grained(in: Grained) -> @location(0) vec4f {
     return vec4f(in.colour.rgb * (1.0 + in.colour.a * (scatter(in.pattern) - 0.5)), 1.0);
+}
+
+// Far meshes are many small triangles, and a software driver pays for each varying of each of them.
+struct Plain {
+    @builtin(position) clip: vec4f,
+    @location(0) colour: vec3f,
+}
+
+@vertex
+fn far(@builtin(vertex_index) index: u32, placement: Placement) -> Plain {
+    let corner = pull_corner(index, placement);
+    return Plain(corner.clip, shade(corner));
+}
+
+@fragment
+fn plain(in: Plain) -> @location(0) vec4f {
+    return vec4f(in.colour, 1.0);
 }

@@ -23,10 +23,10 @@ impl Camera {
         Camera { eye, target, fov_y: 60.0 }
     }
 
-    /// Shows the whole of `region` from above its +X, +Z corner, as large as it fits in a picture of `size`.
+    /// Shows the whole of `region` from above its −X, +Z corner, as large as it fits in a picture of `size`.
     pub fn framing(region: Region, size: [u32; 2]) -> Self {
         let (centre, half_size) = centre_and_half_size(region);
-        let away = heading(0.6, 0.42);
+        let away = heading(-0.6, 0.36);
         let mut camera = Camera::new((centre + away).into(), centre.into());
         let [right, up, _] = camera.basis();
         let slope = camera.half_extent(size) * FILL;

@@ -126,7 +126,7 @@ pub enum Quality {
     Low,
     /// Adds shadows, ambient occlusion, reflections in water, bloom and smoothed edges.
     Medium,
-    /// Has finer shadows, and four samples a pixel in pictures of up to 2560 × 1440.
+    /// Has finer shadows that soften with distance, and four samples a pixel in pictures of up to 2560 × 1440.
     High,
 }
 
@@ -179,6 +179,6 @@ pub struct Environment {
 
 impl Default for Environment {
     fn default() -> Self {
-        Environment { sun: [-0.45, 0.5, 0.74], water_level: None, underground: false, backdrop: true }
+        Environment { sun: [0.55, 0.46, 0.7], water_level: None, underground: false, backdrop: true }
     }
 }

@@ -46,7 +46,8 @@ impl Program {
     pub(super) const MESHES: Self = Self::outlined("meshes");
     pub(super) const RECOLOURED: Self = Self::outlined("recoloured");
     pub(super) const GREY: Self = Self::outlined("grey");
-    pub(super) const VERTEX_LIT: Self = Self::quads(Stage::VertexLit, "vertex", "fragment", Merge::Opaque);
+    pub(super) const GRAINED: Self = Self::quads(Stage::VertexLit, "near", "grained", Merge::Opaque);
+    pub(super) const PLAIN: Self = Self::quads(Stage::VertexLit, "far", "plain", Merge::Opaque);
     pub(super) const PIXEL_LIT: Self = Self::quads(Stage::Surface, "vertex", "opaque", Merge::Opaque);
     pub(super) const MIRRORED: Self = Self::quads(Stage::Surface, "vertex", "mirrored", Merge::Opaque);
     pub(super) const GLASS: Self = Self::quads(Stage::Surface, "vertex", "glass", Merge::Translucent);

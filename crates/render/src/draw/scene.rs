@@ -108,7 +108,8 @@ impl ScenePass {
                 || self.list.placements.items[index as usize].marks != 0 || uniforms.lights_up(&mesh.bounds);
             let program = match frame.view {
                 View::Shaded if frame.is_detailed() || needs_pixels() => Program::PIXEL_LIT,
-                View::Shaded => Program::VERTEX_LIT,
+                View::Shaded if uniforms.shows_grain(&mesh.bounds) => Program::GRAINED,
+                View::Shaded => Program::PLAIN,
                 View::Wireframe => Program::WIREFRAME,
                 View::Meshes => Program::MESHES,
                 View::Nodes | View::Load if copy.is_some() => Program::RECOLOURED,

@@ -9,16 +9,19 @@ use super::layouts::ShadowViews;
 use crate::bounds::Bounds;
 use crate::device::create_buffer;
 use crate::visibility::Lens;
-use crate::{Frame, Target, View};
+use crate::{Frame, Quality, Target, View};
 
 /// One fewer than the shaders' array holds, as index 0 means none.
 pub(crate) const MAX_SCORCH_MARKS: usize = 127;
 
 /// Haze is half of the picture at this many voxels, or farther where that would veil the scene.
-const HAZE_DISTANCE: f32 = 3200.0;
+const HAZE_DISTANCE: f32 = 4500.0;
 const UNDERGROUND_HAZE_DISTANCE: f32 = 420.0;
 const LAMP_REACH: f32 = 230.0;
 const LAMP_COLOUR: Vec3 = Vec3::new(2.6, 2.1, 1.5);
+const PENUMBRA_TAPS: u32 = 8;
+/// At low quality a voxel of fewer pixels than this has no grain.
+const LEAST_GRAINED_PIXELS: f32 = 3.0;
 const NO_WATER: f32 = -1e6;
 
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -52,7 +55,7 @@ pub(crate) struct Uniforms {
     gloom: f32,
     pub(super) cascades: u32,
     light_count: u32,
-    unused: u32,
+    penumbra_taps: u32,
 }
 
 impl Uniforms {
@@ -87,6 +90,7 @@ impl Uniforms {
             half_size: lens.half_size(),
             depth_mapping,
             gloom,
+            penumbra_taps: if frame.quality == Quality::High { PENUMBRA_TAPS } else { 0 },
             ..Zeroable::zeroed()
         };
         let lamp = frame.lamp.map(|lamp| Light {
@@ -100,6 +104,12 @@ impl Uniforms {
             uniforms.light_count += 1;
         }
         uniforms
+    }
+
+    /// Whether some of a box that is measured from the eye is near enough to show grain at low quality.
+    pub(super) fn shows_grain(&self, bounds: &Bounds) -> bool {
+        (bounds.centre().dot(self.forward) - bounds.reach_along(self.forward)) * LEAST_GRAINED_PIXELS
+            < self.focal
     }
 
     /// Whether a lamp or a flash reaches a box that is measured from the eye.
@@ -168,7 +178,7 @@ mod tests {
         let expected = offsets![
             clip_from_relative, right, focal, up, time, forward, haze, eye, water, sun, daylight, half_size,
             depth_mapping, shadow_from_relative, sky_from_relative, shadow_texel, lights, gloom, cascades, light_count,
-            unused
+            penumbra_taps
         ];
         let module = naga::front::wgsl::parse_str(&Stage::Normals.source(Switches::default())).unwrap();
         let type_of = |name: &str| {

@@ -17,8 +17,8 @@ use rustc_hash::FxHashMap;
 pub(crate) use caps::Caps;
 pub(crate) use cell_tree::CellTree;
 pub(crate) use overlay::Overlay;
-pub(crate) use packed::{LAYERS, PackedMesh, Shape};
-use packed::{Look, PackedQuad};
+pub(crate) use packed::PackedMesh;
+use packed::{LAYERS, Look, PackedQuad, Shape};
 pub(crate) use pool::{Pool, Usage};
 
 use crate::bounds::Bounds;

@@ -2,11 +2,14 @@
 
 use std::ops::Range;
 
-#[derive(Default)]
-pub(super) struct Coverage {
-    /// Rows from the bottom up, each padded so that eight bytes can be read from any of its pixels.
-    bytes: Vec<u8>,
-    stride: usize,
+/// Rows are read this many at a time, so there are always some more above the picture, all covered.
+pub(super) const ROWS_AT_ONCE: u32 = 4;
+
+/// Pixels, with rows counted from the bottom.
+#[derive(Clone, Default)]
+pub(super) struct Rectangle {
+    pub(super) columns: Range<u32>,
+    pub(super) rows: Range<u32>,
 }
 
 /// Up to [`Strip::WIDTH`] pixels of one row.
@@ -34,38 +37,75 @@ impl Strip {
     }
 }
 
+#[derive(Default)]
+pub(super) struct Coverage {
+    /// Each row is padded, so that eight bytes can be read from any of its pixels.
+    settled: Vec<u8>,
+    /// The same, plus what the current mesh covers. Its quads come in no order, so they must not hide each other.
+    pending: Vec<u8>,
+    stride: usize,
+}
+
 impl Coverage {
-    pub(super) fn reset(&mut self, [width, height]: [u32; 2]) {
+    /// Opens the pixels of `columns`, rounded outward to whole bytes, and covers the rest.
+    pub(super) fn reset(&mut self, [width, height]: [u32; 2], columns: Range<u32>) {
         self.stride = width as usize / 8 + 8;
-        self.bytes.clear();
-        self.bytes.resize(self.stride * height as usize, 0);
+        self.settled.clear();
+        self.settled.resize(self.stride * (height + ROWS_AT_ONCE) as usize, u8::MAX);
+        for row in self.settled.chunks_mut(self.stride).take(height as usize) {
+            row[columns.start as usize / 8..columns.end.div_ceil(8) as usize].fill(0);
+        }
+        self.pending.clone_from(&self.settled);
     }
 
-    #[inline]
-    fn start(&self, strip: Strip) -> usize {
-        strip.y as usize * self.stride + strip.x as usize / 8
-    }
-
-    #[inline]
-    fn word(&self, start: usize) -> u64 {
-        self.bytes[start..].first_chunk().map_or(0, |bytes| u64::from_le_bytes(*bytes))
+    #[inline(always)]
+    fn bytes(&self, strip: Strip) -> Range<usize> {
+        let start = strip.y as usize * self.stride + strip.x as usize / 8;
+        start..start + 8
     }
 
     /// Those of the strip's pixels that are not covered.
-    #[inline]
+    #[inline(always)]
     pub(super) fn open(&self, strip: Strip) -> u64 {
-        strip.pixels & !(self.word(self.start(strip)) >> (strip.x % 8))
+        strip.pixels & !(word(&self.settled[self.bytes(strip)]) >> (strip.x % 8))
     }
 
     #[inline]
-    pub(super) fn cover(&mut self, strip: Strip) {
-        let start = self.start(strip);
-        let word = self.word(start) | strip.pixels << (strip.x % 8);
-        self.bytes[start..start + 8].copy_from_slice(&word.to_le_bytes());
+    pub(super) fn any_open(&self, area: &Rectangle) -> bool {
+        area.rows.clone().any(|y| Strip::across(area.columns.clone(), y).any(|strip| self.open(strip) != 0))
     }
 
-    #[inline]
-    pub(super) fn any_open(&self, columns: Range<u32>, mut rows: Range<u32>) -> bool {
-        rows.any(|y| Strip::across(columns.clone(), y).any(|strip| self.open(strip) != 0))
+    pub(super) fn cover_now(&mut self, strip: Strip) {
+        let bytes = self.bytes(strip);
+        add(&mut self.settled[bytes], strip);
+        self.cover_later(strip);
     }
+
+    /// Takes effect at [`Self::settle`].
+    #[inline(always)]
+    pub(super) fn cover_later(&mut self, strip: Strip) {
+        let bytes = self.bytes(strip);
+        add(&mut self.pending[bytes], strip);
+    }
+
+    /// Keeps or forgets what is pending, all of which lies in `area`.
+    pub(super) fn settle(&mut self, area: &Rectangle, keep: bool) {
+        let (from, to) =
+            if keep { (&self.pending, &mut self.settled) } else { (&self.settled, &mut self.pending) };
+        for row in area.rows.clone().map(|y| y as usize * self.stride) {
+            let bytes = row + area.columns.start as usize / 8..row + area.columns.end.div_ceil(8) as usize;
+            to[bytes.clone()].copy_from_slice(&from[bytes]);
+        }
+    }
+}
+
+#[inline(always)]
+fn word(bytes: &[u8]) -> u64 {
+    u64::from_le_bytes(bytes.try_into().expect("eight bytes"))
+}
+
+#[inline(always)]
+fn add(bytes: &mut [u8], strip: Strip) {
+    let sum = word(bytes) | strip.pixels << (strip.x % 8);
+    bytes.copy_from_slice(&sum.to_le_bytes());
 }

@@ -3,6 +3,7 @@
 mod coverage;
 mod lens;
 mod occlusion;
+mod raster;
 mod sieve;
 
 use ejecta_hull::{MAX_LEVEL, Mesh, MeshKey, VolumeId};

@@ -5,42 +5,77 @@
 //! buffer. The bits stand for the very pixel centres that the GPU samples, so a wall of many quads has no seams.
 
 use std::collections::VecDeque;
+use std::ops::Range;
+use std::thread;
 
 use ejecta_hull::Layer;
 use glam::Vec3;
 
 use super::coverage::{Coverage, Strip};
+use super::raster::Raster;
 use super::sieve::{Screen, Sieve};
 use super::{Candidate, GROWTH_LIMIT, Lens};
 use crate::Style;
 
 /// Cells that touch are at most this many ranks apart.
 const NEIGHBOURING_RANKS: i32 = 3;
+/// With fewer quads in view than this, starting a thread takes longer than it saves.
+const QUADS_WORTH_A_THREAD: u32 = 8000;
 
 pub(crate) struct Occlusion {
-    coverage: Coverage,
-    /// What the current mesh covers. Its quads come in no order, so they must not hide each other.
-    inside: Vec<Strip>,
-    /// Pixels on the very edge of a quad, by rank. A neighbour's grown edge may yet win them.
-    edges: VecDeque<(i32, Vec<Strip>)>,
+    /// The left and the right of the picture, or in the first, all of it.
+    halves: [Half; 2],
+    effort: Effort,
+}
+
+#[derive(Clone, Copy)]
+struct Effort {
     /// A mesh is sieved quad by quad if its mean quad spans this many pixels, face-on.
     least_pixels: f32,
-    /// The most quads to sieve in a frame.
-    budget: u32,
+    /// No mesh is sieved once a half has sieved this many quads. It also bounds the list of indices.
+    quads: u32,
+    /// Whether a second core may take half of the picture.
+    shared: bool,
+}
+
+/// What both halves work from.
+struct Task<'a> {
+    candidates: &'a [Candidate<'a>],
+    lens: &'a Lens,
+    screen: Screen,
+    opaque: &'a [Layer],
+    effort: Effort,
+}
+
+#[derive(Default)]
+struct Half {
+    coverage: Coverage,
+    /// Pixels on the very edge of a quad, by rank. A neighbour's grown edge may yet win them.
+    edges: VecDeque<(i32, Vec<Strip>)>,
+    /// One for each candidate.
+    verdicts: Vec<Verdict>,
+    triangles: Vec<u8>,
+}
+
+#[derive(Clone)]
+enum Verdict {
+    Hidden,
+    Whole,
+    /// Its part of [`Half::triangles`].
+    Sieved(Range<usize>),
 }
 
 impl Occlusion {
     /// A GPU draws a quad far faster than the CPU can judge it, so there only large, near quads are worth sieving,
-    /// for what they hide. A software driver takes several times longer than the sieve.
+    /// for what they hide. A software driver takes several times longer than the sieve, on cores that are idle now.
     pub(crate) fn new(software: bool) -> Self {
-        let (least_pixels, budget) = if software { (0.0, u32::MAX) } else { (48.0, 24_000) };
-        Occlusion {
-            coverage: Coverage::default(),
-            inside: Vec::new(),
-            edges: VecDeque::new(),
-            least_pixels,
-            budget,
-        }
+        let effort = if software {
+            let shared = thread::available_parallelism().is_ok_and(|cores| cores.get() > 1);
+            Effort { least_pixels: 0.0, quads: 2_000_000, shared }
+        } else {
+            Effort { least_pixels: 48.0, quads: 16_000, shared: false }
+        };
+        Occlusion { halves: Default::default(), effort }
     }
 
     /// Drops the candidates that are hidden, and lists in `indices` the visible triangles of those that it sieves.
@@ -53,49 +88,122 @@ impl Occlusion {
         opaque: &[Layer],
         indices: &mut Vec<u32>,
     ) {
-        let screen = Screen::new(lens, near);
-        self.coverage.reset(lens.size);
-        self.edges.clear();
-        let mut budget = self.budget;
-        candidates.retain_mut(|candidate| {
-            while let Some((_, strips)) =
-                self.edges.pop_front_if(|(rank, _)| *rank + NEIGHBOURING_RANKS < candidate.rank)
-            {
-                strips.into_iter().for_each(|strip| self.coverage.cover(strip));
-            }
-            let grown = candidate.bounds.grown(GROWTH_LIMIT * (1 << candidate.key.level) as f32);
-            let (columns, rows) = screen.pixels_under(&grown);
-            if !self.coverage.any_open(columns, rows) {
-                return false;
-            }
-            let Some(mesh) = candidate.resident.filter(|_| candidate.style == Style::Solid) else {
-                return true;
-            };
-            let scale = lens.focal() / candidate.bounds.distance_to(Vec3::ZERO).max(1.0);
-            let hides = candidate.world_mesh().is_some();
-            let pixels = if hides { candidate.packed.mean_area * scale * scale } else { 0.0 };
-            let quads = candidate.packed.count(opaque, candidate.facing);
-            if pixels < self.least_pixels || quads > budget {
-                return true;
-            }
-            budget -= quads;
+        // Only the world hides things.
+        if candidates.iter().all(|mesh| mesh.world_mesh().is_none()) {
+            return;
+        }
+        let task = Task { candidates, lens, screen: Screen::new(lens, near), opaque, effort: self.effort };
+        let quads = candidates
+            .iter()
+            .fold(0_u32, |sum, mesh| sum.saturating_add(mesh.packed.count(opaque, mesh.facing)));
+        let ([left, right], width) = (&mut self.halves, lens.size[0]);
+        right.verdicts.clear();
+        thread::scope(|scope| {
+            let helped = task.effort.shared
+                && quads >= QUADS_WORTH_A_THREAD
+                && thread::Builder::new()
+                    .spawn_scoped(scope, || right.judge(&task, width / 2..width))
+                    .is_ok();
+            left.judge(&task, 0..if helped { width / 2 } else { width });
+        });
 
-            if self.edges.back().is_none_or(|(rank, _)| *rank != candidate.rank) {
-                self.edges.push_back((candidate.rank, Vec::new()));
-            }
-            let start = indices.len() as u32;
-            let edges = &mut self.edges.back_mut().expect("one was just added").1;
-            let edges_before = edges.len();
-            Sieve { screen: &screen, coverage: &self.coverage, inside: &mut self.inside, edges, indices }
-                .mesh(candidate, &mesh.source, opaque);
-            candidate.listed = Some(start..indices.len() as u32);
-            if hides {
-                self.inside.drain(..).for_each(|strip| self.coverage.cover(strip));
-            } else {
-                self.inside.clear();
-                edges.truncate(edges_before);
-            }
+        let [left, right] = &mut self.halves;
+        right.verdicts.resize(candidates.len(), Verdict::Hidden);
+        let mut verdicts = left.verdicts.iter().cloned().zip(right.verdicts.iter().cloned());
+        candidates.retain_mut(|mesh| {
+            let triangles = match verdicts.next().expect("each candidate has a verdict") {
+                (Verdict::Hidden, Verdict::Hidden) => return false,
+                (Verdict::Whole, _) | (_, Verdict::Whole) => return true,
+                (Verdict::Sieved(part), Verdict::Hidden) => &left.triangles[part],
+                (Verdict::Hidden, Verdict::Sieved(part)) => &right.triangles[part],
+                (Verdict::Sieved(part), Verdict::Sieved(other)) => {
+                    let both = &mut left.triangles[part];
+                    both.iter_mut().zip(&right.triangles[other]).for_each(|(both, other)| *both |= other);
+                    both
+                }
+            };
+            mesh.listed = Some(list_triangles(mesh.packed.lists(opaque, mesh.facing), triangles, indices));
             true
         });
     }
+}
+
+impl Half {
+    fn judge(&mut self, task: &Task, columns: Range<u32>) {
+        self.coverage.reset(task.lens.size, columns);
+        self.edges.clear();
+        self.verdicts.clear();
+        self.triangles.clear();
+        for candidate in task.candidates {
+            let out_of_reach =
+                |(rank, _): &mut (i32, _)| rank.saturating_add(NEIGHBOURING_RANKS) < candidate.rank;
+            while let Some((_, strips)) = self.edges.pop_front_if(out_of_reach) {
+                strips.into_iter().for_each(|strip| self.coverage.cover_now(strip));
+            }
+            let verdict = self.verdict(task, candidate);
+            self.verdicts.push(verdict);
+        }
+    }
+
+    fn verdict(&mut self, task: &Task, candidate: &Candidate) -> Verdict {
+        let area = task
+            .screen
+            .pixels_under(&candidate.bounds.grown(GROWTH_LIMIT * (1 << candidate.key.level) as f32));
+        if !self.coverage.any_open(&area) {
+            return Verdict::Hidden;
+        }
+        let Some(mesh) = candidate.resident.filter(|_| candidate.style == Style::Solid) else {
+            return Verdict::Whole;
+        };
+        let scale = task.lens.focal() / candidate.bounds.distance_to(Vec3::ZERO).max(1.0);
+        let hides = candidate.world_mesh().is_some();
+        let pixels = if hides { candidate.packed.mean_area * scale * scale } else { 0.0 };
+        let start = self.triangles.len();
+        if pixels < task.effort.least_pixels || start >= task.effort.quads as usize {
+            return Verdict::Whole;
+        }
+
+        if self.edges.back().is_none_or(|(rank, _)| *rank != candidate.rank) {
+            self.edges.push_back((candidate.rank, Vec::new()));
+        }
+        let edges = &mut self.edges.back_mut().expect("one was just added").1;
+        let edges_before = edges.len();
+        let raster = Raster { coverage: &mut self.coverage, edges };
+        Sieve { screen: &task.screen, raster, triangles: &mut self.triangles }.mesh(
+            candidate,
+            &mesh.source,
+            task.opaque,
+        );
+        self.coverage.settle(&area, hides);
+        if !hides {
+            edges.truncate(edges_before);
+        }
+        Verdict::Sieved(start..self.triangles.len())
+    }
+}
+
+/// Appends the vertices of the `triangles` that were picked from the quads of `lists`, and says where they went.
+fn list_triangles(
+    lists: impl Iterator<Item = Range<u32>>,
+    triangles: &[u8],
+    indices: &mut Vec<u32>,
+) -> Range<u32> {
+    let (start, mut end) = (indices.len(), indices.len());
+    indices.resize(start + 6 * triangles.len(), 0);
+    for (quad, &picked) in lists.flatten().zip(triangles) {
+        // Corners 0, 1, 2 make the first triangle, and 2, 1, 3 the second. Both are written, and what is not wanted
+        // is written over, which is cheaper than guessing wrong.
+        let (first, skip) = (4 * quad, u32::from(picked == 0b10));
+        indices[end..end + 6].copy_from_slice(&[
+            first + 2 * skip,
+            first + 1,
+            first + 2 + skip,
+            first + 2,
+            first + 1,
+            first + 3,
+        ]);
+        end += 3 * usize::from((picked & 1) + (picked >> 1));
+    }
+    indices.truncate(end);
+    start as u32..end as u32
 }

@@ -1,256 +1,221 @@
 //! Finds which triangles of a mesh fall on the centre of a pixel that is still open.
-//!
-//! Points are homogeneous: (x, y, 1) in pixels, times the depth. A quad's edge is then the cross product of a corner
-//! and a side, and needs no clipping even where the quad passes behind the eye.
 
-use std::ops::Range;
-
-use ejecta_hull::{Layer, Mesh};
+use ejecta_hull::{Layer, Mesh, Quad};
 use ejecta_octree::Direction;
-use glam::{Mat3A, Vec2, Vec3, Vec3A, Vec4};
+use glam::{Mat3A, Vec2, Vec3, Vec3A, Vec4, Vec4Swizzles};
 
-use super::coverage::{Coverage, Strip};
+use super::coverage::{Rectangle, Strip};
+use super::raster::{BOTH_TRIANGLES, ROUNDING, Raster, centres_before};
 use super::{Candidate, GROWTH_LIMIT, GROWTH_PIXELS, Lens};
 use crate::bounds::Bounds;
-use crate::store::Shape;
 
-/// The GPU snaps vertices to 1/256 of a pixel, and neither it nor this module computes exactly.
-const ROUNDING: f32 = 0.008;
-/// In pixels: the GPU may draw a centre this far outside a quad, and none of its neighbours one this far inside.
-const DOUBT: f32 = GROWTH_PIXELS + ROUNDING;
-/// In pixels: the GPU is sure to draw a centre this far outside a quad.
-const SURE: f32 = GROWTH_PIXELS - ROUNDING;
-/// A quad that is at most this many pixels wide is tested pixel by pixel; a wider one, by the ends of each row.
-const NARROW: u32 = 6;
-
-/// The two triangles of a quad, as bits, and their corners. The first holds corner 0.
-const BOTH_TRIANGLES: u32 = 0b11;
-const TRIANGLES: [[u32; 3]; 2] = [[0, 1, 2], [2, 1, 3]];
+/// Quads are projected this many at a time before any is judged. Projecting is a long chain of arithmetic and judging
+/// a hard guess; one straight after the other, the processor would wait out the chain at every wrong guess.
+const BATCH: usize = 64;
+/// A point that is not this many voxels before the eye is not divided by its depth.
+const LEAST_DEPTH: f32 = 0.01;
 
 pub(super) struct Screen {
     pixels_from_relative: Mat3A,
     /// The column and row at the middle of the picture.
     middle: Vec2,
-    size: Vec2,
+    /// Half a pixel past the last column and row, twice.
+    limits: Vec4,
     focal: f32,
+    forward: Vec3,
     /// A quad whose plane is nearer than this may be cut by the near plane, or be rounded too coarsely to trust.
     clearance: f32,
 }
 
 impl Screen {
     pub(super) fn new(lens: &Lens, near: f32) -> Self {
+        let limits = lens.half_size() * 2.0 - 0.5;
         Screen {
             pixels_from_relative: lens.pixels_from_relative().into(),
             middle: lens.half_size() - 0.5,
-            size: lens.half_size() * 2.0,
+            limits: Vec4::from((limits, limits)),
             focal: lens.focal(),
+            forward: lens.forward,
             clearance: (near * lens.slant()).max(0.25),
         }
     }
 
-    /// Columns and rows of the pixels whose centres a box may cover.
-    pub(super) fn pixels_under(&self, bounds: &Bounds) -> (Range<u32>, Range<u32>) {
-        let corners = bounds.corners().map(|corner| self.pixels_from_relative * Vec3A::from(corner));
+    /// The pixels whose centres a box may cover.
+    pub(super) fn pixels_under(&self, bounds: &Bounds) -> Rectangle {
+        self.pixels_around(bounds.corners().map(|corner| self.pixels_from_relative * Vec3A::from(corner)))
+    }
+
+    /// The same for the convex hull of homogeneous points.
+    fn pixels_around<const N: usize>(&self, points: [Vec3A; N]) -> Rectangle {
         let (mut low, mut high) = (Vec2::INFINITY, Vec2::NEG_INFINITY);
-        for corner in corners {
-            if corner.z < 0.01 {
-                return self.centres_within(Vec2::NEG_INFINITY, Vec2::INFINITY);
-            }
-            let pixel = corner.truncate() / corner.z;
+        for point in points.into_iter().filter(|point| point.z >= LEAST_DEPTH) {
+            let pixel = point.truncate() / point.z + self.middle;
             (low, high) = (low.min(pixel), high.max(pixel));
         }
-        self.centres_within(low, high)
+        // A line that leaves by the plane of the eye runs off the picture toward where it crosses that plane.
+        for behind in points.into_iter().filter(|point| point.z < LEAST_DEPTH) {
+            for ahead in points.into_iter().filter(|point| point.z >= LEAST_DEPTH) {
+                let crossing = behind.lerp(ahead, (LEAST_DEPTH - behind.z) / (ahead.z - behind.z));
+                let pixel = crossing.truncate() / LEAST_DEPTH + self.middle;
+                (low, high) = (low.min(pixel), high.max(pixel));
+            }
+        }
+        self.centres_within(Vec4::from((low - ROUNDING, high + ROUNDING)))
     }
 
+    /// `ends` holds the least x and y, and then the greatest.
     #[inline(always)]
-    fn centres_within(&self, low: Vec2, high: Vec2) -> (Range<u32>, Range<u32>) {
-        // Adding one and truncating gives the first centre past a point.
-        let middle = Vec4::new(self.middle.x, self.middle.y, self.middle.x, self.middle.y);
-        let margin = Vec4::new(1.0 - ROUNDING, 1.0 - ROUNDING, 1.0 + ROUNDING, 1.0 + ROUNDING);
-        let size = Vec4::new(self.size.x, self.size.y, self.size.x, self.size.y);
-        let ends =
-            (Vec4::new(low.x, low.y, high.x, high.y) + middle + margin).max(Vec4::ZERO).min(size).as_uvec4();
-        (ends.x..ends.z, ends.y..ends.w)
-    }
-}
-
-/// The four edges of a quad: `a * x + b * y + c` is positive inside, and `length` times the distance in pixels. The
-/// lanes are the edges where the width begins, where it ends, where the height begins and where it ends.
-struct Edges {
-    a: Vec4,
-    b: Vec4,
-    c: Vec4,
-    length: Vec4,
-}
-
-impl Edges {
-    /// `outward` is 1 or −1, whichever makes the inside positive.
-    #[inline(always)]
-    fn new(corner: Vec3A, width: Vec3A, height: Vec3A, outward: f32) -> Self {
-        let (left, bottom, whole) = (height.cross(corner), corner.cross(width), width.cross(height));
-        let lines = [left, whole - left, bottom, whole - bottom].map(|line| (line * outward).extend(0.0));
-        let lanes = glam::Mat4::from_cols(lines[0], lines[1], lines[2], lines[3]).transpose();
-        let (a, b, c) = (lanes.x_axis, lanes.y_axis, lanes.z_axis);
-        Edges { a, b, c, length: (a * a + b * b).sqrt() }
-    }
-
-    /// The columns of a row that are no more than `margin` pixels outside. `row` is `b * y + c`.
-    #[inline(always)]
-    fn span(&self, row: Vec4, margin: f32, screen: &Screen) -> Range<u32> {
-        // An edge along the row crosses it infinitely far away, on the side that keeps all of it or none.
-        let a = Vec4::select(self.a.cmpeq(Vec4::ZERO), Vec4::splat(1e-20), self.a);
-        let crossings = -(row + self.length * margin) / a;
-        let rising = a.cmpgt(Vec4::ZERO);
-        let first = Vec4::select(rising, crossings, Vec4::NEG_INFINITY).max_element();
-        let last = Vec4::select(rising, Vec4::INFINITY, crossings).min_element();
-        let column = |x: f32| (x + screen.middle.x + 1.0).min(screen.size.x) as u32;
-        column(first)..column(last)
+    fn centres_within(&self, ends: Vec4) -> Rectangle {
+        let [left, bottom, right, top] = centres_before(ends, self.limits);
+        Rectangle { columns: left..right.max(left), rows: bottom..top.max(bottom) }
     }
 }
 
 pub(super) struct Sieve<'a> {
     pub(super) screen: &'a Screen,
-    pub(super) coverage: &'a Coverage,
-    /// Receives the open pixels that a quad covers and that no neighbour of it can reach.
-    pub(super) inside: &'a mut Vec<Strip>,
-    /// Receives the rest of the open pixels that a quad is sure to cover.
-    pub(super) edges: &'a mut Vec<Strip>,
-    /// Receives the vertices of the triangles to draw, counted from the mesh's first.
-    pub(super) indices: &'a mut Vec<u32>,
+    pub(super) raster: Raster<'a>,
+    /// Receives, for each quad of the lists that face the eye, a bit for each of its two triangles that is to be drawn.
+    pub(super) triangles: &'a mut Vec<u8>,
+}
+
+/// What the quads of one mesh and direction share. Points are as [`Raster::any`] takes them.
+struct Planes {
+    /// Where a quad of voxel (0, 0, 0) begins, and how far each axis moves it.
+    origin: Vec3A,
+    axes: Mat3A,
+    /// The mesh's axes along a quad's width and height.
+    sides: [usize; 2],
+    winding: f32,
+    /// How many voxels the eye is in front of a quad: for voxel (0, 0, 0), and more for each axis.
+    ahead: f32,
+    ahead_by_axis: Vec3A,
+    /// Over the eye's distance from a quad's plane: the most that the shader grows it, in the mesh's units.
+    growth: f32,
+    /// The most pixels that one of those units spans.
+    magnification: f32,
+    clearance: f32,
+}
+
+impl Planes {
+    fn new(screen: &Screen, mesh: &Candidate, direction: Direction) -> Self {
+        let (axis, unit) = (direction.axis(), mesh.axes.x_axis.length());
+        let (sign, plane) = if direction.is_positive() { (1.0, 1.0) } else { (-1.0, 0.0) };
+        let origin = mesh.origin + mesh.axes.col(axis) * plane;
+        let axes = screen.pixels_from_relative * Mat3A::from(mesh.axes);
+        let farthest = mesh.bounds.min.abs().max(mesh.bounds.max.abs()).length();
+        let least_depth = mesh.bounds.centre().dot(screen.forward) - mesh.bounds.reach_along(screen.forward);
+        Planes {
+            origin: screen.pixels_from_relative * Vec3A::from(origin),
+            axes,
+            sides: [(axis + 1) % 3, (axis + 2) % 3],
+            winding: -sign * axes.determinant().signum(),
+            ahead: -sign * origin.dot(mesh.axes.col(axis)) / unit,
+            ahead_by_axis: Vec3A::AXES[axis] * (-sign * unit),
+            growth: GROWTH_PIXELS * farthest * farthest / (screen.focal * unit),
+            magnification: screen.focal * unit * farthest / least_depth.max(LEAST_DEPTH).powi(2),
+            clearance: screen.clearance.max(farthest * 1e-4),
+        }
+    }
+}
+
+/// A quad as [`Raster::small`] takes it.
+#[derive(Clone, Default)]
+struct Projected {
+    x: Vec4,
+    y: Vec4,
+    reach: f32,
+    area: Rectangle,
+    /// Whether it may be taken so. If not, the rest means nothing.
+    is_small: bool,
+}
+
+impl Planes {
+    /// Its corner, width and height, and how far the eye is in front of it.
+    #[inline(always)]
+    fn place(&self, quad: Quad) -> ([Vec3A; 3], f32) {
+        let ([x, y, z], size, [width, height]) = (quad.min(), quad.size(), self.sides);
+        let voxel = Vec3A::new(x.into(), y.into(), z.into());
+        let width = self.axes.col(width) * f32::from(size[width]);
+        let height = self.axes.col(height) * f32::from(size[height]);
+        ([self.origin + self.axes * voxel, width, height], self.ahead + self.ahead_by_axis.dot(voxel))
+    }
+
+    #[inline(always)]
+    fn project(&self, screen: &Screen, quad: Quad) -> Projected {
+        let ([corner, width, height], ahead) = self.place(quad);
+        let (early, late) = (Vec4::new(0.0, 1.0, 1.0, 0.0), Vec4::new(0.0, 0.0, 1.0, 1.0));
+        let (wide, high) = if self.winding > 0.0 { (early, late) } else { (late, early) };
+        let depth = wide * width.z + high * height.z + corner.z;
+        let x = (wide * width.x + high * height.x + corner.x) / depth + screen.middle.x;
+        let y = (wide * width.y + high * height.y + corner.y) / depth + screen.middle.y;
+
+        let growth = self.growth / ahead;
+        let reach = 2.0 * growth * self.magnification + ROUNDING;
+        let (low, high) = (pairs(x, y, Vec4::min) - reach, pairs(x, y, Vec4::max) + reach);
+        let fits = (high - low).cmplt(Vec4::splat(Strip::WIDTH as f32 - 1.0)) & depth.cmpgt(Vec4::ONE);
+        let is_small = fits.all() & (ahead > self.clearance) & (growth < GROWTH_LIMIT);
+        let area = screen.centres_within(Vec4::new(low.x, low.y, high.x, high.y));
+        Projected {
+            x: x - area.columns.start as i32 as f32,
+            y: y - area.rows.start as i32 as f32,
+            reach,
+            area,
+            is_small,
+        }
+    }
 }
 
 impl Sieve<'_> {
     pub(super) fn mesh(&mut self, candidate: &Candidate, mesh: &Mesh, layers: &[Layer]) {
+        let mut batch = Vec::with_capacity(BATCH);
         for &layer in layers {
             for direction in Direction::ALL.into_iter().filter(|way| candidate.facing >> way.index() & 1 != 0)
             {
-                let first = candidate.packed.list(layer, direction.index()).start;
-                self.list(candidate, direction, first, mesh.quads(layer, direction).iter().map(Shape::of));
-            }
-        }
-    }
-
-    fn list(
-        &mut self,
-        mesh: &Candidate,
-        direction: Direction,
-        first: u32,
-        shapes: impl Iterator<Item = Shape>,
-    ) {
-        let screen = self.screen;
-        let axis = direction.axis();
-        let unit = mesh.axes.x_axis.length();
-        let origin = screen.pixels_from_relative * Vec3A::from(mesh.origin);
-        let axes = screen.pixels_from_relative * Mat3A::from(mesh.axes);
-        let [along_width, along_height] = [1, 2].map(|turn| axes.col((axis + turn) % 3));
-
-        // The eye is `ahead_of_origin + ahead_per_unit * plane` voxels in front of a quad.
-        let sign = if direction.is_positive() { 1.0 } else { -1.0 };
-        let ahead_of_origin = -sign * mesh.origin.dot(mesh.axes.col(axis)) / unit;
-        let ahead_per_unit = Vec3A::from(Vec3::AXES[axis]) * (-sign * unit);
-        let outward = -sign * axes.determinant().signum();
-        // The shader grows a quad by no more than this over the eye's distance from its plane, in the mesh's units.
-        let farthest = mesh.bounds.min.abs().max(mesh.bounds.max.abs()).length();
-        let growth = GROWTH_PIXELS * farthest * farthest / (screen.focal * unit);
-        let clearance = screen.clearance.max(farthest * 1e-4);
-
-        for (number, shape) in (first..).zip(shapes) {
-            let local = Vec3A::from(shape.corner().as_ivec3().as_vec3());
-            let ahead = ahead_of_origin + ahead_per_unit.dot(local);
-            let triangles = if ahead > clearance {
-                let [width, height] = shape.size().map(|side| side as i32 as f32);
-                let quad = [origin + axes * local, along_width * width, along_height * height];
-                let spare = (growth / ahead).min(GROWTH_LIMIT);
-                let (columns, rows) = self.pixels_under(quad, along_width * spare, along_height * spare);
-                if columns.is_empty() || !self.coverage.any_open(columns.clone(), rows.clone()) {
+                let list = mesh.quads(layer, direction);
+                if list.is_empty() {
                     continue;
                 }
-                let edges = Edges::new(quad[0], quad[1], quad[2], outward);
-                // Where the limit holds growth back, nothing outside the quad is sure to be drawn.
-                let sure = if spare < GROWTH_LIMIT { SURE } else { -ROUNDING };
-                if columns.end - columns.start <= NARROW {
-                    self.narrow(&edges, sure, columns, rows)
-                } else {
-                    self.wide(&edges, sure, rows)
-                }
-            } else if ahead > -clearance {
-                BOTH_TRIANGLES
-            } else {
-                continue;
-            };
-            for (bit, corners) in TRIANGLES.iter().enumerate() {
-                if triangles >> bit & 1 != 0 {
-                    self.indices.extend_from_slice(&corners.map(|corner| 4 * number + corner));
+                let planes = Planes::new(self.screen, candidate, direction);
+                for quads in list.chunks(BATCH) {
+                    batch.clear();
+                    for &quad in quads {
+                        batch.push(planes.project(self.screen, quad));
+                    }
+                    for (Projected { x, y, reach, area, is_small }, &quad) in batch.iter().zip(quads) {
+                        let triangles = match is_small {
+                            true => self.raster.small(*x, *y, *reach, area),
+                            false => self.awkward_quad(&planes, quad),
+                        };
+                        self.triangles.push(triangles);
+                    }
                 }
             }
         }
     }
 
-    #[inline(always)]
-    fn pixels_under(
-        &self,
-        [corner, width, height]: [Vec3A; 3],
-        wider: Vec3A,
-        higher: Vec3A,
-    ) -> (Range<u32>, Range<u32>) {
-        let (corner, width, height) = (corner - wider - higher, width + 2.0 * wider, height + 2.0 * higher);
-        let corners = [corner, corner + width, corner + height, corner + width + height];
-        let nearest = corners[0].min(corners[1]).min(corners[2].min(corners[3])).z;
-        if nearest < 0.01 {
-            let behind = corners.iter().all(|corner| corner.z <= 0.0);
-            let reach = if behind { Vec2::NEG_INFINITY } else { Vec2::INFINITY };
-            return self.screen.centres_within(-reach, reach);
+    /// One that is large, very near, nearly edge-on or facing away.
+    #[inline(never)]
+    fn awkward_quad(&mut self, planes: &Planes, quad: Quad) -> u8 {
+        let (quad, ahead) = planes.place(quad);
+        if ahead <= planes.clearance {
+            return if ahead > -planes.clearance { BOTH_TRIANGLES } else { 0 };
         }
-        let [a, b, c, d] = corners.map(|corner| corner / corner.z);
-        self.screen.centres_within(a.min(b).min(c.min(d)).truncate(), a.max(b).max(c.max(d)).truncate())
+        let growth = planes.growth / ahead;
+        let [wider, higher] = planes.sides.map(|side| planes.axes.col(side) * growth.min(GROWTH_LIMIT));
+        let (corner, width, height) =
+            (quad[0] - wider - higher, quad[1] + 2.0 * wider, quad[2] + 2.0 * higher);
+        let area =
+            self.screen.pixels_around([corner, corner + width, corner + height, corner + width + height]);
+        if !self.raster.coverage.any_open(&area) {
+            return 0;
+        }
+        self.raster.any(quad, planes.winding, growth < GROWTH_LIMIT, self.screen.middle, &area)
     }
+}
 
-    #[inline(always)]
-    fn narrow(&mut self, edges: &Edges, sure: f32, columns: Range<u32>, rows: Range<u32>) -> u32 {
-        let (doubt, sure) = (edges.length * DOUBT, edges.length * -sure);
-        let diagonal_doubt = doubt.element_sum();
-        let left = edges.a * (columns.start as i32 as f32 - self.screen.middle.x) + edges.c;
-        let mut triangles = 0;
-        for y in rows {
-            let strip = Strip { x: columns.start, y, pixels: (1 << (columns.end - columns.start)) - 1 };
-            let row = left + edges.b * (y as i32 as f32 - self.screen.middle.y);
-            let (mut open, mut inside, mut covered) = (self.coverage.open(strip), 0, 0);
-            while open != 0 {
-                let column = open.trailing_zeros();
-                open &= open - 1;
-                let depth = row + edges.a * column as i32 as f32;
-                let past_diagonal = depth.z - depth.y;
-                let sides = u32::from(past_diagonal < diagonal_doubt)
-                    | u32::from(past_diagonal > -diagonal_doubt) << 1;
-                triangles |= sides * u32::from(depth.cmpgt(-doubt).all());
-                covered |= u64::from(depth.cmpgt(sure).all()) << column;
-                inside |= u64::from(depth.cmpgt(doubt).all()) << column;
-            }
-            if inside != 0 {
-                self.inside.push(Strip { pixels: inside, ..strip });
-            }
-            if covered != inside {
-                self.edges.push(Strip { pixels: covered & !inside, ..strip });
-            }
-        }
-        triangles
-    }
-
-    fn wide(&mut self, edges: &Edges, sure: f32, rows: Range<u32>) -> u32 {
-        let mut triangles = 0;
-        for y in rows {
-            let row = edges.b * (y as i32 as f32 - self.screen.middle.y) + edges.c;
-            let drawn = edges.span(row, DOUBT, self.screen);
-            if !self.coverage.any_open(drawn.clone(), y..y + 1) {
-                continue;
-            }
-            triangles = BOTH_TRIANGLES;
-            let inside = edges.span(row, -DOUBT, self.screen);
-            if inside != drawn {
-                self.edges.extend(Strip::across(edges.span(row, sure, self.screen), y));
-            }
-            self.inside.extend(Strip::across(inside, y));
-        }
-        triangles
-    }
+/// Folds the lanes of `x`, and those of `y`, into (x, y, x, y).
+#[inline(always)]
+fn pairs(x: Vec4, y: Vec4, fold: impl Fn(Vec4, Vec4) -> Vec4) -> Vec4 {
+    let halves = fold(Vec4::new(x.x, y.x, x.y, y.y), Vec4::new(x.z, y.z, x.w, y.w));
+    fold(halves, halves.zwxy())
 }

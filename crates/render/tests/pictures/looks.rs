@@ -18,7 +18,7 @@ fn every_quality_shows_sky_ground_and_the_colour_of_a_voxel() {
         let ([red, green, blue], sky, ground) =
             (picture.middle(), picture.at([20, 0]), picture.at([20, SIZE[1] - 1]));
         assert!(green / 2 > red && green / 2 > blue, "{quality:?}");
-        assert!(sky[2] > sky[0] && ground[0] > ground[2] && brightness(ground) > 60, "{quality:?}");
+        assert!(sky[2] > sky[0] && ground[1] > ground[2] && brightness(ground) > 60, "{quality:?}");
     }
 }
 

@@ -1,0 +1,187 @@
+//! Which open pixel centres one quad falls on.
+//!
+//! The GPU draws a quad a little larger than it is, and rounds. So a centre that is near an edge counts as touched,
+//! but not as covered for good: see [`DOUBT`] and [`SURE`].
+
+use glam::{Mat4, UVec4, Vec2, Vec3A, Vec4, Vec4Swizzles};
+
+use super::GROWTH_PIXELS;
+use super::coverage::{Coverage, ROWS_AT_ONCE, Rectangle, Strip};
+
+/// The GPU snaps vertices to 1/256 of a pixel, and neither it nor this module computes exactly.
+pub(super) const ROUNDING: f32 = 0.008;
+/// In pixels: the GPU may draw a centre this far outside a quad, and none of its neighbours one this far inside.
+const DOUBT: f32 = GROWTH_PIXELS + ROUNDING;
+/// In pixels: the GPU is sure to draw a centre this far outside a quad, if the quad has grown fully.
+const SURE: f32 = GROWTH_PIXELS - ROUNDING;
+
+/// Bit 0 stands for the triangle that holds a quad's first corner, and bit 1 for the other.
+pub(super) const BOTH_TRIANGLES: u8 = 0b11;
+
+pub(super) struct Raster<'a> {
+    pub(super) coverage: &'a mut Coverage,
+    /// Receives the open pixels that are sure to be drawn, but lie within a neighbour's reach.
+    pub(super) edges: &'a mut Vec<Strip>,
+}
+
+impl Raster<'_> {
+    /// A quad before the eye that has grown fully, and is no wider than a strip. Its corners run counter-clockwise
+    /// from the first, in pixels from the first centre of `area`; growth moves none by more than `reach`. Returns the
+    /// triangles to draw.
+    ///
+    /// Nearly all quads come this way, so it works on four rows at once and hardly branches.
+    #[inline(always)]
+    pub(super) fn small(&mut self, x: Vec4, y: Vec4, reach: f32, area: &Rectangle) -> u8 {
+        let width = area.columns.end - area.columns.start;
+        let whole = |row: u32| Strip { x: area.columns.start, y: row, pixels: (1 << width) - 1 };
+        let (mut open, mut first) = (0, area.rows.start);
+        while first < area.rows.end {
+            for row in 0..ROWS_AT_ONCE {
+                open |= self.coverage.open(whole(first + row));
+            }
+            first += ROWS_AT_ONCE;
+        }
+        if open == 0 {
+            return 0;
+        }
+
+        let sides = Lines::between([x, y], [x.yzwx(), y.yzwx()]);
+        let (drawn, inside) = (sides.moved_out(DOUBT), sides.moved_out(-DOUBT));
+        let diagonal = Lines::between([x.yyyy(), y.yyyy()], [x.wwww(), y.wwww()]);
+        let diagonal_doubt = diagonal.stretch * reach;
+        let limit = Vec4::splat(width as i32 as f32 - 0.5);
+        let (mut left, mut right) = (0, 0);
+        let mut heights = Vec4::new(0.0, 1.0, 2.0, 3.0);
+        for first in area.rows.clone().step_by(ROWS_AT_ONCE as usize) {
+            let (may_draw, covers) = (drawn.spans(heights, limit), inside.spans(heights, limit));
+            let across = diagonal.slope * heights + diagonal.offset;
+            let before = pixels_before(across + diagonal_doubt, limit);
+            let well_before = pixels_before(across - diagonal_doubt, limit);
+            for row in 0..ROWS_AT_ONCE as usize {
+                let strip = whole(first + row as u32);
+                let touched = self.coverage.open(strip) & may_draw[row];
+                left |= touched & before[row];
+                right |= touched & !well_before[row];
+                self.coverage.cover_later(Strip { pixels: covers[row], ..strip });
+                if touched & !covers[row] != 0 {
+                    // `stretch` is up to √2 times too large, which is safe only for doubt.
+                    let sure = sides.moved_out(0.7 * SURE).spans(heights, limit)[row];
+                    self.edges.push(Strip { pixels: touched & sure, ..strip });
+                }
+            }
+            heights += ROWS_AT_ONCE as f32;
+        }
+        let (first, second) = if diagonal.rising.test(0) { (left, right) } else { (right, left) };
+        u8::from(first != 0) | u8::from(second != 0) << 1
+    }
+
+    /// Any quad, as a corner and two sides. These are homogeneous: (x, y, 1) in pixels from `middle`, times the
+    /// depth. An edge is then a cross product, and needs no clipping even where the quad passes behind the eye.
+    /// `winding` is 1 if the width turns counter-clockwise into the height, or else −1.
+    pub(super) fn any(
+        &mut self,
+        [corner, width, height]: [Vec3A; 3],
+        winding: f32,
+        grown: bool,
+        middle: Vec2,
+        area: &Rectangle,
+    ) -> u8 {
+        let (left, bottom, whole) = (height.cross(corner), corner.cross(width), width.cross(height));
+        let [left, right, bottom, top] =
+            [left, whole - left, bottom, whole - bottom].map(|line| (line * winding).extend(0.0));
+        // In each lane a * x + b * y + c is positive inside an edge, and `length` times the distance from it.
+        let Mat4 { x_axis: a, y_axis: b, z_axis: c, .. } =
+            Mat4::from_cols(left, right, bottom, top).transpose();
+        let length = (a * a + b * b).sqrt();
+        // An edge along a row crosses it infinitely far away, on the side that keeps all of it or none.
+        let a = Vec4::select(a.cmpeq(Vec4::ZERO), Vec4::splat(1e-20), a);
+        let span = |y: u32, margin: f32| {
+            let crossings = -(b * (y as f32 - middle.y) + c + length * margin) / a;
+            let first = Vec4::select(a.cmpgt(Vec4::ZERO), crossings, Vec4::NEG_INFINITY).max_element();
+            let last = Vec4::select(a.cmpgt(Vec4::ZERO), Vec4::INFINITY, crossings).min_element();
+            let column = |x: f32| ((x + middle.x + 1.0) as u32).clamp(area.columns.start, area.columns.end);
+            column(first)..column(last)
+        };
+
+        let mut triangles = 0;
+        for y in area.rows.clone() {
+            let drawn = span(y, DOUBT);
+            if Strip::across(drawn.clone(), y).any(|strip| self.coverage.open(strip) != 0) {
+                triangles = BOTH_TRIANGLES;
+                let inside = span(y, -DOUBT);
+                if inside != drawn {
+                    self.edges.extend(Strip::across(span(y, if grown { SURE } else { -ROUNDING }), y));
+                }
+                Strip::across(inside, y).for_each(|strip| self.coverage.cover_later(strip));
+            }
+        }
+        triangles
+    }
+}
+
+/// Four directed lines, one a lane: x = slope * y + offset. What is to the left of each is inside it.
+struct Lines {
+    slope: Vec4,
+    offset: Vec4,
+    rising: glam::BVec4A,
+    /// At least the distance that a line moves along a row when it moves sideways by one.
+    stretch: Vec4,
+}
+
+/// The inside of four lines: each bounds a row from the left or from the right, and is infinite on the other side.
+struct Outline {
+    slope: Vec4,
+    left: Vec4,
+    right: Vec4,
+}
+
+impl Lines {
+    #[inline(always)]
+    fn between([x, y]: [Vec4; 2], [to_x, to_y]: [Vec4; 2]) -> Self {
+        let (run, rise) = (to_x - x, to_y - y);
+        let rising = rise.cmpge(Vec4::ZERO);
+        let steepness = rise.abs().max(run.abs() * 1e-6 + 1e-20);
+        let slope = run / Vec4::select(rising, steepness, -steepness);
+        Lines { slope, offset: x - slope * y, rising, stretch: slope.abs() + 1.0 }
+    }
+
+    #[inline(always)]
+    fn moved_out(&self, pixels: f32) -> Outline {
+        Outline {
+            slope: self.slope,
+            left: Vec4::select(self.rising, Vec4::NEG_INFINITY, self.offset - self.stretch * pixels),
+            right: Vec4::select(self.rising, self.offset + self.stretch * pixels, Vec4::INFINITY),
+        }
+    }
+}
+
+impl Outline {
+    /// For each of four rows, a bit for each pixel inside.
+    #[inline(always)]
+    fn spans(&self, heights: Vec4, limit: Vec4) -> [u64; 4] {
+        let (mut left, mut right) = (Vec4::NEG_INFINITY, Vec4::INFINITY);
+        for line in 0..4 {
+            let along = heights * self.slope[line];
+            (left, right) = (left.max(along + self.left[line]), right.min(along + self.right[line]));
+        }
+        let (left, right) = (pixels_before(left, limit), pixels_before(right, limit));
+        [right[0] & !left[0], right[1] & !left[1], right[2] & !left[2], right[3] & !left[3]]
+    }
+}
+
+/// For each lane, a bit for each pixel whose centre lies before `x`, and before `limit`.
+#[inline(always)]
+fn pixels_before(x: Vec4, limit: Vec4) -> [u64; 4] {
+    let [a, b, c, d] = centres_before(x, limit);
+    [(1 << (a & 63)) - 1, (1 << (b & 63)) - 1, (1 << (c & 63)) - 1, (1 << (d & 63)) - 1]
+}
+
+/// For each lane, how many of the whole numbers from 0 up lie before `x`, and before `limit`, which ends in a half.
+#[inline(always)]
+pub(super) fn centres_before(x: Vec4, limit: Vec4) -> [u32; 4] {
+    // A float of this size has no bits for a fraction, so adding it rounds and leaves an integer in the low bits. The
+    // baseline of x86-64 has no rounding instruction, and `as` would check each lane's range in turn.
+    const SHIFT: f32 = (1 << 23) as f32;
+    let bits: UVec4 = bytemuck::cast(x.max(Vec4::splat(-0.5)).min(limit) + 0.5 + SHIFT);
+    (bits - SHIFT.to_bits()).into()
+}
