@@ -37,6 +37,9 @@ fn main() -> ExitCode {
         // SAFETY: no other thread has been started yet, so none can be reading the environment.
         unsafe { env::set_var("NODEVICE_SELECT", "1") };
     }
+    // With a handler, a write past `ulimit -f` fails as on a full disk, and does not kill the program.
+    #[cfg(unix)]
+    let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, std::sync::Arc::default());
     let command_line = commands::CommandLine::parse();
     if env::var_os("RUST_BACKTRACE").is_none() {
         panic::set_hook(Box::new(|fault| {

@@ -78,6 +78,9 @@ pub(crate) fn load_scene(name: &str, options: &Options) -> Result<Loaded> {
     let _spinner = output::spinner(format!("loading {name}"));
     let mut loaded = engine::load(name, options)?;
     loaded.warnings.drain(..).for_each(output::warn);
+    if !loaded.scene.is_vox && !options.materials.is_empty() {
+        output::warn(format_args!("--material does not change {name}: it applies only to .vox files"));
+    }
     Ok(loaded)
 }
 

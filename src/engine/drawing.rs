@@ -36,6 +36,8 @@ pub(crate) struct Frame {
     pub marker: Option<[f64; 3]>,
     /// Whether blasts shake the camera.
     pub shake: bool,
+    /// Whether clouds and ripples stand still.
+    pub calm: bool,
 }
 
 impl Frame {
@@ -51,6 +53,7 @@ impl Frame {
             cutaway: None,
             marker: None,
             shake: false,
+            calm: false,
         }
     }
 }
@@ -193,7 +196,7 @@ impl Engine {
         description.quality = graphics.quality;
         description.culling = self.options.cull;
         description.lod = self.options.lod;
-        description.time = graphics.time;
+        description.time = if frame.calm && frame.view == View::Shaded { 0.0 } else { graphics.time };
         description.environment.water_level = self.scene.water_level;
         description.environment.underground =
             frame.cutaway.is_none() && self.is_underground(frame.camera.eye);

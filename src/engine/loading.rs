@@ -10,6 +10,7 @@ use ejecta_octree::Model;
 use ejecta_scenes::{CaveCode, SceneError, SceneName, Viewpoint};
 use ejecta_sim::{Settings, State, World};
 
+use super::meshes::check_meshable;
 use super::{Options, Recording};
 use crate::BadUsage;
 
@@ -69,10 +70,8 @@ pub(crate) struct Loaded {
 
 /// Reads or generates a scene.
 pub(crate) fn load(name: &str, options: &Options) -> Result<Loaded> {
-    let (scene, mut state, mut warnings) = read(name, options)?;
-    if !scene.is_vox && !options.materials.is_empty() {
-        warnings.push(format!("--material does not change {name}: it applies only to .vox files"));
-    }
+    let (scene, mut state, warnings) = read(name, options)?;
+    check_meshable(&state.model, options.mode)?;
     state.settings.physics &= options.physics;
     state.settings.collapse &= options.collapse;
     let world = World::from_state(state).with_context(|| format!("cannot open {name}"))?;
@@ -82,6 +81,7 @@ pub(crate) fn load(name: &str, options: &Options) -> Result<Loaded> {
 /// The standing voxels of a scene, and the warnings of reading it.
 pub(crate) fn load_blueprint(name: &str, options: &Options) -> Result<(Arc<Model>, Vec<String>)> {
     let (_, state, warnings) = read(name, options)?;
+    check_meshable(&state.model, options.mode)?;
     Ok((Arc::new(state.model), warnings))
 }
 

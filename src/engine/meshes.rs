@@ -3,14 +3,30 @@
 use std::collections::BTreeSet;
 use std::time::Duration;
 
-use anyhow::Result;
-use ejecta_hull::{Batch, Hull, Update, VolumeId};
+use anyhow::{Result, bail};
+use ejecta_hull::{Batch, Hull, Mode, Update, VolumeId};
+use ejecta_octree::Model;
 use ejecta_sim::{BodyId, World};
 
 use super::{Graphics, Options};
+use crate::table::count;
 
 /// How long a frame helps with the meshes of its edits before it goes on without them.
 const PATIENCE: Duration = Duration::from_millis(4);
+
+/// Six quads of eight bytes for each of these is 4.8 GB.
+const MAX_NAIVE_VOXELS: u64 = 100_000_000;
+
+/// Refuses a model whose hull would exhaust the memory. Only the naive hull grows with the volume.
+pub(super) fn check_meshable(model: &Model, mode: Mode) -> Result<()> {
+    if mode == Mode::Naive && model.tree.voxel_count() > MAX_NAIVE_VOXELS {
+        let [voxels, limit] = [model.tree.voxel_count(), MAX_NAIVE_VOXELS].map(count);
+        bail!(
+            "{voxels} voxels are too many for the naive mode, which takes at most {limit}; use culled or greedy"
+        );
+    }
+    Ok(())
+}
 
 /// Bodies count from 1, so they leave the world's volume alone.
 pub(super) fn volume_of(body: BodyId) -> VolumeId {

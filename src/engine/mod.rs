@@ -32,7 +32,7 @@ use self::blueprints::Blueprints;
 pub(crate) use self::drawing::Frame;
 pub(crate) use self::graphics::Graphics;
 pub(crate) use self::loading::{Loaded, SceneInfo, Source, load, load_blueprint};
-use self::meshes::Meshes;
+use self::meshes::{Meshes, check_meshable};
 pub(crate) use self::options::{Options, cores};
 pub(crate) use self::recording::Recording;
 pub(crate) use self::report::{Report, Stats, entries_in_use};
@@ -161,17 +161,24 @@ impl Engine {
 
     /// Hands the changes to the hull and takes what it has finished. Waits only briefly, and only for edits.
     pub(crate) fn pump(&mut self) -> Result<()> {
-        self.meshes.submit(&mut self.world);
+        self.submit()?;
         self.meshes.poll(self.graphics.as_mut())
     }
 
     /// Waits until every mesh is up to date.
     pub(crate) fn finish(&mut self) -> Result<()> {
-        self.meshes.submit(&mut self.world);
+        self.submit()?;
         self.meshes.finish(self.graphics.as_mut())
     }
 
+    fn submit(&mut self) -> Result<()> {
+        check_meshable(self.world.model(), self.options.mode)?;
+        self.meshes.submit(&mut self.world);
+        Ok(())
+    }
+
     pub(crate) fn set_mode(&mut self, mode: Mode) -> Result<()> {
+        check_meshable(self.world.model(), mode)?;
         self.options.mode = mode;
         self.rebuild_meshes()
     }

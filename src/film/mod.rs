@@ -10,7 +10,7 @@ use anyhow::{Context, Result, bail};
 use ejecta_sim::TICKS_PER_SECOND;
 
 use self::gif::GifWriter;
-use crate::engine::Engine;
+use crate::engine::{Engine, Frame};
 use crate::{BadUsage, paths};
 
 const FRAMES_PER_SECOND: u64 = 30;
@@ -52,7 +52,8 @@ impl Film {
             return Ok(());
         }
         self.frames += 1;
-        let frame = engine.still_frame();
+        // Moving sky and water would have a GIF store most of every frame.
+        let frame = Frame { calm: self.gif.is_some(), ..engine.still_frame() };
         let picture = engine.picture(&frame)?;
         if let Some(gif) = &mut self.gif {
             return gif.add(&picture.rgba);

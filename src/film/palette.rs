@@ -27,7 +27,11 @@ impl Group {
             }
         }
         let mean = sums.map(|sum| sum / pixels);
-        Self { members, mean, errors: [0, 1, 2].map(|channel| squares[channel] - sums[channel] * mean[channel]) }
+        Self {
+            members,
+            mean,
+            errors: [0, 1, 2].map(|channel| squares[channel] - sums[channel] * mean[channel]),
+        }
     }
 
     fn error(&self) -> f64 {
@@ -36,7 +40,8 @@ impl Group {
 
     fn split(self) -> [Self; 2] {
         let widest = (0..3).max_by(|&a, &b| self.errors[a].total_cmp(&self.errors[b])).unwrap_or(0);
-        let (low, high) = self.members.iter().partition(|(colour, _)| f64::from(colour[widest]) < self.mean[widest]);
+        let (low, high) =
+            self.members.iter().partition(|(colour, _)| f64::from(colour[widest]) < self.mean[widest]);
         [low, high].map(Self::new)
     }
 }
@@ -54,7 +59,9 @@ pub(super) fn quantise(pixels: &[Colour], size: u8) -> (Vec<Colour>, Vec<u8>) {
     }
 
     let numbered = groups.iter().zip(0..size);
-    let indices: HashMap<_, _> = numbered.flat_map(|(group, index)| group.members.iter().map(move |&(colour, _)| (colour, index))).collect();
+    let indices: HashMap<_, _> = numbered
+        .flat_map(|(group, index)| group.members.iter().map(move |&(colour, _)| (colour, index)))
+        .collect();
     let colours = groups.iter().map(|group| group.mean.map(|value| value.round() as u8)).collect();
     (colours, pixels.iter().map(|colour| indices[colour]).collect())
 }

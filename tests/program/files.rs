@@ -94,24 +94,37 @@ fn a_changed_byte_in_a_save_is_noticed() {
     }
 }
 
-/// The shell's limit on the size of files stands in for a full disk, or kills the writer if that is not ignored.
+/// The shell's limit on the size of files stands in for a full disk.
 #[cfg(unix)]
 #[test]
-fn a_write_that_runs_out_of_space_or_is_killed_leaves_the_old_file() {
+fn a_write_that_runs_out_of_space_leaves_the_old_file_and_nothing_else() {
     let sandbox = Sandbox::new();
-    let convert = |prelude: &str, name: &str| {
-        let line = format!("{prelude} ulimit -c 0; ulimit -f 2; exec \"$0\" convert terrain:64 {name}");
-        let mut shell = std::process::Command::new("sh");
-        Run::of(shell.args(["-c", &line, env!("CARGO_BIN_EXE_ejecta")]).current_dir(sandbox.path("")))
-    };
     let names = ["old.ejecta", "old.glb", "old.vox"];
     for name in names {
         sandbox.write(name, "precious");
-        convert("trap '' XFSZ;", name).refused(1, &[name]);
+        let line = format!("ulimit -f 2; exec \"$0\" convert terrain:64 {name}");
+        let mut shell = std::process::Command::new("sh");
+        shell.args(["-c", &line, env!("CARGO_BIN_EXE_ejecta")]).current_dir(sandbox.path(""));
+        Run::of(&mut shell).refused(1, &[name]);
+        assert_eq!(sandbox.read(name), b"precious");
     }
     assert_eq!(sandbox.list(""), names);
-    assert_eq!(convert("", "old.ejecta").status, None);
-    assert!(names.iter().all(|name| sandbox.read(name) == b"precious"));
+}
+
+#[test]
+fn a_write_that_is_killed_leaves_the_old_file() {
+    let sandbox = Sandbox::new();
+    sandbox.write("old.ejecta", "precious");
+    let mut writer = sandbox.command().args(["convert", "random:256", "old.ejecta"]).spawn().unwrap();
+    while sandbox.list("").len() == 1 && writer.try_wait().unwrap().is_none() {
+        std::thread::sleep(std::time::Duration::from_millis(1));
+    }
+    writer.kill().unwrap();
+    writer.wait().unwrap();
+    // The writer may have been quicker than the kill, but then its file is whole.
+    if sandbox.read("old.ejecta") != b"precious" {
+        sandbox.shell("convert old.ejecta copy.ejecta").succeeded();
+    }
 }
 
 #[test]

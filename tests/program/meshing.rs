@@ -43,6 +43,13 @@ fn random_fills_have_the_expected_triangle_counts() {
 }
 
 #[test]
+fn a_naive_hull_that_would_exhaust_the_memory_is_refused() {
+    let sandbox = Sandbox::new();
+    sandbox.shell("mesh sphere:600 --mode naive").refused(1, &["naive", "100,000,000"]);
+    sandbox.play("empty --mode naive", "box 0 0 0 1023 1023 1023 stone\nreport").refused(1, &["naive"]);
+}
+
+#[test]
 fn each_mode_needs_fewer_quads_than_the_one_before() {
     let counts =
         ["naive", "culled", "greedy", "textured"].map(|mode| triangles(&format!("terrain:64 --mode {mode}")));
