@@ -158,22 +158,24 @@ fn the_window_outlives_being_shrunk_and_hidden_and_the_click_that_takes_the_mous
 }
 
 #[test]
-fn a_signal_to_stop_still_leaves_the_recording_and_the_recovery_save() {
-    let desktop = Desktop::new();
-    let mut program = desktop.start("sphere:32 --record take.txt");
-    desktop.focus(&desktop.wait_for_title(&mut program, "^sphere:32 - Ejecta$"));
-    desktop.xdotool("click 1 click 1");
-    desktop.wait_for_title(&mut program, r"^sphere:32\* - Ejecta$");
-    assert!(
-        Command::new("sh")
-            .args(["-c", &format!("kill -TERM {}", program.child().id())])
-            .status()
-            .unwrap()
-            .success()
-    );
-    let report = program.finish().object();
-    for command in ["run sphere:32 take.txt", "info home/recovery/recovery-1-sphere-32.ejecta"] {
-        assert_eq!(desktop.sandbox.json(command)["hash"], report["hash"]);
+fn a_signal_or_a_destroyed_window_still_leaves_the_recording_and_the_recovery_save() {
+    for by_signal in [true, false] {
+        let desktop = Desktop::new();
+        let mut program = desktop.start("sphere:32 --record take.txt");
+        let window = desktop.wait_for_title(&mut program, "^sphere:32 - Ejecta$");
+        desktop.focus(&window);
+        desktop.xdotool("click 1 click 1");
+        desktop.wait_for_title(&mut program, r"^sphere:32\* - Ejecta$");
+        if by_signal {
+            let kill = format!("kill -TERM {}", program.child().id());
+            assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+        } else {
+            desktop.xdotool(&format!("windowclose {window}"));
+        }
+        let report = program.finish().object();
+        for command in ["run sphere:32 take.txt", "info home/recovery/recovery-1-sphere-32.ejecta"] {
+            assert_eq!(desktop.sandbox.json(command)["hash"], report["hash"]);
+        }
     }
 }
 

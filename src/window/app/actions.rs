@@ -25,6 +25,7 @@ impl App {
             Action::FullScreen => self.wants_full_screen_toggled ^= true,
             Action::Quit => self.wants_to_quit = true,
             Action::Menu => self.escape(),
+            Action::Play => self.show(None),
             _ if self.has_scene() => {
                 let result = self.perform_in_scene(action);
                 self.report(result);
@@ -67,17 +68,17 @@ impl App {
             Action::NextView => {
                 let next = View::ALL.iter().position(|&view| view == self.view).map_or(0, |index| index + 1);
                 self.view = View::ALL[next % View::ALL.len()];
-                notices.status(format!("View: {}", self.view.name()));
+                if self.view == View::Normals {
+                    notices.status("The normals view has no interface. V goes on to the next");
+                }
             }
             Action::NextMode => self.next_mode()?,
             Action::Picker => self.show((self.panel != Some(Panel::Picker)).then_some(Panel::Picker)),
             Action::Hud => {
                 self.shows_hud ^= true;
-                notices.status(if self.shows_hud {
-                    "Interface shown"
-                } else {
-                    "H brings the interface back"
-                });
+                if !self.shows_hud {
+                    notices.status("H brings the interface back");
+                }
             }
             Action::Screenshot => self.screenshot()?,
             _ => {}
@@ -88,9 +89,8 @@ impl App {
     fn escape(&mut self) {
         let closes_help = std::mem::take(&mut self.shows_help);
         match self.panel {
-            None if closes_help => self.input.free_mouse(),
+            _ if closes_help => {}
             None => self.show(Some(Panel::Menu)),
-            Some(_) if closes_help => {}
             Some(_) => self.show(None),
         }
     }
@@ -106,12 +106,12 @@ impl App {
         let mode = match engine.options().mode {
             Mode::Greedy => Mode::Culled,
             Mode::Culled if engine.stats().voxels <= MOST_NAIVE_VOXELS => Mode::Naive,
+            Mode::Culled => {
+                self.notices.status("This scene is too large for naive meshing");
+                Mode::Greedy
+            }
             _ => Mode::Greedy,
         };
-        self.notices.status(match (engine.options().mode, mode) {
-            (Mode::Culled, Mode::Greedy) => "Meshing: greedy. This scene is too large for naive".to_owned(),
-            _ => format!("Meshing: {}", mode.name()),
-        });
         self.shows_counts = true;
         engine.set_mode(mode)
     }

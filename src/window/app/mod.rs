@@ -31,6 +31,9 @@ use crate::window::input::{Input, Intent};
 /// The frame graph's length.
 pub(crate) const FRAMES_KEPT: usize = 120;
 
+/// Of a stalled frame, no more than this counts as time in which words could be read.
+const LONGEST_READ: Duration = Duration::from_millis(500);
+
 /// A part of the interface that takes the pointer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Panel {
@@ -109,9 +112,6 @@ impl App {
             let played = self.play(&intent, elapsed);
             self.report(played);
         }
-        if self.input.has_mouse() {
-            self.panel = None;
-        }
         intent.actions.iter().for_each(|&action| self.perform(action));
         let looked = self.game.look(&mut self.notices);
         self.report(looked);
@@ -120,7 +120,7 @@ impl App {
         if self.panel.is_none() {
             self.remember_settings();
         }
-        self.notices.advance(elapsed);
+        self.notices.advance(elapsed.min(LONGEST_READ));
         self.frame_times.push_front(elapsed);
         self.frame_times.truncate(FRAMES_KEPT);
         Ok(())
@@ -148,7 +148,7 @@ impl App {
                 something_falls: world.counters().awake_bodies > 0,
                 in_cave: self.game.in_cave(),
             };
-            self.hints.advance(elapsed, situation);
+            self.hints.advance(elapsed.min(LONGEST_READ), situation);
         }
         Ok(())
     }

@@ -1,18 +1,23 @@
 //! Keeps the pointer in the window while the mouse steers the camera.
 
 use winit::dpi::PhysicalPosition;
-use winit::window::{CursorGrabMode, Window};
+use winit::window::CursorGrabMode;
+
+use super::screen::Screen;
 
 /// Takes or frees the pointer.
-pub(crate) fn hold(window: &Window, held: bool) {
+pub(crate) fn hold(screen: &Screen, held: bool) {
+    let window = &screen.window;
     window.set_cursor_visible(!held);
     if held {
         // Without a grab the camera still turns, as long as the pointer is over the window.
         grab(|mode| window.set_cursor_grab(mode).is_ok());
     } else {
         // A confined pointer has drifted to some edge. Wayland moves it only while it is locked, so this comes first.
-        let size = window.inner_size();
-        let _ = window.set_cursor_position(PhysicalPosition::new(size.width / 2, size.height / 2));
+        // After a switch to another program the pointer is no longer ours to move.
+        if let Some([width, height]) = screen.size().filter(|_| window.has_focus()) {
+            let _ = window.set_cursor_position(PhysicalPosition::new(width / 2, height / 2));
+        }
         let _ = window.set_cursor_grab(CursorGrabMode::None);
     }
 }

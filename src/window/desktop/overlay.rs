@@ -1,5 +1,7 @@
 //! Connects egui to the window's events and draws its shapes over a finished frame.
 
+use std::time::Instant;
+
 use ejecta_render::wgpu;
 use winit::event::WindowEvent;
 use winit::window::Window;
@@ -12,6 +14,7 @@ pub(crate) struct Overlay {
     renderer: egui_wgpu::Renderer,
     /// In points.
     pointer: Option<egui::Pos2>,
+    start: Instant,
 }
 
 impl Overlay {
@@ -25,6 +28,7 @@ impl Overlay {
             state: egui_winit::State::new(context, egui::ViewportId::ROOT, window, scale, None, largest),
             renderer: egui_wgpu::Renderer::new(device, format, egui_wgpu::RendererOptions::default()),
             pointer: None,
+            start: Instant::now(),
         }
     }
 
@@ -53,10 +57,22 @@ impl Overlay {
         layer.is_some_and(|layer| layer.order != egui::Order::Background)
     }
 
+    /// As `State::take_egui_input`, for the size of the picture, which may not be the window's any more.
+    fn take_input(&mut self, window: &Window, [width, height]: [u32; 2]) -> egui::RawInput {
+        let size =
+            egui::vec2(width as f32, height as f32) / egui_winit::pixels_per_point(self.context(), window);
+        let input = self.state.egui_input_mut();
+        input.time = Some(self.start.elapsed().as_secs_f64());
+        input.screen_rect = Some(egui::Rect::from_min_size(egui::Pos2::ZERO, size));
+        input.viewports.entry(egui::ViewportId::ROOT).or_default().native_pixels_per_point =
+            Some(window.scale_factor() as f32);
+        input.take()
+    }
+
     /// Runs `interface` and draws it over the canvas.
     pub(crate) fn draw(&mut self, screen: &Screen, canvas: &Canvas, interface: impl FnMut(&egui::Context)) {
         let (window, device, queue) = (&screen.window, &screen.gpu.device, &screen.gpu.queue);
-        let input = self.state.take_egui_input(window);
+        let input = self.take_input(window, canvas.size);
         let mut output = self.context().run_pass(input, interface);
         self.state.handle_platform_output(window, output.platform_output);
         let shapes = self.context().tessellate(output.shapes, output.pixels_per_point);

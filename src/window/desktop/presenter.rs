@@ -31,7 +31,7 @@ impl Presenter {
             .map_err(anyhow::Error::msg)
             .context("leave out --window to run offscreen")?;
         let mut opener = Opener { options, screen: None };
-        let screen = loop {
+        let mut screen = loop {
             event_loop.pump_app_events(Some(PAUSE), &mut opener);
             if let Some(screen) = opener.screen.take() {
                 break screen?;
@@ -40,7 +40,7 @@ impl Presenter {
         screen.window.set_resizable(false);
         let graphics = Graphics::new(screen.gpu.clone(), options);
         // A window manager may have its own idea of the size.
-        event_loop.pump_app_events(Some(PAUSE), &mut Watcher { closed: false });
+        event_loop.pump_app_events(Some(PAUSE), &mut Watcher { screen: &mut screen, closed: false });
         Ok((Self { size: screen.size().unwrap_or(options.size), screen, event_loop }, graphics))
     }
 
@@ -53,12 +53,12 @@ impl Presenter {
     pub(crate) fn frame(&mut self, draw: impl FnOnce(&wgpu::TextureView) -> Result<()>) -> Result<()> {
         let mut patience = Duration::ZERO;
         let canvas = loop {
-            let mut watcher = Watcher { closed: false };
+            let mut watcher = Watcher { screen: &mut self.screen, closed: false };
             self.event_loop.pump_app_events(Some(patience), &mut watcher);
             if watcher.closed {
                 bail!("the window was closed before the run was over");
             }
-            match self.screen.acquire() {
+            match self.screen.acquire()? {
                 Some(canvas) => break canvas,
                 None => patience = PAUSE,
             }
@@ -86,14 +86,19 @@ impl ApplicationHandler for Opener<'_> {
     fn window_event(&mut self, _: &ActiveEventLoop, _: WindowId, _: WindowEvent) {}
 }
 
-struct Watcher {
+struct Watcher<'a> {
+    screen: &'a mut Screen,
     closed: bool,
 }
 
-impl ApplicationHandler for Watcher {
+impl ApplicationHandler for Watcher<'_> {
     fn resumed(&mut self, _: &ActiveEventLoop) {}
 
     fn window_event(&mut self, _: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
-        self.closed |= matches!(event, WindowEvent::CloseRequested | WindowEvent::Destroyed);
+        match event {
+            WindowEvent::CloseRequested | WindowEvent::Destroyed => self.closed = true,
+            WindowEvent::Resized(size) => self.screen.resize(size),
+            _ => {}
+        }
     }
 }

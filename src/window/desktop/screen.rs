@@ -2,14 +2,18 @@
 
 use std::sync::Arc;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, anyhow, bail};
 use ejecta_render::Gpu;
 use ejecta_render::wgpu::{self, CurrentSurfaceTexture};
 use winit::dpi::PhysicalSize;
 use winit::event_loop::ActiveEventLoop;
-use winit::window::Window;
+use winit::window::{Icon, Window};
 
 use crate::engine::Options;
+use crate::window::hud;
+
+/// A surface that has failed so often in a row, which takes some seconds, will not come back.
+const MOST_FAILURES: u32 = 100;
 
 pub(crate) struct Screen {
     pub(crate) window: Arc<Window>,
@@ -19,6 +23,9 @@ pub(crate) struct Screen {
     surface: Option<wgpu::Surface<'static>>,
     configuration: wgpu::SurfaceConfiguration,
     is_configured: bool,
+    size: Option<[u32; 2]>,
+    /// Attempts in a row at which the surface gave an error.
+    failures: u32,
 }
 
 /// A picture to draw in and then hand to [`Screen::present`].
@@ -40,8 +47,10 @@ impl Screen {
     /// Opens a window of `options.size` pixels, on an adapter that can draw to it.
     pub(crate) fn open(event_loop: &ActiveEventLoop, options: &Options, vsync: bool) -> Result<Self> {
         let [width, height] = options.size;
+        let (side, pixels) = hud::window_icon();
         let attributes = Window::default_attributes()
             .with_title("Ejecta")
+            .with_window_icon(Icon::from_rgba(pixels, side, side).ok())
             .with_inner_size(PhysicalSize::new(width, height));
         let window = Arc::new(event_loop.create_window(attributes).context("cannot open a window")?);
         let display = Box::new(event_loop.owned_display_handle());
@@ -65,48 +74,87 @@ impl Screen {
             plain.into_iter().find(|format| formats.contains(format)).unwrap_or(configuration.format);
         configuration.present_mode =
             if vsync { wgpu::PresentMode::AutoVsync } else { wgpu::PresentMode::AutoNoVsync };
-        Ok(Self { window, gpu, instance, surface: Some(surface), configuration, is_configured: false })
+        let size = drawable_size(window.inner_size(), gpu.device.limits().max_texture_dimension_2d);
+        Ok(Self {
+            window,
+            gpu,
+            instance,
+            surface: Some(surface),
+            configuration,
+            is_configured: false,
+            size,
+            failures: 0,
+        })
     }
 
     pub(crate) fn format(&self) -> wgpu::TextureFormat {
         self.configuration.format
     }
 
+    /// Takes the size from the window's events. On X11, asking the window is slow, and panics once it is destroyed.
+    pub(crate) fn resize(&mut self, size: PhysicalSize<u32>) {
+        self.size = drawable_size(size, self.gpu.device.limits().max_texture_dimension_2d);
+    }
+
     /// The size of the next picture, unless there is nothing to draw on.
     pub(crate) fn size(&self) -> Option<[u32; 2]> {
-        drawable_size(self.window.inner_size(), self.gpu.device.limits().max_texture_dimension_2d)
+        self.size
     }
 
     /// The next picture. There is none while the window is minimised or hidden, or its surface is being mended.
-    pub(crate) fn acquire(&mut self) -> Option<Canvas> {
-        let size = self.size()?;
-        if self.surface.is_none() {
-            self.surface = self.instance.create_surface(self.window.clone()).ok();
-        }
-        let surface = self.surface.as_ref()?;
-        if !self.is_configured || size != [self.configuration.width, self.configuration.height] {
-            [self.configuration.width, self.configuration.height] = size;
-            surface.configure(&self.gpu.device, &self.configuration);
-        }
-        let (texture, repair) = triage(surface.get_current_texture());
+    pub(crate) fn acquire(&mut self) -> Result<Option<Canvas>> {
+        let Some(size) = self.size else { return Ok(None) };
+        let (texture, repair) = match self.next_texture(size) {
+            Ok(answer) => {
+                self.failures = 0;
+                triage(answer)
+            }
+            Err(error) if self.failures == MOST_FAILURES => {
+                return Err(error.context("cannot draw to the window"));
+            }
+            Err(_) => {
+                self.failures += 1;
+                (None, Repair::Surface)
+            }
+        };
         self.is_configured = repair == Repair::Nothing;
         if repair == Repair::Surface {
             self.surface = None;
         }
-        texture.map(|texture| Canvas {
+        Ok(texture.map(|texture| Canvas {
             view: texture.texture.create_view(&Default::default()),
             texture,
             size,
-        })
+        }))
     }
 
-    pub(crate) fn present(&self, canvas: Canvas) {
+    fn next_texture(&mut self, size: [u32; 2]) -> Result<CurrentSurfaceTexture> {
+        let surface = match &self.surface {
+            Some(surface) => surface,
+            None => self.surface.insert(self.instance.create_surface(self.window.clone())?),
+        };
+        let device = &self.gpu.device;
+        if !self.is_configured || size != [self.configuration.width, self.configuration.height] {
+            [self.configuration.width, self.configuration.height] = size;
+            checked(device, || surface.configure(device, &self.configuration))?;
+        }
+        checked(device, || surface.get_current_texture())
+    }
+
+    pub(crate) fn present(&mut self, canvas: Canvas) {
         // The notice makes Wayland pace the frames to the display.
         if self.configuration.present_mode == wgpu::PresentMode::AutoVsync {
             self.window.pre_present_notify();
         }
-        self.gpu.queue.present(canvas.texture);
+        self.is_configured &= checked(&self.gpu.device, || self.gpu.queue.present(canvas.texture)).is_ok();
     }
+}
+
+/// Returns the error of a call on a surface, which can go at any moment, where wgpu would panic.
+fn checked<T>(device: &wgpu::Device, call: impl FnOnce() -> T) -> Result<T> {
+    let scope = device.push_error_scope(wgpu::ErrorFilter::Validation);
+    let value = call();
+    pollster::block_on(scope.pop()).map_or(Ok(value), |error| Err(anyhow!("{error}")))
 }
 
 fn drawable_size(window: PhysicalSize<u32>, largest: u32) -> Option<[u32; 2]> {

@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, anyhow};
 use signal_hook::consts::{SIGINT, SIGTERM};
 use winit::application::ApplicationHandler;
+use winit::dpi::LogicalSize;
 use winit::event::{DeviceEvent, DeviceId, ElementState, KeyEvent, MouseButton, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::window::{Fullscreen, WindowId};
@@ -15,7 +16,7 @@ use winit::window::{Fullscreen, WindowId};
 use super::cursor;
 use super::overlay::Overlay;
 use super::screen::Screen;
-use crate::engine::Graphics;
+use crate::engine::{Graphics, Options};
 use crate::window::app::App;
 use crate::window::hud::Hud;
 
@@ -31,7 +32,7 @@ pub(crate) fn run(event_loop: EventLoop<()>, app: App, vsync: bool) -> Result<()
         signal_hook::flag::register(signal, Arc::clone(&interrupted))?;
     }
     let mut shell = Shell { app, vsync, display: None, interrupted, is_shut_down: false, outcome: Ok(()) };
-    // winit panics when its window is destroyed from outside, and wgpu when its device is lost.
+    // wgpu panics when its device is lost, and that must not cost the player their work.
     let ran = panic::catch_unwind(AssertUnwindSafe(|| event_loop.run_app(&mut shell)));
     shell.fail_on(match ran {
         Ok(ran) => ran.context("the connection to the display broke"),
@@ -65,7 +66,14 @@ struct Display {
 impl Shell {
     fn open(&mut self, event_loop: &ActiveEventLoop) -> Result<()> {
         let engine = &mut self.app.game.engine;
-        let screen = Screen::open(event_loop, engine.options(), self.vsync)?;
+        let mut screen = Screen::open(event_loop, engine.options(), self.vsync)?;
+        let [width, height] = engine.options().size;
+        if screen.window.scale_factor() >= 2.0 && [width, height] == Options::default().size {
+            // In the pixels of a dense display, the usual size would be a quarter of a usable window.
+            if let Some(size) = screen.window.request_inner_size(LogicalSize::new(width, height)) {
+                screen.resize(size);
+            }
+        }
         engine.attach(Graphics::new(screen.gpu.clone(), engine.options()))?;
         let adapter = screen.gpu.adapter.get_info();
         self.display = Some(Display {
@@ -184,6 +192,7 @@ impl Display {
             WindowEvent::MouseWheel { delta, .. } if !on_interface => {
                 app.input.scroll(*delta, window.scale_factor())
             }
+            WindowEvent::Resized(size) => self.screen.resize(*size),
             WindowEvent::Focused(false) => app.input.lose_focus(),
             WindowEvent::DroppedFile(path) => match path.to_str() {
                 Some(path) => app.open(path.to_owned()),
@@ -199,7 +208,7 @@ impl Display {
     fn follow_mouse(&mut self, app: &App) {
         if self.holds_cursor != app.input.has_mouse() {
             self.holds_cursor = app.input.has_mouse();
-            cursor::hold(&self.screen.window, self.holds_cursor);
+            cursor::hold(&self.screen, self.holds_cursor);
             self.overlay.hide_pointer();
         }
     }
@@ -224,7 +233,7 @@ impl Display {
 
     /// Returns whether there was anything to draw on.
     fn draw(&mut self, app: &mut App, elapsed: Duration) -> Result<bool> {
-        let Some(canvas) = self.screen.acquire() else {
+        let Some(canvas) = self.screen.acquire()? else {
             return app.game.engine.pump().map(|()| false);
         };
         app.size = canvas.size;

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-const TICKS_PER_SECOND: f64 = 60.0;
+const TICKS_PER_SECOND: f64 = ejecta_sim::TICKS_PER_SECOND as f64;
 
 /// A slow frame lets the world fall behind real time, because catching up would make the next one slower still.
 const MOST_TICKS_PER_FRAME: f64 = 4.0;
@@ -47,9 +47,10 @@ impl Clock {
         self.fraction as f32
     }
 
-    /// The speed of the world, as a share of real time.
-    pub(crate) fn speed(&self) -> f32 {
-        if self.paused { 0.0 } else { self.speed as f32 }
+    /// The world's time that passes in a frame of `elapsed`, for what moves without ticks.
+    pub(crate) fn world_seconds(&self, elapsed: Duration) -> f32 {
+        let speed = if self.paused { 0.0 } else { self.speed };
+        (elapsed.as_secs_f64() * speed).min(MOST_TICKS_PER_FRAME / TICKS_PER_SECOND) as f32
     }
 
     /// Integrates the easing speed exactly, so that the frame rate makes no difference.

@@ -274,7 +274,7 @@ impl Game {
         let overhead = self.player.overhead;
         Frame {
             tick_fraction: self.clock.fraction(),
-            seconds: elapsed.as_secs_f32() * self.clock.speed(),
+            seconds: self.clock.world_seconds(elapsed),
             lamp: self.in_cave().then(|| self.player.eye().into()),
             cutaway: overhead.then(|| self.cut_height()).flatten(),
             marker: overhead.then(|| self.player.feet().into()),

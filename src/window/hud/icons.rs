@@ -200,6 +200,17 @@ pub(super) fn paint(painter: &Painter, tool: Tool, centre: Pos2, size: f32, brus
     painter.add(mesh);
 }
 
+/// The window's icon: its side in pixels, and its RGBA bytes.
+pub(crate) fn window_icon() -> (u32, Vec<u8>) {
+    const DOT: usize = 4;
+    let rows = picture(Tool::Meteors);
+    let pixel = |x: usize, y: usize| {
+        ink(rows[y / DOT].as_bytes()[x / DOT].into(), Color32::BLACK).unwrap_or_default().to_array()
+    };
+    let side = SIDE * DOT;
+    (side as u32, (0..side * side).flat_map(|index| pixel(index % side, index / side)).collect())
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -45,7 +45,7 @@ impl Menu {
                 action(ui, app, "Quit", Action::Quit);
                 action(ui, app, "Keys", Action::Help);
                 if theme::choice(ui, true, "Play") {
-                    app.show(None);
+                    app.perform(Action::Play);
                 }
             });
         });

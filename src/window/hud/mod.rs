@@ -14,6 +14,7 @@ mod toolbar;
 use ejecta_render::View;
 
 use self::browser::Browser;
+pub(crate) use self::icons::window_icon;
 use self::menu::Menu;
 pub(crate) use self::theme::install as install_theme;
 use crate::window::app::{App, Panel};
@@ -33,13 +34,13 @@ impl Hud {
 
     pub(crate) fn show(&mut self, context: &egui::Context, app: &mut App) {
         // The `normals` view is an exact picture.
-        if app.shows_hud && app.view != View::Normals && app.has_scene() {
-            if app.playback.is_none() && app.panel.is_none() {
+        let shows_hud = app.shows_hud && app.view != View::Normals && app.has_scene();
+        if shows_hud {
+            if app.playback.is_none() && app.panel.is_none() && !app.shows_help {
                 sights::show(context, &app.game);
                 toolbar::show(context, app);
             }
             statistics::show(context, app, &self.adapter);
-            status::show_state(context, app);
         }
         match app.panel {
             Some(Panel::Menu) => self.menu.show(context, app),
@@ -47,7 +48,7 @@ impl Hud {
             None => (self.menu, self.blueprint_browser) = Default::default(),
         }
         status::show_loading(context, app);
-        status::show_notices(context, app);
+        status::show(context, app, shows_hud);
         if app.shows_help {
             help::show(context);
         }

@@ -13,7 +13,7 @@ use crate::window::game::tools::Footprint;
 /// Points nearer than this in front of the eye are not drawn, in voxels.
 const NEAREST: f64 = 0.5;
 
-const SHADOW: Color32 = Color32::from_black_alpha(110);
+const SHADOW: Color32 = Color32::from_black_alpha(170);
 
 pub(super) fn show(context: &Context, game: &Game) {
     let painter = context.layer_painter(LayerId::background());
@@ -25,9 +25,12 @@ pub(super) fn show(context: &Context, game: &Game) {
     let mark = game.aim.target.map_or(game.aim.origin + game.aim.direction * 60.0, |target| target.point);
     let centre = if game.player.overhead { lens.project(mark) } else { Some(lens.screen.center()) };
     if let Some(centre) = centre {
-        for stroke in [Stroke::new(4.0, SHADOW), Stroke::new(2.0, Color32::WHITE)] {
+        for (border, colour) in [(1.0, SHADOW), (0.0, Color32::WHITE)] {
             for arm in [Vec2::UP, Vec2::DOWN, Vec2::LEFT, Vec2::RIGHT] {
-                painter.line_segment([centre + arm * 4.0, centre + arm * 10.0], stroke);
+                painter.line_segment(
+                    [centre + arm * (5.0 - border), centre + arm * (12.0 + border)],
+                    (2.0 + 2.0 * border, colour),
+                );
             }
         }
     }

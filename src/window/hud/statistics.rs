@@ -66,7 +66,10 @@ fn rows(app: &App) -> Vec<(&'static str, String)> {
         ("Quads", format!("{}, {}", app.game.engine.options().mode.name(), count(stats.quads))),
         ("Drawn", format!("{} in {} draws", count(stats.quads_drawn), count(stats.draws))),
         ("Meshes", format!("{}, {}", count(stats.meshes), bytes(stats.gpu_bytes))),
-        ("Last edit", format!("{} meshes, {}", count(stats.last_edit_meshes), bytes(stats.last_edit_bytes))),
+        (
+            "Last edit",
+            format!("{} rebuilt, {} sent", count(stats.last_edit_meshes), bytes(stats.last_edit_bytes)),
+        ),
         ("Loose pieces", format!("{}, {} awake", stats.bodies, stats.awake_bodies)),
     ]
 }

@@ -1,6 +1,6 @@
 //! Words about the moment: the state of time, messages, and the progress of loading.
 
-use egui::{Align2, Context, Id, LayerId, Order, RichText, Spinner, Vec2, vec2};
+use egui::{Align2, Context, Id, LayerId, Order, RichText, Spinner, Vec2};
 use ejecta_render::View;
 
 use super::theme::{self, ACCENT, DANGER, MARGIN, PANEL, PANEL_WIDTH, TEXT};
@@ -13,8 +13,39 @@ use crate::window::files::folders;
 /// A backlog of fewer meshes is gone before a word about it could be read.
 const NOTABLE_BACKLOG: u64 = 100;
 
-/// A label in the corner for each thing that is not as usual.
-pub(super) fn show_state(context: &Context, app: &App) {
+/// A column in the corner: a label for each thing that is not as usual if `with_state` is set, then the messages.
+pub(super) fn show(context: &Context, app: &App, with_state: bool) {
+    let mut room = context.content_rect();
+    if app.panel.is_some() && room.width() > 1.5 * PANEL_WIDTH {
+        room.min.x += PANEL_WIDTH;
+    }
+    let mut painter =
+        context.layer_painter(LayerId::new(Order::Tooltip, Id::unique("status"))).with_clip_rect(room);
+    let mut corner = room.min + Vec2::splat(MARGIN);
+    let mut add = |text: &str, colour, opacity| {
+        painter.set_opacity(opacity);
+        corner.y = theme::pill(&painter, corner, Align2::LEFT_TOP, text, colour).bottom() + 4.0;
+    };
+    if with_state {
+        state(app).for_each(|label| add(&label, ACCENT, 1.0));
+    }
+    for notice in app.notices.iter() {
+        let colour = match notice.level {
+            Level::Status | Level::Info => TEXT,
+            Level::Warning => ACCENT,
+            Level::Error => DANGER,
+        };
+        add(&notice.text, colour, notice.opacity());
+    }
+}
+
+fn state(app: &App) -> impl Iterator<Item = String> {
+    let legend = match app.view {
+        View::Meshes => ", a rebuilt one flashes",
+        View::Nodes => ", a colour for each size of leaf",
+        View::Load => ", from blue at ease to red at breaking",
+        _ => "",
+    };
     let game = &app.game;
     let seconds_left = game.engine.world().rewindable_ticks() as f32 / ejecta_sim::TICKS_PER_SECOND as f32;
     let Stats { backlog, quads, .. } = game.engine.stats();
@@ -27,37 +58,14 @@ pub(super) fn show_state(context: &Context, app: &App) {
         game.clock.paused.then(|| "Paused (P)".to_owned()),
         game.clock.slow.then(|| "Slow motion (G)".to_owned()),
         game.player.overhead.then(|| "From above (Tab)".to_owned()),
-        (app.view != View::Shaded).then(|| format!("View: {} (V)", app.view.name())),
+        (app.view != View::Shaded).then(|| format!("View (V): {}{legend}", app.view.name())),
         app.shows_counts
-            .then(|| format!("Meshing: {mode} (M), {} quads, {} triangles", count(quads), count(2 * quads))),
-        (backlog >= NOTABLE_BACKLOG).then(|| format!("Meshing, {} to go", count(backlog))),
+            .then(|| format!("Meshing (M): {mode}, {} quads, {} triangles", count(quads), count(2 * quads))),
+        (backlog >= NOTABLE_BACKLOG)
+            .then(|| format!("Building the picture: {} meshes to go", count(backlog))),
         app.keeper.is_writing().then(|| "Saving".to_owned()),
     ];
-    let painter = context.layer_painter(LayerId::background());
-    let left = if app.panel.is_some() { PANEL_WIDTH } else { 0.0 };
-    let mut corner = context.content_rect().min + vec2(left + MARGIN, MARGIN);
-    for label in labels.into_iter().flatten() {
-        corner.y = theme::pill(&painter, corner, Align2::LEFT_TOP, &label, ACCENT).bottom() + 4.0;
-    }
-}
-
-pub(super) fn show_notices(context: &Context, app: &App) {
-    let mut room = context.content_rect();
-    if app.panel.is_some() && room.width() > 2.0 * PANEL_WIDTH {
-        room.min.x += PANEL_WIDTH;
-    }
-    let mut painter =
-        context.layer_painter(LayerId::new(Order::Tooltip, Id::unique("notices"))).with_clip_rect(room);
-    let mut top = room.center_top() + vec2(0.0, 4.0 * MARGIN);
-    for notice in app.notices.iter() {
-        let colour = match notice.level {
-            Level::Status | Level::Info => TEXT,
-            Level::Warning => ACCENT,
-            Level::Error => DANGER,
-        };
-        painter.set_opacity(notice.opacity());
-        top.y = theme::pill(&painter, top, Align2::CENTER_TOP, &notice.text, colour).bottom() + 4.0;
-    }
+    labels.into_iter().flatten()
 }
 
 pub(super) fn show_loading(context: &Context, app: &App) {

@@ -33,6 +33,7 @@ pub(crate) fn install(context: &Context) {
         }
         style.spacing.item_spacing = vec2(6.0, 6.0);
         style.spacing.button_padding = vec2(9.0, 4.0);
+        style.spacing.scroll = egui::style::ScrollStyle::thin();
         style.interaction.selectable_labels = false;
 
         let visuals = &mut style.visuals;
@@ -45,7 +46,7 @@ pub(crate) fn install(context: &Context) {
         for (widget, fill) in
             [(&mut widgets.inactive, RAISED), (&mut widgets.hovered, lit), (&mut widgets.active, lit)]
         {
-            widget.bg_fill = fill;
+            widget.bg_fill = lit;
             widget.weak_bg_fill = fill;
             widget.fg_stroke.color = TEXT;
             widget.corner_radius = 4.into();

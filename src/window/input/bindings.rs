@@ -41,6 +41,8 @@ pub(crate) enum Action {
     NextView,
     NextMode,
     Menu,
+    /// Closes any panel and takes the mouse.
+    Play,
     Picker,
     Help,
     Statistics,

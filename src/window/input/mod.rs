@@ -58,6 +58,7 @@ impl Input {
         self.free_mouse();
         self.held.clear();
         self.modifiers = ModifiersState::empty();
+        self.intent.actions.retain(|&action| action != Action::Play);
     }
 
     pub(crate) fn set_modifiers(&mut self, modifiers: ModifiersState) {
@@ -88,7 +89,13 @@ impl Input {
             Some(Binding::Hold(hold)) if !repeat => self.held.push((position, hold)),
             // Alt+Tab and its kind belong to the desktop.
             Some(Binding::Once(Action::Overhead)) if self.modifiers.alt_key() => {}
-            Some(Binding::Once(action)) if !repeat || action.repeats() => self.intent.actions.push(action),
+            Some(Binding::Once(action)) if !repeat || action.repeats() => {
+                // At once, or a click before the next frame would still fire.
+                if matches!(action, Action::Menu | Action::Picker) {
+                    self.free_mouse();
+                }
+                self.intent.actions.push(action);
+            }
             _ => {}
         }
     }
@@ -99,10 +106,8 @@ impl Input {
 
     /// A press on the scene. While the mouse is free, it takes the mouse and does no more.
     pub(crate) fn button_down(&mut self) {
-        if self.has_mouse {
-            self.intent.actions.push(Action::Fire);
-            self.intent.button_down = true;
-        }
+        self.intent.actions.push(if self.has_mouse { Action::Fire } else { Action::Play });
+        self.intent.button_down = self.has_mouse;
         self.has_mouse = true;
     }
 
@@ -146,7 +151,7 @@ impl Input {
 #[cfg(test)]
 mod tests {
     use winit::dpi::PhysicalPosition;
-    use winit::keyboard::KeyCode;
+    use winit::keyboard::{KeyCode, NamedKey};
 
     use super::*;
 
@@ -170,7 +175,7 @@ mod tests {
         let mut input = Input::default();
         input.button_down();
         assert!(input.has_mouse());
-        assert_eq!(input.take_intent(), Intent::default());
+        assert_eq!(input.take_intent(), Intent { actions: vec![Action::Play], ..Intent::default() });
         assert_eq!(input.take_intent(), Intent::default());
 
         input.button_up();
@@ -188,6 +193,14 @@ mod tests {
         }
         let intent = input.take_intent();
         assert_eq!((intent.actions, intent.button_down), (vec![Action::Fire; 2], false));
+    }
+
+    #[test]
+    fn a_click_right_after_esc_does_not_fire() {
+        let mut input = playing();
+        input.key_down(KeyCode::Escape.into(), &Key::Named(NamedKey::Escape), false);
+        input.button_down();
+        assert_eq!(input.take_intent().actions, [Action::Menu, Action::Play]);
     }
 
     #[test]
