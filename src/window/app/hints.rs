@@ -7,6 +7,8 @@ use crate::window::game::tools::Tool;
 /// Seconds that a hint stays, the last of them fading.
 const LIFE: f32 = 7.0;
 
+const FIRST: &str = "Hold the button to drill. W A S D move, and F1 lists all keys";
+
 /// What the player has done so far, as far as hints care.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Situation {
@@ -31,8 +33,12 @@ impl Hints {
         if self.tool.replace(tool).is_some_and(|before| before != tool) {
             return self.give(tool.traits().hint);
         }
+        if edits > 0 && self.given == [FIRST] {
+            // It has been understood, and the next is more fun.
+            self.seconds_left = self.seconds_left.min(2.0);
+        }
         let lessons = [
-            (true, "Hold the button to drill. W A S D move, and F1 lists all keys"),
+            (true, FIRST),
             (in_cave, "Dirt can be dug, rock cannot. Tab shows the cave from above"),
             (something_falls, "Hold R to rewind, or press G for slow motion"),
             (

@@ -14,6 +14,11 @@ const WIDTH: f32 = 240.0;
 /// The frame rate is the mean over about this time, so that it can be read.
 const AVERAGED: Duration = Duration::from_millis(500);
 
+/// The room that it takes from the right edge, in points.
+pub(super) fn width(app: &App) -> f32 {
+    if app.settings.statistics { WIDTH + 3.0 * MARGIN } else { 80.0 }
+}
+
 pub(super) fn show(context: &Context, app: &App, adapter: &str) {
     let seconds = mean_seconds(&app.frame_times);
     if !app.settings.statistics {

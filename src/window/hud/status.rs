@@ -3,6 +3,7 @@
 use egui::{Align2, Context, Id, LayerId, Order, RichText, Spinner, Vec2};
 use ejecta_render::View;
 
+use super::statistics;
 use super::theme::{self, ACCENT, DANGER, MARGIN, PANEL, PANEL_WIDTH, TEXT};
 use crate::engine::Stats;
 use crate::table::count;
@@ -18,6 +19,9 @@ pub(super) fn show(context: &Context, app: &App, with_state: bool) {
     let mut room = context.content_rect();
     if app.panel.is_some() && room.width() > 1.5 * PANEL_WIDTH {
         room.min.x += PANEL_WIDTH;
+    }
+    if with_state {
+        room.max.x = (room.max.x - statistics::width(app)).max(room.min.x + PANEL_WIDTH).min(room.max.x);
     }
     let mut painter =
         context.layer_painter(LayerId::new(Order::Tooltip, Id::unique("status"))).with_clip_rect(room);
