@@ -126,6 +126,9 @@ impl Engine {
         self.animate(frame.seconds);
         self.place_volumes(frame.tick_fraction);
         self.request_distant_meshes(frame)?;
+        if let (View::Load, Some(graphics)) = (frame.view, &mut self.graphics) {
+            self.loads.poll(&self.world, frame.camera.eye, &mut graphics.renderer)?;
+        }
         self.render(target, frame)
     }
 
@@ -134,6 +137,9 @@ impl Engine {
         self.finish()?;
         self.place_volumes(frame.tick_fraction);
         self.request_distant_meshes(frame)?;
+        if let (View::Load, Some(graphics)) = (frame.view, &mut self.graphics) {
+            self.loads.finish(&self.world, frame.camera.eye, &mut graphics.renderer)?;
+        }
         self.finish()
     }
 

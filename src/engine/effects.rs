@@ -32,6 +32,9 @@ pub(super) fn show(effects: &mut Effects, command: &Command, outcome: &Outcome, 
                     effects.dust(centre, radius, entry.colour);
                 }
             }
+            Event::Strain { centre, radius, entry } => {
+                effects.dust(centre.map(f64::from), radius, entry.colour)
+            }
             _ => {}
         }
     }

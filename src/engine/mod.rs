@@ -13,6 +13,7 @@ mod drawing;
 mod effects;
 mod graphics;
 mod loading;
+mod loads;
 mod meshes;
 mod options;
 mod recording;
@@ -32,6 +33,7 @@ use self::blueprints::Blueprints;
 pub(crate) use self::drawing::Frame;
 pub(crate) use self::graphics::Graphics;
 pub(crate) use self::loading::{Loaded, SceneInfo, Source, load, load_blueprint};
+use self::loads::LoadView;
 use self::meshes::{Meshes, check_meshable};
 pub(crate) use self::options::{Options, cores};
 pub(crate) use self::recording::Recording;
@@ -45,6 +47,7 @@ pub(crate) struct Engine {
     meshes: Meshes,
     graphics: Option<Graphics>,
     blueprints: Blueprints,
+    loads: LoadView,
     /// The last `camera` line.
     camera: Option<Camera>,
     /// All that pictures with no `camera` line have had to show. It never shrinks, so that they can be compared.
@@ -71,6 +74,7 @@ impl Engine {
             recording,
             graphics: None,
             blueprints: Blueprints::default(),
+            loads: LoadView::default(),
             camera: None,
             framed: None,
             options,
@@ -133,6 +137,9 @@ impl Engine {
         let events = self.world.take_events();
         if let Some(graphics) = &mut self.graphics {
             effects::show(&mut graphics.effects, command, &outcome, &events);
+        }
+        if !matches!(command, Command::Step(_)) || outcome.removed.total() > 0 {
+            self.loads.world_changed();
         }
         self.meshes.edits.given += u64::from(command.is_edit());
         Ok(outcome)

@@ -1,6 +1,7 @@
 //! Benchmarks of Ejecta beside its peers. Each ratio is taken side by side, in one run, on the same voxels.
 
 mod carve;
+mod collapse;
 mod files;
 mod heap;
 mod hull;
@@ -42,6 +43,7 @@ const SUITES: &[(&str, Suite)] = &[
     ("rays", rays::run),
     ("memory", memory::run),
     ("files", files::run),
+    ("collapse", collapse::run),
 ];
 
 /// Measures Ejecta beside its peers. Build it with --release.

@@ -50,6 +50,7 @@ impl World {
             merged = interned.merged;
             place(edit, &interned.ids);
         });
+        self.note_building(bounds);
         self.pending.palette_changed |= self.model.palette != old_palette;
         self.outcome.warning = (merged > 0).then_some(Warning::ColoursMerged(merged));
         if let Some(physics) = &mut self.physics {

@@ -17,7 +17,7 @@ pub(crate) const MIN_BODY_VOXELS: u64 = 8;
 /// Why voxels are being removed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Cause {
-    /// A command, or a bomb.
+    /// A command, a bomb, or a crack under load.
     Edit,
     /// A body struck something. What comes loose has this generation.
     Impact(u8),
@@ -41,9 +41,8 @@ impl World {
 
     /// The one way that standing voxels go. The caller accounts for those of `cut` itself.
     pub(crate) fn take_from_world(&mut self, cut: &Cut, cause: Cause) {
-        if cut.bounds().is_none() {
-            return;
-        }
+        let Some(bounds) = cut.bounds() else { return };
+        self.note_damage(bounds);
         self.carve_world(std::slice::from_ref(cut));
         if !self.settings.physics {
             return;

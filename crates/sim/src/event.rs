@@ -48,6 +48,15 @@ pub enum Event {
         /// How far it reached.
         radius: f32,
     },
+    /// An overloaded part of the standing world sheds dust. It cracks a fifth of a second later.
+    Strain {
+        /// The middle of the crack.
+        centre: [f32; 3],
+        /// About how far it reaches.
+        radius: f32,
+        /// What it runs through.
+        entry: Entry,
+    },
     /// Voxels of one palette entry were destroyed.
     Chips {
         /// The middle of the damage, in the world.

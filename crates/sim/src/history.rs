@@ -9,6 +9,7 @@ use std::sync::Arc;
 use ejecta_octree::{Edit, Palette, Patch};
 
 use crate::bodies::Journal;
+use crate::load::Record;
 use crate::{Body, Bomb, MAX_REWIND, Scorch, Warning, World};
 
 /// The small state of a world, which every delta keeps whole.
@@ -20,6 +21,7 @@ pub(crate) struct Ledger {
     pub next_body: u64,
     pub bombs: Vec<Bomb>,
     pub scorches: Arc<[Scorch]>,
+    pub load: Arc<Record>,
 }
 
 #[derive(Clone, Copy, PartialEq)]

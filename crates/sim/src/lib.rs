@@ -1,4 +1,4 @@
-//! Voxel destruction with no GPU, clock or files: weapons, support, debris and history.
+//! Voxel destruction with no GPU, clock or files: weapons, support, debris, load and history.
 //!
 //! A [`World`] is a standing model and the [`Body`]s that have come loose from it. A [`Command`] is
 //! the only way to change it. Afterwards, [`World::take_changes`] says what to mesh again and
@@ -47,6 +47,7 @@ mod error;
 mod event;
 mod fracture;
 mod history;
+mod load;
 mod mass;
 mod outcome;
 mod physics;
@@ -70,6 +71,7 @@ pub use changes::WorldChanges;
 pub use command::{Command, MAX_BOX_SIDE, MAX_RADIUS, MAX_REWIND, Tool};
 pub use error::Error;
 pub use event::Event;
+pub use load::{Crack, LoadState, LoadSurvey};
 pub use outcome::{Outcome, Tally, Warning};
 pub use pose::Pose;
 pub use ray::Hit;

@@ -7,6 +7,7 @@ use crate::body::{Motion, Solid};
 use crate::command::MAX_COORDINATE;
 use crate::error::check_range;
 use crate::history::Ledger;
+use crate::load::{LoadState, Record};
 use crate::tick::MAX_DISTANCE;
 use crate::{Body, BodyId, Bomb, Error, MAX_RADIUS, MAX_SCORCHES, Pose, Rest, Scorch, Settings, World};
 
@@ -36,6 +37,8 @@ pub struct State {
     pub bombs: Vec<Bomb>,
     /// At most [`MAX_SCORCHES`], the newest last.
     pub scorches: Vec<Scorch>,
+    /// What the ratings of bonds come from, and any collapse under way.
+    pub load: LoadState,
 }
 
 /// A body as plain data.
@@ -60,8 +63,8 @@ pub struct BodyState {
 impl State {
     /// The state of a new world.
     pub fn new(model: Model, settings: Settings) -> Self {
-        let (bodies, bombs, scorches) = Default::default();
-        Self { model, settings, tick: 0, removed_voxels: 0, next_body: 1, bodies, bombs, scorches }
+        let (bodies, bombs, scorches, load) = Default::default();
+        Self { model, settings, tick: 0, removed_voxels: 0, next_body: 1, bodies, bombs, scorches, load }
     }
 
     fn validate(&self) -> Result<(), Error> {
@@ -144,6 +147,7 @@ impl World {
             bodies: self.bodies.iter().map(state_of).collect(),
             bombs: self.ledger.bombs.clone(),
             scorches: self.ledger.scorches.to_vec(),
+            load: self.ledger.load.to_state(),
         }
     }
 
@@ -151,14 +155,24 @@ impl World {
     /// that makes no sense is refused.
     pub fn from_state(state: State) -> Result<Self, Error> {
         state.validate()?;
-        let State { model, settings, tick, removed_voxels, next_body, bodies, bombs, scorches } = state;
+        let State { model, settings, tick, removed_voxels, next_body, bodies, bombs, scorches, load } = state;
+        let load = Record::from_state(load, tick)?.into();
         let mut world = Self {
             model: with_room_to_build(model),
             settings,
-            ledger: Ledger { tick, edits: 0, removed_voxels, next_body, bombs, scorches: scorches.into() },
+            ledger: Ledger {
+                tick,
+                edits: 0,
+                removed_voxels,
+                next_body,
+                bombs,
+                scorches: scorches.into(),
+                load,
+            },
             bodies: Default::default(),
             history: Default::default(),
             physics: None,
+            study: None,
             pending: Default::default(),
             events: Vec::new(),
             outcome: Default::default(),

@@ -16,12 +16,13 @@ impl World {
     /// Whether a tick would move nothing.
     pub fn is_settled(&self) -> bool {
         let bodies_move = self.settings.physics && self.bodies.awake().len() > 0;
-        !bodies_move && self.ledger.bombs.is_empty()
+        !bodies_move && self.ledger.bombs.is_empty() && !self.is_bearing_loads()
     }
 
     pub(crate) fn step(&mut self) {
         self.ledger.tick += 1;
         self.fly_bombs();
+        self.bear_loads();
         if self.settings.physics {
             self.move_bodies();
         } else {

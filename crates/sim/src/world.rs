@@ -9,6 +9,7 @@ use rand::rngs::Xoshiro256PlusPlus;
 use crate::bodies::Bodies;
 use crate::changes::Pending;
 use crate::history::{History, Kind, Ledger};
+use crate::load::Study;
 use crate::physics::Physics;
 use crate::{Body, BodyId, Bomb, Command, Error, Event, Outcome, Scorch, Settings, State};
 
@@ -21,6 +22,8 @@ pub struct World {
     pub(crate) history: History,
     /// A cache, made by the first tick that has something awake.
     pub(crate) physics: Option<Box<Physics>>,
+    /// A cache, made by the first tick after damage.
+    pub(crate) study: Option<Study>,
     pub(crate) pending: Pending,
     pub(crate) events: Vec<Event>,
     /// Of the command under way.
@@ -89,6 +92,7 @@ impl World {
     /// Drops all that is derived from the state, because undo, redo or rewind is replacing that.
     pub(crate) fn forget_caches(&mut self) {
         self.physics = None;
+        self.study = None;
     }
 
     /// Random numbers that follow from the state alone, so that no generator has to be saved.

@@ -12,7 +12,7 @@ use std::io::{self, Write};
 use ejecta_sim::State;
 
 use self::container::{Sections, Tag, Writer, invalid};
-use self::sections::{SavedBody, SavedClock, SavedModel, SavedSettings};
+use self::sections::{SavedBody, SavedClock, SavedLoad, SavedModel, SavedSettings};
 use crate::UnknownFormat;
 
 /// The version that is written, and the only one so far.
@@ -26,10 +26,11 @@ const SETTINGS: Tag = *b"SETT";
 const CLOCK: Tag = *b"CLCK";
 const BODIES: Tag = *b"BODY";
 const BOMBS: Tag = *b"BOMB";
+const LOAD: Tag = *b"LOAD";
 const SCORCHES: Tag = *b"burn";
 const PLAYER: Tag = *b"play";
 const SCENERY: Tag = *b"scen";
-const KNOWN: &[Tag] = &[WORLD, SETTINGS, CLOCK, BODIES, BOMBS, SCORCHES, PLAYER, SCENERY];
+const KNOWN: &[Tag] = &[WORLD, SETTINGS, CLOCK, BODIES, BOMBS, LOAD, SCORCHES, PLAYER, SCENERY];
 
 /// What a save holds.
 #[derive(Clone, Debug)]
@@ -100,6 +101,9 @@ pub fn write(out: &mut dyn Write, Save { state, player, scenery }: &Save) -> io:
     file.section(CLOCK, &SavedClock::new(state))?;
     file.section(BODIES, &state.bodies.iter().map(SavedBody::new).collect::<Vec<_>>())?;
     file.section(BOMBS, &state.bombs.iter().map(sections::save_bomb).collect::<Vec<_>>())?;
+    if let Some(load) = SavedLoad::new(state) {
+        file.section(LOAD, &load)?;
+    }
     file.section(SCORCHES, &state.scorches.iter().map(sections::save_scorch).collect::<Vec<_>>())?;
     if let Some(player) = player {
         file.section(PLAYER, &sections::save_player(player))?;
@@ -118,6 +122,9 @@ pub fn read(bytes: &[u8]) -> Result<Save, ReadError> {
     let bodies = file.required::<Vec<SavedBody>>(BODIES)?.into_iter().map(SavedBody::restore);
     state.bodies = bodies.collect::<Option<_>>().ok_or_else(|| invalid(BODIES))?;
     state.bombs = file.required::<Vec<_>>(BOMBS)?.into_iter().map(sections::restore_bomb).collect();
+    if let Some(load) = file.optional::<SavedLoad>(LOAD)? {
+        state.load = load.restore(&state.model.tree).ok_or_else(|| invalid(LOAD))?;
+    }
     let scorches: Vec<_> = file.optional(SCORCHES)?.unwrap_or_default();
     state.scorches = scorches.into_iter().map(sections::restore_scorch).collect();
 

@@ -3,8 +3,10 @@
 //! These types are the format: files that exist depend on every field and on their order. What is new goes into a
 //! new section.
 
-use ejecta_octree::{Entry, Id, Material, Model, Octree, Palette};
-use ejecta_sim::{BodyId, BodyState, Bomb, Pose, Properties, Rest, Scorch, Settings, State};
+use ejecta_octree::{Entry, Id, Material, Model, Octree, Palette, Region};
+use ejecta_sim::{
+    BodyId, BodyState, Bomb, Crack, LoadState, Pose, Properties, Rest, Scorch, Settings, State,
+};
 use serde::{Deserialize, Serialize};
 
 use super::tree::PackedTree;
@@ -166,6 +168,42 @@ pub(super) fn save_bomb(bomb: &Bomb) -> SavedBomb {
 
 pub(super) fn restore_bomb((position, velocity, age): SavedBomb) -> Bomb {
     Bomb { position, velocity, age }
+}
+
+/// A box's lowest corner, and the one past its highest.
+type SavedRegion = [[i32; 3]; 2];
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct SavedLoad {
+    /// As its difference from the standing world.
+    as_built: SavedModel,
+    rebuilt: Vec<SavedRegion>,
+    unchecked: Vec<SavedRegion>,
+    /// A seam, and the tick in which it opens.
+    cracks: Vec<(SavedRegion, u64)>,
+}
+
+impl SavedLoad {
+    /// `None` for a world that has never been damaged.
+    pub(super) fn new(State { model, load, .. }: &State) -> Option<Self> {
+        let region = |region: &Region| [region.min, region.max];
+        Some(Self {
+            as_built: SavedModel::new(load.as_built.as_ref()?, Some(&model.tree)),
+            rebuilt: load.rebuilt.iter().map(region).collect(),
+            unchecked: load.unchecked.iter().map(region).collect(),
+            cracks: load.cracks.iter().map(|crack| (region(&crack.seam), crack.due)).collect(),
+        })
+    }
+
+    pub(super) fn restore(self, world: &Octree) -> Option<LoadState> {
+        let region = |[min, max]: SavedRegion| Region::new(min, max);
+        Some(LoadState {
+            as_built: Some(self.as_built.restore(Some(world))?),
+            rebuilt: self.rebuilt.into_iter().map(region).collect(),
+            unchecked: self.unchecked.into_iter().map(region).collect(),
+            cracks: self.cracks.into_iter().map(|(seam, due)| Crack { seam: region(seam), due }).collect(),
+        })
+    }
 }
 
 type SavedScorch = ([f32; 3], f32);

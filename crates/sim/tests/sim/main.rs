@@ -1,5 +1,6 @@
 //! The simulation, driven through its commands as a game would.
 
+mod collapse;
 mod debris;
 mod edits;
 mod history;

@@ -8,7 +8,7 @@ use rand::RngExt;
 use crate::reference::{assert_above_ground, check_support};
 use crate::yard::{Act, Random, seeded, settings};
 
-fn open(name: &str, settings: Settings) -> World {
+pub(crate) fn open(name: &str, settings: Settings) -> World {
     let folder =
         std::env::var_os("EJECTA_VOX_DIR").expect("EJECTA_VOX_DIR should name the sample files' folder");
     let bytes = std::fs::read(Path::new(&folder).join(name)).unwrap();
@@ -16,7 +16,7 @@ fn open(name: &str, settings: Settings) -> World {
 }
 
 /// A shot from outside a box of this size, at the origin, that hits something.
-fn aim(world: &World, size: [i32; 3], tool: Tool, radius: u32, random: &mut Random) -> Command {
+pub(crate) fn aim(world: &World, size: [i32; 3], tool: Tool, radius: u32, random: &mut Random) -> Command {
     loop {
         let target = size.map(|length| random.random_range(0.0..f64::from(length)));
         let direction =

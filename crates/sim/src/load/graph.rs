@@ -1,0 +1,286 @@
+//! The structure round some damage, as the connected pieces of its bricks and the bonds between them.
+
+use std::collections::VecDeque;
+use std::ops::Range;
+
+use ejecta_octree::{Direction, Mask, Material, Model, Region};
+use glam::{DVec3, IVec3};
+use rustc_hash::FxHashMap;
+
+use super::bond::{Bond, Substance};
+use super::footing::Footing;
+use super::meter::Meter;
+use crate::Settings;
+use crate::bits::{BRICK, add, flood, layer, lowest_voxel, spill};
+
+/// The work of joining a piece to its neighbours, and of first looking into a brick.
+const PIECE_COST: usize = 14;
+const BRICK_COST: usize = 5;
+/// The piece that stands for the ground.
+const GROUND: usize = 0;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Role {
+    /// Not reached so far. If it never is, it is a support too.
+    Beyond,
+    Queued,
+    Free,
+    Support,
+}
+
+/// Voxels of one brick that are joined within it.
+pub(super) struct Piece {
+    /// The brick's lowest corner.
+    pub(super) brick: [i32; 3],
+    pub(super) centre: DVec3,
+    pub(super) weight: f64,
+    pub(super) substance: Substance,
+    voxels: Mask,
+    role: Role,
+}
+
+impl Piece {
+    /// Whether it can move, and has all its bonds in the graph. Any other piece is a fixed support.
+    pub(super) fn is_free(&self) -> bool {
+        self.role == Role::Free
+    }
+}
+
+pub(super) struct Graph {
+    pub(super) pieces: Vec<Piece>,
+    pub(super) bonds: Vec<Bond>,
+}
+
+/// Where a graph starts and how far it may grow.
+pub(super) struct Extent<'a> {
+    /// Bricks, by their lowest corners.
+    pub(super) seeds: &'a [[i32; 3]],
+    /// The most free pieces.
+    pub(super) limit: usize,
+    /// Whether it may grow into a brick. Without this it grows wherever load can pass.
+    pub(super) admits: Option<&'a (dyn Fn([i32; 3]) -> bool + Sync)>,
+}
+
+impl Graph {
+    /// Spreads from the seeds, nearest pieces first.
+    pub(super) async fn gather(
+        model: &Model,
+        settings: &Settings,
+        footing: &mut Footing<'_>,
+        extent: Extent<'_>,
+        meter: &mut Meter,
+    ) -> Graph {
+        let mut search = Search::new(model, settings, footing);
+        for &seed in extent.seeds {
+            search.pieces_of(seed).for_each(|piece| search.enqueue(piece));
+            meter.spend(1 + std::mem::take(&mut search.cost)).await;
+        }
+        let seeded = search.queue.len();
+        for taken in 0..extent.limit {
+            let Some(piece) = search.queue.pop_front() else { break };
+            let first_bond = search.graph.bonds.len();
+            search.bond(piece);
+            let brick = search.graph.pieces[piece].brick;
+            let is_seated = taken >= seeded && extent.admits.is_none() && search.footing.is_seated(brick);
+            for index in first_bond..search.graph.bonds.len() {
+                let Bond { pieces: [_, other], step, .. } = search.graph.bonds[index];
+                let is_admitted = extent.admits.is_none_or(|admits| admits(search.graph.pieces[other].brick));
+                if is_admitted && (!is_seated || step.y > 0) {
+                    search.enqueue(other);
+                }
+            }
+            meter.spend(PIECE_COST + std::mem::take(&mut search.cost)).await;
+        }
+        search.graph
+    }
+
+    pub(super) fn free_pieces(&self) -> impl Iterator<Item = (usize, &Piece)> {
+        self.pieces.iter().enumerate().filter(|(_, piece)| piece.is_free())
+    }
+
+    /// Names the two bricks that a bond joins, the same from either side and in any state of damage.
+    pub(super) fn face(&self, bond: &Bond) -> [i32; 3] {
+        (IVec3::from(self.pieces[bond.pieces[0]].brick) + bond.step * (BRICK / 2)).into()
+    }
+}
+
+struct Search<'a, 'tree> {
+    model: &'a Model,
+    settings: &'a Settings,
+    footing: &'a mut Footing<'tree>,
+    graph: Graph,
+    bricks: FxHashMap<[i32; 3], Range<u32>>,
+    queue: VecDeque<usize>,
+    /// Work that the meter has not been told of.
+    cost: usize,
+}
+
+impl<'a, 'tree> Search<'a, 'tree> {
+    fn new(model: &'a Model, settings: &'a Settings, footing: &'a mut Footing<'tree>) -> Self {
+        let unbreakable = f32::MAX;
+        let ground = Piece {
+            brick: [0, -BRICK, 0],
+            centre: DVec3::ZERO,
+            weight: 0.0,
+            substance: Substance {
+                compressive_strength: unbreakable,
+                tensile_strength: unbreakable,
+                stiffness: unbreakable,
+            },
+            voxels: Mask::FULL,
+            role: Role::Support,
+        };
+        let graph = Graph { pieces: vec![ground], bonds: Vec::new() };
+        Self {
+            model,
+            settings,
+            footing,
+            graph,
+            bricks: FxHashMap::default(),
+            queue: VecDeque::new(),
+            cost: 0,
+        }
+    }
+
+    fn enqueue(&mut self, index: usize) {
+        let piece = &mut self.graph.pieces[index];
+        if piece.role == Role::Beyond {
+            piece.role = Role::Queued;
+            self.queue.push_back(index);
+        }
+    }
+
+    fn pieces_of(&mut self, min: [i32; 3]) -> Range<usize> {
+        if min[1] < 0 {
+            return GROUND..GROUND + 1;
+        }
+        if let Some(known) = self.bricks.get(&min) {
+            return known.start as usize..known.end as usize;
+        }
+        let first = self.graph.pieces.len();
+        let occupancy = self.model.tree.brick(min).occupancy();
+        let mut rest = occupancy;
+        while !rest.is_empty() {
+            let voxels = if rest.is_full() { rest } else { flood(lowest_voxel(&rest), &rest) };
+            rest &= !voxels;
+            let mut piece = self.weigh(min, voxels);
+            if occupancy.is_full() && self.footing.is_buried(min) {
+                piece.role = Role::Support;
+            }
+            self.graph.pieces.push(piece);
+            self.cost += BRICK_COST;
+        }
+        self.cost += 1;
+        self.bricks.insert(min, first as u32..self.graph.pieces.len() as u32);
+        first..self.graph.pieces.len()
+    }
+
+    fn weigh(&self, brick: [i32; 3], voxels: Mask) -> Piece {
+        let (mut count, mut mass, mut sum, mut role) = (0.0, 0.0, Substance::default(), Role::Beyond);
+        self.model.tree.brick(brick).for_each_id(|id, mask| {
+            let share = (mask & voxels).count() as f32;
+            let Some(entry) = self.model.palette.get(id).filter(|_| share > 0.0) else { return };
+            let material = &self.settings.materials[entry.material.index()];
+            count += share;
+            mass += share * material.density;
+            sum.compressive_strength += share * material.compressive_strength;
+            sum.tensile_strength += share * material.tensile_strength;
+            sum.stiffness += share * material.stiffness;
+            if entry.material == Material::Bedrock {
+                role = Role::Support;
+            }
+        });
+        let bounds = voxels.bounds().unwrap_or(Region::new([0; 3], [0; 3])).translated(brick);
+        Piece {
+            brick,
+            centre: (IVec3::from(bounds.min) + IVec3::from(bounds.max)).as_dvec3() / 2.0,
+            weight: f64::from(mass * self.settings.gravity * self.settings.voxel_size),
+            substance: Substance {
+                compressive_strength: sum.compressive_strength / count,
+                tensile_strength: sum.tensile_strength / count,
+                stiffness: sum.stiffness / count,
+            },
+            voxels,
+            role,
+        }
+    }
+
+    /// Frees a piece and adds its bonds to all that is not yet free.
+    ///
+    /// A voxel that meets another by a face across the brick's side reaches through that one whatever else it
+    /// touches there. Only the others make contacts by edges and corners, which keeps the graph sparse.
+    fn bond(&mut self, index: usize) {
+        let Piece { brick, voxels, .. } = self.graph.pieces[index];
+        self.graph.pieces[index].role = Role::Free;
+        let mut lone = Mask::EMPTY;
+        let mut facing = [Mask::EMPTY; 6];
+        let mut unmet = [Mask::EMPTY; 6];
+        for side in Direction::ALL {
+            facing[side.index()] = across(&voxels, side);
+            if !facing[side.index()].is_empty() {
+                let others = self.pieces_of(side.step(brick, BRICK));
+                let beyond = others.fold(Mask::EMPTY, |all, other| all | self.graph.pieces[other].voxels);
+                unmet[side.index()] = across(&(facing[side.index()] & !beyond), side.opposite());
+                lone |= unmet[side.index()];
+            }
+        }
+        for side in Direction::ALL.into_iter().filter(|side| !facing[side.index()].is_empty()) {
+            let glancing = reach(&unmet[side.index()], side.offset());
+            self.add_bonds(index, side.offset(), &facing[side.index()], &glancing);
+        }
+        if lone.is_empty() {
+            return;
+        }
+        for step in
+            Region::between([-1; 3], [1; 3]).points().filter(|step| IVec3::from(*step).length_squared() > 1)
+        {
+            let sides =
+                (0..3).filter(|&axis| step[axis] != 0).map(|axis| Direction::along(axis, step[axis] > 0));
+            let exposed = sides.fold(lone, |exposed, side| exposed & unmet[side.index()]);
+            if !exposed.is_empty() {
+                self.add_bonds(index, step, &Mask::EMPTY, &reach(&exposed, step));
+            }
+        }
+    }
+
+    fn add_bonds(&mut self, index: usize, step: [i32; 3], by_face: &Mask, glancing: &Mask) {
+        let brick = add(self.graph.pieces[index].brick, step.map(|c| c * BRICK));
+        for other in self.pieces_of(brick) {
+            let piece = &self.graph.pieces[other];
+            if piece.is_free() {
+                continue;
+            }
+            let (faces, touched) = (*by_face & piece.voxels, (*by_face | *glancing) & piece.voxels);
+            let Some(patch) = touched.bounds() else { continue };
+            let area = (3 * faces.count() + touched.count()) as f32 / 4.0;
+            self.graph.bonds.push(Bond {
+                pieces: [index, other],
+                step: step.into(),
+                patch: patch.translated(brick),
+                area,
+            });
+        }
+    }
+}
+
+/// The voxels of the brick on one side that meet those of `mask` by a face.
+fn across(mask: &Mask, side: Direction) -> Mask {
+    match side {
+        Direction::PosY => layer(0, mask.0[7]),
+        Direction::NegY => layer(7, mask.0[0]),
+        _ => mask.shifted(side.step([0; 3], 1 - BRICK)),
+    }
+}
+
+/// The voxels of the brick one `step` away that touch those of `mask` at all.
+fn reach(mask: &Mask, step: [i32; 3]) -> Mask {
+    let mut touched = Mask::EMPTY;
+    if !mask.is_empty() {
+        spill(mask, |offset, part| {
+            if offset == step.map(|c| c * BRICK) {
+                touched = *part;
+            }
+        });
+    }
+    touched
+}

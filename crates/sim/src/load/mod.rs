@@ -1,0 +1,139 @@
+//! Breaks what damage has left overloaded.
+//!
+//! ```text
+//! damage -> record -> study: graph -> grain -> frame -> system -> seams -> dust, then cracks -> damage
+//! ```
+//! An edit only notes where it struck. Ticks then advance one [`study`] of those places, by a fixed amount of
+//! work each. The study is a cache: the record keeps its sites until it ends, so that after an undo or a save it
+//! simply starts again.
+
+mod block;
+mod bond;
+mod footing;
+mod frame;
+mod grain;
+mod graph;
+mod meter;
+mod record;
+mod sets;
+mod study;
+mod survey;
+mod system;
+#[cfg(test)]
+mod textbook;
+
+use std::collections::BTreeMap;
+use std::pin::Pin;
+use std::sync::Arc;
+use std::sync::mpsc::{self, Receiver};
+
+use ejecta_octree::{Mask, Material, Region, Shape};
+
+pub(crate) use self::record::Record;
+pub use self::record::{Crack, LoadState};
+use self::study::Subject;
+pub use self::survey::LoadSurvey;
+use crate::bits::BRICK;
+use crate::cut::Cut;
+use crate::damage::Cause;
+use crate::pose::Aabb;
+use crate::{Event, World};
+
+/// The ticks from the dust to the crack.
+const WARNING_TICKS: u64 = 12;
+
+/// A study under way.
+pub(crate) struct Study {
+    work: Pin<Box<dyn Future<Output = ()> + Send>>,
+    seams: Receiver<Region>,
+}
+
+impl World {
+    /// Call before the standing voxels within `bounds` are removed.
+    pub(crate) fn note_damage(&mut self, bounds: Region) {
+        if self.settings.physics {
+            let record = Arc::make_mut(&mut self.ledger.load);
+            let bytes = record.catch_up(&self.model) + record.note_damage(bounds);
+            self.history.retain_bytes(bytes);
+        } else {
+            // Carving with physics off is sculpting: the result counts as built.
+            self.note_building(bounds);
+        }
+    }
+
+    pub(crate) fn note_building(&mut self, bounds: Region) {
+        if self.ledger.load.has_damage() {
+            let bytes = Arc::make_mut(&mut self.ledger.load).note_building(bounds);
+            self.history.retain_bytes(bytes);
+        }
+    }
+
+    /// Whether ticks have damage to study or cracks to open.
+    pub(crate) fn is_bearing_loads(&self) -> bool {
+        self.settings.physics && self.settings.collapse && self.ledger.load.has_work()
+    }
+
+    /// A tick's share of the work.
+    pub(crate) fn bear_loads(&mut self) {
+        if self.is_bearing_loads() {
+            self.open_cracks();
+            self.advance_study();
+        }
+    }
+
+    fn advance_study(&mut self) {
+        if self.study.is_none() && self.ledger.load.is_due_for_study() {
+            let record = Arc::make_mut(&mut self.ledger.load);
+            self.history.retain_bytes(record.catch_up(&self.model));
+            let (sender, seams) = mpsc::channel();
+            let subject = Subject::new(&self.model, record, &self.settings);
+            self.study = Some(Study { work: Box::pin(subject.study(record.begin_study(), sender)), seams });
+        }
+        let Some(study) = &mut self.study else { return };
+        let is_done = meter::advance(study.work.as_mut()).is_ready();
+        let seams: Vec<_> = study.seams.try_iter().collect();
+        if is_done {
+            self.study = None;
+            Arc::make_mut(&mut self.ledger.load).end_study();
+        }
+        for seam in seams {
+            // What has been shot away since the study began raises no dust.
+            let Some(entry) = seam.points().find_map(|place| self.voxel(place)) else { continue };
+            let bounds = Aabb::from(seam);
+            let (centre, radius) =
+                (bounds.centre().as_vec3().into(), bounds.half_size().max_element() as f32);
+            self.emit(Event::Strain { centre, radius, entry });
+            Arc::make_mut(&mut self.ledger.load)
+                .cracks
+                .push(Crack { seam, due: self.ledger.tick + WARNING_TICKS });
+        }
+    }
+
+    fn open_cracks(&mut self) {
+        let is_due = |crack: &Crack| crack.due <= self.ledger.tick;
+        if !self.ledger.load.cracks.iter().any(is_due) {
+            return;
+        }
+        let (due, later): (Vec<_>, _) = self.ledger.load.cracks.iter().copied().partition(is_due);
+        Arc::make_mut(&mut self.ledger.load).cracks = later;
+
+        // One cut for each neighbourhood, so that dust, woken sleepers and the next study stay near the cracks.
+        let mut cuts = BTreeMap::<_, BTreeMap<_, Mask>>::new();
+        let bedrock = self.model.palette.ids_of(Material::Bedrock);
+        for seam in
+            due.iter().map(|crack| crack.seam.intersection(Region::WORLD)).filter(|seam| !seam.is_empty())
+        {
+            let bricks = Region::between(
+                seam.min.map(|c| c.div_euclid(BRICK)),
+                seam.max.map(|c| (c - 1).div_euclid(BRICK)),
+            );
+            for brick in bricks.points().map(|brick| brick.map(|c| c * BRICK)) {
+                let mask = cuts.entry(brick.map(|c| c >> 6)).or_default().entry(brick).or_insert(Mask::EMPTY);
+                *mask |= seam.mask(brick) & !self.model.tree.brick(brick).select(&bedrock);
+            }
+        }
+        for bricks in cuts.into_values() {
+            self.cut_world(&Cut::from_bricks(&self.model.tree, bricks), Cause::Edit);
+        }
+    }
+}

@@ -1,0 +1,56 @@
+//! Keeps the `load` view in step with the world. It costs nothing until that view is drawn.
+
+use std::thread::{self, JoinHandle};
+
+use anyhow::{Result, anyhow};
+use ejecta_render::Renderer;
+use ejecta_sim::World;
+use glam::DVec3;
+
+/// A survey covers what is near the eye, so it is taken again after the eye has moved this many voxels.
+const RANGE: f64 = 128.0;
+
+type Loads = Vec<([i32; 3], f32)>;
+
+#[derive(Default)]
+pub(super) struct LoadView {
+    /// Where the last survey was taken from, unless the standing world has changed since.
+    surveyed_from: Option<DVec3>,
+    survey: Option<JoinHandle<Loads>>,
+}
+
+impl LoadView {
+    pub(super) fn world_changed(&mut self) {
+        self.surveyed_from = None;
+    }
+
+    /// Shows a survey that has ended, and starts another if one is needed. It never waits.
+    pub(super) fn poll(&mut self, world: &World, eye: [f64; 3], renderer: &mut Renderer) -> Result<()> {
+        if self.survey.as_ref().is_some_and(JoinHandle::is_finished) {
+            self.wait(renderer)?;
+        }
+        let is_current = self.surveyed_from.is_some_and(|from| from.distance(eye.into()) < RANGE);
+        if self.survey.is_none() && !is_current {
+            let survey = world.load_survey();
+            self.survey = Some(thread::Builder::new().name("loads".into()).spawn(move || survey.loads(eye))?);
+            self.surveyed_from = Some(eye.into());
+        }
+        Ok(())
+    }
+
+    /// Shows the loads of the world as it is now.
+    pub(super) fn finish(&mut self, world: &World, eye: [f64; 3], renderer: &mut Renderer) -> Result<()> {
+        self.wait(renderer)?;
+        self.poll(world, eye, renderer)?;
+        self.wait(renderer)
+    }
+
+    fn wait(&mut self, renderer: &mut Renderer) -> Result<()> {
+        if let Some(survey) = self.survey.take() {
+            renderer.set_loads(
+                survey.join().map_err(|_| anyhow!("the survey of loads failed; choose another view"))?,
+            );
+        }
+        Ok(())
+    }
+}
