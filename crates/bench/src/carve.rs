@@ -9,10 +9,11 @@ use crate::timing::{race, timed};
 use crate::workload::{Workload, carve_all};
 
 pub(crate) fn run(bench: &Bench) -> Result<Vec<Row>> {
-    let terrain = Workload::scene("terrain:512")?;
-    let dense = DenseChunks::new(&terrain);
     let mut rows = Vec::new();
-    for (radius, count) in [(4, 2000), (16, 300), (64, 16)] {
+    // Each radius has as many shots as leave most of the surface untouched.
+    for (side, radius, count) in [(256, 4, 500), (256, 16, 75), (256, 64, 4), (512, 16, 300), (512, 64, 16)] {
+        let terrain = Workload::scene(&format!("terrain:{side}"))?;
+        let dense = DenseChunks::new(&terrain);
         let balls = terrain.shots(count, radius, 3);
         let (mut model, mut chunks) = (terrain.unshared(), dense.clone());
         let [ours, theirs] = race(

@@ -244,6 +244,7 @@ impl Hull {
                     volume.loading.remove(&cell);
                     volume.meshes.get(&cell)
                 });
+                around.centre.prefetch();
                 let work = match (old, recipe.may_find_faces(&around)) {
                     (Some(old), true) => Work::Slabs(around, Arc::clone(old), slabs),
                     (None, true) => Work::Whole(around),

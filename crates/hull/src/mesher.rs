@@ -7,16 +7,20 @@
 //!
 //! Slabs do not depend on one another, so an edit rebuilds only those that it touched.
 
+mod bricks;
 mod faces;
+mod found;
 mod merge;
 mod rows;
 
 use ejecta_octree::{ChangedMesh, Direction, IdSet, Neighbourhood};
 
-use crate::mesh::{SEGMENTS, segment};
+use crate::mesh::segment;
 use crate::{Layer, Mesh, Quad};
-use faces::{Glazing, Pass};
-use merge::{MAX_QUADS, Slab};
+use bricks::{Bricks, Glazing};
+use faces::load;
+use found::Found;
+use merge::Slab;
 
 /// Which faces become quads.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -63,9 +67,11 @@ impl Slabs {
         Self([0, 1, 2].map(|axis| self.0[axis] | other.0[axis]))
     }
 
+    /// One bit for each segment of a mesh that lies in them.
     #[inline]
-    fn hold_segment(self, segment: usize) -> bool {
-        self.0[segment / 8 % 3] >> (segment % 4) & 1 != 0
+    fn segments(self) -> u128 {
+        let layer = u128::from(u32::from_le_bytes([self.0[0], self.0[1], self.0[2], 0]) * 0x11);
+        layer | layer << 24 | layer << 48
     }
 }
 
@@ -94,39 +100,22 @@ impl Recipe {
     }
 }
 
-/// Where a segment's quads are in the mesher's buffer.
-#[derive(Clone, Copy, Default)]
-struct Span {
-    start: u32,
-    count: u16,
-    area: u16,
-}
-
 /// The buffers that one thread reuses from mesh to mesh.
 pub(crate) struct Mesher {
     slab: Box<Slab>,
     glazing: Box<Glazing>,
-    /// The first `used` are the quads found so far.
-    quads: Vec<Quad>,
-    used: usize,
-    spans: [Span; SEGMENTS],
+    found: Found,
 }
 
 impl Mesher {
     pub(crate) fn new() -> Self {
-        Self {
-            slab: Slab::new(),
-            glazing: Glazing::new(),
-            quads: Vec::new(),
-            used: 0,
-            spans: [Span::default(); SEGMENTS],
-        }
+        Self { slab: Slab::new(), glazing: Glazing::new(), found: Found::new() }
     }
 
     /// The mesh of a cell.
     pub(crate) fn build(&mut self, around: &Neighbourhood, recipe: &Recipe) -> Mesh {
         self.find(around, recipe, Slabs::ALL);
-        self.assemble(&Mesh::default(), Slabs::ALL)
+        self.found.assemble(&Mesh::default(), Slabs::ALL)
     }
 
     /// The mesh of a cell that had the mesh `old` before `slabs` changed. `None` if it is still the same.
@@ -137,36 +126,10 @@ impl Mesher {
         old: &Mesh,
         slabs: Slabs,
     ) -> Option<Mesh> {
+        // Reading one quad of each cache line now makes their delays overlap, instead of holding up each copy later.
+        old.quads.iter().step_by(8).for_each(|&quad| _ = std::hint::black_box(quad));
         self.find(around, recipe, slabs);
-        let same = (0..SEGMENTS).all(|i| !slabs.hold_segment(i) || self.found(i) == old.segments(i, 1));
-        (!same).then(|| self.assemble(old, slabs))
-    }
-
-    #[inline]
-    fn found(&self, segment: usize) -> &[Quad] {
-        &self.quads[self.spans[segment].start as usize..][..usize::from(self.spans[segment].count)]
-    }
-
-    /// Takes `slabs` from what was just found, and the rest from `old`.
-    fn assemble(&self, old: &Mesh, slabs: Slabs) -> Mesh {
-        let part = |i: usize| {
-            if slabs.hold_segment(i) {
-                (self.found(i), self.spans[i].area)
-            } else {
-                (old.segments(i, 1), old.areas[i])
-            }
-        };
-        let mut mesh = Mesh::default();
-        let mut quads = Vec::with_capacity((0..SEGMENTS).map(|i| part(i).0.len()).sum());
-        for i in 0..SEGMENTS {
-            let (found, area) = part(i);
-            if !found.is_empty() {
-                quads.extend_from_slice(found);
-            }
-            (mesh.starts[i + 1], mesh.areas[i]) = (quads.len() as u32, area);
-        }
-        mesh.quads = quads.into_boxed_slice();
-        mesh
+        (!self.found.is_as_in(old, slabs)).then(|| self.found.assemble(old, slabs))
     }
 
     fn find(&mut self, around: &Neighbourhood, recipe: &Recipe, slabs: Slabs) {
@@ -180,55 +143,81 @@ impl Mesher {
 
     /// The same code, compiled so that a row of eight planes is one register.
     #[cfg(target_arch = "x86_64")]
-    #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt")]
+    #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
     fn find_with_avx2(&mut self, around: &Neighbourhood, recipe: &Recipe, slabs: Slabs) {
         self.find_portably(around, recipe, slabs);
     }
 
     #[inline(always)]
     fn find_portably(&mut self, around: &Neighbourhood, recipe: &Recipe, slabs: Slabs) {
-        (self.used, self.spans) = (0, [Span::default(); SEGMENTS]);
-        let glazed = self.glazing.survey(around, &recipe.glass);
-        for &layer in if glazed { &Layer::ALL[..] } else { &[Layer::Opaque] } {
-            self.find_along::<0>(around, recipe, layer, slabs.0[0]);
-            self.find_along::<1>(around, recipe, layer, slabs.0[1]);
-            self.find_along::<2>(around, recipe, layer, slabs.0[2]);
+        let Self { slab, glazing, found } = self;
+        found.clear();
+        let mut bricks = Bricks::new(&around.centre);
+        if recipe.mode != Mode::Naive {
+            bricks.close_solid(around, slabs, recipe.in_halves);
+        }
+        let has_glass = glazing.survey(around, &recipe.glass);
+        // Glass and the rest are meshed together and told apart by their IDs, unless those are ignored.
+        let apart = has_glass && recipe.mode == Mode::Textured;
+        let layers: &[Layer] = match (has_glass && recipe.mode != Mode::Naive, apart) {
+            (false, _) => &[Layer::Opaque],
+            (true, false) => &[Layer::Opaque, Layer::BehindGlass],
+            (true, true) => &Layer::ALL,
+        };
+        for &layer in layers {
+            if apart || layer == Layer::BehindGlass {
+                bricks.restrict(glazing, layer);
+            }
+            bricks.look_up_ids(slabs);
+            find_along::<0>(&bricks, recipe, layer, slabs, slab, found);
+            find_along::<1>(&bricks, recipe, layer, slabs, slab, found);
+            find_along::<2>(&bricks, recipe, layer, slabs, slab, found);
+        }
+        if has_glass && !apart {
+            found.separate_glass(&recipe.glass);
         }
     }
+}
 
-    #[inline(always)]
-    fn find_along<const AXIS: usize>(
-        &mut self,
-        around: &Neighbourhood,
-        recipe: &Recipe,
-        layer: Layer,
-        slabs: u8,
-    ) {
-        let pass = Pass::<AXIS>::new(around, recipe, &self.glazing, layer);
-        for slab in 0..4 {
-            if slabs >> slab & 1 == 0 || !pass.load(slab, &mut self.slab) {
-                continue;
-            }
-            for side in 0..2 {
-                if self.quads.len() < self.used + MAX_QUADS {
-                    self.quads.resize(self.used + 2 * MAX_QUADS, Quad::template(Direction::PosX, 0));
-                }
+#[inline(always)]
+fn find_along<const AXIS: usize>(
+    bricks: &Bricks<'_>,
+    recipe: &Recipe,
+    layer: Layer,
+    slabs: Slabs,
+    slab: &mut Slab,
+    found: &mut Found,
+) {
+    for number in 0..4 {
+        if slabs.0[AXIS] >> number & 1 == 0 || !load::<AXIS>(bricks, recipe, layer, number, slab) {
+            continue;
+        }
+        for side in 0..2 {
+            if slab.bands[side] != 0 {
                 let direction = Direction::along(AXIS, side == 0);
-                let room = self.quads[self.used..].first_chunk_mut().expect("it was just made long enough");
-                let (count, area) = self.slab.merge(side, Quad::template(direction, slab), room);
-                self.spans[segment(layer, direction, slab)] =
-                    Span { start: self.used as u32, count: count as u16, area: area as u16 };
-                self.used += count;
+                let (count, area) = slab.merge(side, Quad::template(direction, number), found.room());
+                found.close(segment(layer, direction, number), count, area);
             }
         }
     }
+}
+
+/// The positions of the set bits, lowest first.
+#[inline(always)]
+fn set_bits(bits: impl Into<u128>) -> impl Iterator<Item = usize> {
+    let mut left = bits.into();
+    std::iter::from_fn(move || {
+        let bit = (left != 0).then(|| left.trailing_zeros() as usize);
+        left &= left.wrapping_sub(1);
+        bit
+    })
 }
 
 #[cfg(target_arch = "x86_64")]
 #[inline]
 fn has_avx2() -> bool {
     use std::arch::is_x86_feature_detected as has;
-    has!("avx2") && has!("bmi1") && has!("bmi2") && has!("lzcnt")
+    has!("avx2") && has!("bmi1") && has!("bmi2") && has!("lzcnt") && has!("popcnt")
 }
 
 #[cfg(test)]
@@ -252,7 +241,7 @@ mod tests {
             model.tree.edit().fill(&ball, ids[rng.random_range(0..ids.len())]);
             let around = model.tree.neighbourhood([1; 3]);
             mesher.find_portably(&around, &recipe, Slabs::ALL);
-            assert_eq!(mesher.assemble(&Mesh::default(), Slabs::ALL), mesher.build(&around, &recipe));
+            assert_eq!(mesher.found.assemble(&Mesh::default(), Slabs::ALL), mesher.build(&around, &recipe));
         }
     }
 }

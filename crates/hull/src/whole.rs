@@ -38,9 +38,11 @@ pub fn build(model: &Model, options: Options, threads: usize) -> Vec<([i32; 3], 
     let taken = AtomicUsize::new(0);
     let work = || {
         let (mut mesher, mut meshes) = (Mesher::new(), Vec::with_capacity(cells.len() / threads.max(1)));
+        let mut arounds = Vec::with_capacity(SHARE);
         while let Some(share) = cells.chunks(SHARE).nth(taken.fetch_add(1, Ordering::Relaxed)) {
-            for &cell in share {
-                let mut around = model.tree.neighbourhood(cell);
+            arounds.extend(share.iter().map(|&cell| model.tree.neighbourhood(cell)));
+            arounds.iter().for_each(|around| around.centre.prefetch());
+            for (&cell, mut around) in share.iter().zip(arounds.drain(..)) {
                 if let Some(side) = options.isolate {
                     isolate(&mut around, cell, side);
                 }

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use crate::prefetch::prefetch;
 use crate::{Cell, Id, NodeKey, Subtree};
 
 /// Where a node is kept: which branch, and which of its eight children.
@@ -96,7 +97,15 @@ impl Arena {
         self.subtrees[self.link(slot) as usize].as_ref().expect("a cell with children has a subtree")
     }
 
-    /// The same, copied first if it is shared.
+    /// Starts loading a cell's subtree, if it has one, but not its bricks.
+    #[inline]
+    pub(crate) fn prefetch(&self, slot: Slot) {
+        if self.id(slot) == Id::HAS_CHILDREN {
+            prefetch(self.subtree(slot).as_ref(), size_of::<Subtree>());
+        }
+    }
+
+    /// The subtree of a cell that has children, copied first if it is shared.
     #[inline]
     pub(crate) fn subtree_mut(&mut self, slot: Slot) -> &mut Subtree {
         let link = self.link(slot) as usize;

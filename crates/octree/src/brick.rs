@@ -63,14 +63,33 @@ impl Brick<'_> {
     }
 
     /// The solid voxels whose ID is in `ids`.
+    #[inline(always)]
     pub fn select(&self, ids: &IdSet) -> Mask {
+        if self.planes.is_empty() {
+            return if ids.contains(self.base) { *self.occupancy } else { Mask::EMPTY };
+        }
         let mut selected = Mask::EMPTY;
+        if ids.len() <= 1 << self.planes.len() {
+            ids.iter().for_each(|id| selected |= self.voxels_of(id));
+            return selected;
+        }
         self.for_each_id(|id, voxels| {
             if ids.contains(id) {
                 selected |= voxels;
             }
         });
         selected
+    }
+
+    #[inline(always)]
+    fn voxels_of(&self, id: Id) -> Mask {
+        let (mut voxels, wanted, mut reached) = (*self.occupancy, id.get() ^ self.base.get(), 0);
+        for (&plane, flips) in self.planes.iter().zip(self.flips) {
+            let set = wanted & flips != 0;
+            reached |= flips * u8::from(set);
+            voxels &= plane ^ Mask([u64::from(!set).wrapping_neg(); 8]);
+        }
+        voxels & Mask([u64::from(reached == wanted).wrapping_neg(); 8])
     }
 
     /// Every voxel's ID, at index `64y + 8z + x`.
@@ -124,6 +143,14 @@ impl Brick<'_> {
             (mixed & self.occupancy.nodes_touched(level)).count()
         };
         inner_at(1) + inner_at(2)
+    }
+}
+
+/// The empty brick.
+impl Default for Brick<'_> {
+    #[inline]
+    fn default() -> Self {
+        Brick::uniform(Id::EMPTY)
     }
 }
 

@@ -1,6 +1,7 @@
 //! What an edit reports: the meshes that it made stale, and how it reshaped the tree.
 
 use crate::mask::LOW_X;
+
 use crate::{Direction, Mask, NodeKey, Region};
 
 /// A 32³ cell whose mesh an edit may have changed.
@@ -41,7 +42,7 @@ pub struct Changes {
 }
 
 impl Changes {
-    /// The cells in which a voxel changed, and those that such a voxel touches: each once, sorted.
+    /// The cells in which a voxel changed, and those that such a voxel touches, each once.
     pub fn meshes(&self) -> &[ChangedMesh] {
         &self.meshes
     }
@@ -68,10 +69,18 @@ impl Changes {
         }
     }
 
+    /// Joining before the list grows keeps a long edit from holding an entry for each of its steps.
+    #[cold]
+    fn make_room(&mut self, may_repeat: bool) {
+        if may_repeat {
+            self.tidy();
+        }
+        self.meshes.reserve(self.meshes.len().max(32));
+    }
+
     /// Sorts the cells, and joins the entries of each.
-    pub(crate) fn tidy(&mut self) {
-        self.meshes
-            .sort_by_key(|mesh| mesh.cell.iter().fold(0_u64, |key, &c| key << 16 | (c + 0x8000) as u64));
+    fn tidy(&mut self) {
+        self.meshes.sort_by_key(|mesh| mesh.cell);
         self.meshes.dedup_by(|next, kept| {
             let same = next.cell == kept.cell;
             if same {
@@ -80,26 +89,53 @@ impl Changes {
             same
         });
     }
+}
+
+/// The changes of an edit in progress.
+pub(crate) struct Marks {
+    pub(crate) changes: Changes,
+    /// One more than the place in the list of the last cell with these three low bits of each coordinate. An edit
+    /// that spans at most eight cells always finds its earlier entry here, and needs no sorting.
+    recent: [u16; 512],
+    may_repeat: bool,
+}
+
+impl Marks {
+    #[inline]
+    pub(crate) fn new() -> Self {
+        Self { changes: Changes::default(), recent: [0; 512], may_repeat: false }
+    }
 
     #[inline]
-    fn push(&mut self, cell: [i32; 3], slabs: u16) {
-        // Joining before the list grows keeps an edit of many small steps from holding an entry for each.
-        if self.meshes.len() == self.meshes.capacity() {
-            self.tidy();
-            self.meshes.reserve(self.meshes.len().max(32));
+    pub(crate) fn take(&mut self) -> Changes {
+        if self.may_repeat {
+            self.changes.tidy();
         }
-        self.meshes.push(ChangedMesh { cell, slabs });
+        std::mem::take(&mut self.changes)
+    }
+
+    #[inline(always)]
+    fn push(&mut self, cell: [i32; 3], slabs: u16) {
+        let recent = &mut self.recent[((cell[0] & 7) | (cell[1] & 7) << 3 | (cell[2] & 7) << 6) as usize];
+        match self.changes.meshes.get_mut(usize::from(*recent).wrapping_sub(1)) {
+            Some(mesh) if mesh.cell == cell => return mesh.slabs |= slabs,
+            _ => self.may_repeat |= *recent != 0,
+        }
+        if self.changes.meshes.len() == self.changes.meshes.capacity() {
+            self.changes.make_room(self.may_repeat);
+        }
+        self.changes.meshes.push(ChangedMesh { cell, slabs });
+        *recent = self.changes.meshes.len().min(usize::from(u16::MAX)) as u16;
     }
 
     /// Marks the slab of the next cell that faces `cell`.
-    #[inline]
+    #[inline(always)]
     fn push_beside(&mut self, cell: [i32; 3], direction: Direction, bounds: Region) {
-        let beside = direction.step(cell, 1);
-        if bounds.intersects(NodeKey::of_cell(beside).region()) {
-            self.push(
-                beside,
-                (if direction.is_positive() { 0b0001 } else { 0b1000 }) << (4 * direction.axis()),
-            );
+        let (axis, beside) = (direction.axis(), direction.step(cell, 1));
+        if (bounds.min[axis] >> NodeKey::CELL_LEVEL..=(bounds.max[axis] - 1) >> NodeKey::CELL_LEVEL)
+            .contains(&beside[axis])
+        {
+            self.push(beside, (if direction.is_positive() { 0b0001 } else { 0b1000 }) << (4 * axis));
         }
     }
 
@@ -107,7 +143,8 @@ impl Changes {
     #[inline]
     pub(crate) fn mark_cell(&mut self, cell: [i32; 3], touched: &Touched, bounds: Region) {
         let mut slabs = 0;
-        for (axis, reach) in touched.reach().into_iter().enumerate() {
+        for axis in 0..3 {
+            let reach = touched.reach(axis);
             slabs |= ((reach.any | reach.low >> 1 | reach.high << 1) & 0xF) << (4 * axis);
             if reach.low & 0b0001 != 0 {
                 self.push_beside(cell, Direction::along(axis, false), bounds);
@@ -137,23 +174,23 @@ impl Changes {
     }
 }
 
-/// Where in one cell voxels changed, as seen along each axis.
+/// Where in one cell voxels changed.
 #[derive(Default)]
 pub(crate) struct Touched {
-    /// The footprints of the changes, for each slab along x and along z.
+    bricks: u64,
+    /// The union of the changed voxels' layers, for each slab of bricks along x and along z.
     along_x: [u64; 4],
     along_z: [u64; 4],
-    along_y: Reach,
+    /// The union of their lowest and of their highest layers, for each slab along y.
+    along_y: [[u64; 2]; 4],
+    /// Bricks that count as changed throughout.
+    whole: u64,
 }
 
-/// One bit for each slab of bricks along an axis.
-#[derive(Clone, Copy, Default)]
+/// One bit for each slab of bricks along an axis that changed at all, in its lowest layer, and in its highest.
 struct Reach {
-    /// A voxel in it changed.
     any: u16,
-    /// One in its lowest layer did, which the slab below touches.
     low: u16,
-    /// One in its highest layer did.
     high: u16,
 }
 
@@ -165,31 +202,55 @@ impl Touched {
         touched
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn add(&mut self, brick: usize, changed: &Mask) {
         let footprint = changed.footprint();
+        self.bricks |= u64::from(footprint != 0) << brick;
         self.along_x[brick & 3] |= footprint;
         self.along_z[brick >> 2 & 3] |= footprint;
-        self.along_y.any |= u16::from(footprint != 0) << (brick >> 4);
-        self.along_y.low |= u16::from(changed.0[0] != 0) << (brick >> 4);
-        self.along_y.high |= u16::from(changed.0[7] != 0) << (brick >> 4);
+        self.along_y[brick >> 4 & 3][0] |= changed.0[0];
+        self.along_y[brick >> 4 & 3][1] |= changed.0[7];
     }
 
+    /// Takes these bricks as changed throughout.
     #[inline]
-    pub(crate) fn is_empty(&self) -> bool {
-        self.along_y.any == 0
+    pub(crate) fn add_whole(&mut self, bricks: u64) {
+        self.bricks |= bricks;
+        self.whole |= bricks;
     }
 
+    /// One bit for each brick that changed.
     #[inline]
-    fn reach(&self) -> [Reach; 3] {
-        let slabs = |footprints: &[u64; 4], part: u64| {
-            (0..4).fold(0, |bits, i| bits | u16::from(footprints[i] & part != 0) << i)
+    pub(crate) fn bricks(&self) -> u64 {
+        self.bricks
+    }
+
+    #[inline(always)]
+    fn reach(&self, axis: usize) -> Reach {
+        // Folding the other two axes away leaves one bit for each slab, and a product gathers those that lie apart.
+        let slabs = |bricks: u64| {
+            let fold = |bits: u64, near: u32| (bits | bits >> near) | (bits | bits >> near) >> (2 * near);
+            let gathered = match axis {
+                0 => fold(fold(bricks, 16), 4),
+                1 => {
+                    (fold(fold(bricks, 4), 1) & 0x0001_0001_0001_0001).wrapping_mul(0x0001_0002_0004_0008)
+                        >> 48
+                }
+                _ => ((fold(fold(bricks, 16), 1) & 0x1111) * 0x1248) >> 12,
+            };
+            gathered as u16 & 0xF
         };
-        let reach = |footprints: &[u64; 4], low: u64, high: u64| Reach {
-            any: slabs(footprints, u64::MAX),
-            low: slabs(footprints, low),
-            high: slabs(footprints, high),
-        };
-        [reach(&self.along_x, LOW_X, LOW_X << 7), self.along_y, reach(&self.along_z, 0xFF, 0xFF << 56)]
+        let whole = slabs(self.whole);
+        let mut reach = Reach { any: slabs(self.bricks), low: whole, high: whole };
+        for slab in 0..4 {
+            let [low, high] = match axis {
+                0 => [self.along_x[slab] & LOW_X, self.along_x[slab] & LOW_X << 7],
+                1 => self.along_y[slab],
+                _ => [self.along_z[slab] & 0xFF, self.along_z[slab] >> 56],
+            };
+            reach.low |= u16::from(low != 0) << slab;
+            reach.high |= u16::from(high != 0) << slab;
+        }
+        reach
     }
 }

@@ -7,7 +7,6 @@ mod merge;
 mod paste;
 mod patch;
 
-use std::mem;
 use std::ops::Deref;
 use std::sync::Arc;
 
@@ -16,7 +15,7 @@ use patch::Journal;
 pub use patch::Patch;
 
 use crate::arena::Slot;
-use crate::changes::Touched;
+use crate::changes::{Marks, Touched};
 use crate::{Cell, Changes, Counts, Id, NodeKey, Octree, Shape, Subtree};
 
 /// A series of changes to a tree, reported together. The tree can be read through it, and is fully merged when it ends.
@@ -25,7 +24,7 @@ use crate::{Cell, Changes, Counts, Id, NodeKey, Octree, Shape, Subtree};
 #[must_use = "call `finish` for the changed meshes"]
 pub struct Edit<'a> {
     tree: &'a mut Octree,
-    changes: Changes,
+    marks: Marks,
     journal: Option<Journal>,
 }
 
@@ -33,13 +32,13 @@ impl Octree {
     /// Starts an edit.
     #[inline]
     pub fn edit(&mut self) -> Edit<'_> {
-        Edit { tree: self, changes: Changes::default(), journal: None }
+        Edit { tree: self, marks: Marks::new(), journal: None }
     }
 
     /// Starts an edit that also [counts](Changes::counts) its splits and merges, which costs more than making them.
     pub fn counted_edit(&mut self) -> Edit<'_> {
         let mut edit = self.edit();
-        edit.changes.counts = Some(Counts::default());
+        edit.marks.changes.counts = Some(Counts::default());
         edit
     }
 
@@ -67,10 +66,10 @@ impl Octree {
 
 impl Edit<'_> {
     /// Ends the edit and says what it did.
+    #[inline]
     pub fn finish(mut self) -> Changes {
         self.close();
-        self.changes.tidy();
-        mem::take(&mut self.changes)
+        self.marks.take()
     }
 
     /// Ends a [recorded](Octree::recorded_edit) edit, and also returns what undoes it.
@@ -82,16 +81,20 @@ impl Edit<'_> {
         (self.finish(), journal.into_patch())
     }
 
+    #[inline]
     fn close(&mut self) {
-        while self.merge_step().is_some() {}
+        while !self.tree.held.is_empty() {
+            self.merge_step();
+        }
+        self.tree.core.take();
         self.tree.arena.trim(self.tree.root.level());
     }
 
     /// Changes some voxels of the cell `key`, splitting it first and merging it after, as needed.
     #[inline]
     fn change_cell(&mut self, slot: Slot, key: NodeKey, change: impl FnOnce(&mut Subtree) -> Touched) {
-        let wanted =
-            self.changes.counts.is_some() || self.journal.as_ref().is_some_and(|journal| journal.lacks(key));
+        let wanted = self.marks.changes.counts.is_some()
+            || self.journal.as_ref().is_some_and(|journal| journal.lacks(key));
         let arena = &mut self.tree.arena;
         let before = wanted.then(|| arena.cell(slot));
         if arena.id(slot).is_leaf() {
@@ -101,8 +104,8 @@ impl Edit<'_> {
         let touched = change(subtree);
         subtree.tidy();
         self.settle_cell(slot, key);
-        if !touched.is_empty() {
-            self.changes.mark_cell(key.cell(), &touched, self.tree.bounds);
+        if touched.bricks() != 0 {
+            self.marks.mark_cell(key.cell(), &touched, self.tree.bounds);
             if let Some(before) = before {
                 self.account(slot, key, before);
             }
@@ -127,13 +130,13 @@ impl Edit<'_> {
         if key.level() == NodeKey::CELL_LEVEL {
             self.settle_cell(slot, key);
         }
-        self.changes.mark_node(key, self.tree.bounds);
+        self.marks.mark_node(key, self.tree.bounds);
         self.account(slot, key, before);
     }
 
     /// Counts and records the change of a cell or leaf from `before` to what is now in `slot`.
     fn account(&mut self, slot: Slot, key: NodeKey, before: Cell) {
-        if self.changes.counts.is_some() {
+        if self.marks.changes.counts.is_some() {
             self.count_within(key, &before, &self.tree.arena.cell(slot));
         }
         if let Some(journal) = &mut self.journal {

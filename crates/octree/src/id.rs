@@ -100,9 +100,22 @@ impl IdSet {
     }
 
     /// Its IDs, in rising order.
+    #[inline]
     pub fn iter(&self) -> impl Iterator<Item = Id> + use<> {
-        let set = *self;
-        (0..=u8::MAX).map(Id).filter(move |&id| set.contains(id))
+        let (mut words, mut word) = (self.0, 0);
+        std::iter::from_fn(move || {
+            while *words.get(word)? == 0 {
+                word += 1;
+            }
+            let bit = words[word].trailing_zeros() as usize;
+            words[word] &= words[word] - 1;
+            Some(Id((64 * word + bit) as u8))
+        })
+    }
+
+    #[inline]
+    pub(crate) fn len(&self) -> u32 {
+        self.0.iter().map(|word| word.count_ones()).sum()
     }
 }
 

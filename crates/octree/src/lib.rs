@@ -33,9 +33,11 @@
 //! ```
 
 mod arena;
+mod ball;
 mod brick;
 mod builder;
 mod changes;
+mod compare;
 mod cursor;
 mod direction;
 mod edit;
@@ -47,6 +49,7 @@ mod neighbour;
 mod node;
 mod orientation;
 mod palette;
+mod prefetch;
 mod ray;
 mod region;
 mod shape;
@@ -55,6 +58,7 @@ mod tree;
 mod validate;
 mod walk;
 
+pub use ball::Ball;
 pub use brick::Brick;
 pub use builder::Builder;
 pub use changes::{ChangedMesh, Changes, Counts};
@@ -70,7 +74,7 @@ pub use orientation::Orientation;
 pub use palette::{Entry, Material, Palette};
 pub use ray::Hit;
 pub use region::Region;
-pub use shape::{Ball, Overlap, Shape};
+pub use shape::{Overlap, Shape};
 pub use subtree::{Cell, Subtree};
 pub use tree::Octree;
 pub use validate::InvalidTree;

@@ -1,6 +1,7 @@
 //! Finding the node beside a node.
 
-use crate::node::{common_level, on_grid};
+use crate::arena::Slot;
+use crate::node::{child_index, common_level, on_grid};
 use crate::tree::Trail;
 use crate::{Cell, Direction, Id, Node, NodeKey, Octree};
 
@@ -47,8 +48,8 @@ impl Octree {
         let Some(trail) = self.trail_to(key.origin(), key.level().max(NodeKey::CELL_LEVEL)) else {
             return Neighbour::Edge;
         };
-        let Some((trail, beside)) = self.cross(&trail, key, direction) else { return Neighbour::Edge };
-        let node = self.node_from(&trail, beside);
+        let Some((slot, level, beside)) = self.cross(&trail, key, direction) else { return Neighbour::Edge };
+        let node = self.node_from(slot, level, beside);
         if node.id == Id::HAS_CHILDREN {
             Neighbour::Subdivided(node)
         } else if node.key.level() > key.level() {
@@ -63,15 +64,22 @@ impl Octree {
     /// The cell with these coordinates and its six neighbours.
     pub fn neighbourhood(&self, cell: [i32; 3]) -> Neighbourhood {
         let key = NodeKey::of_cell(cell);
-        let trail = self.trail_to(key.origin(), NodeKey::CELL_LEVEL);
-        let cell_at = |trail: Option<&Trail>| {
-            trail.map_or(Cell::Leaf(Id::EMPTY), |trail| self.arena.cell(trail.slot()))
-        };
-        let beside = Direction::ALL.map(|direction| {
-            let crossed = trail.as_ref().and_then(|trail| self.cross(trail, key, direction));
-            cell_at(crossed.as_ref().map(|(trail, _)| trail))
-        });
-        Neighbourhood { centre: cell_at(trail.as_ref()), beside }
+        let mut around =
+            Neighbourhood { centre: Cell::Leaf(Id::EMPTY), beside: [const { Cell::Leaf(Id::EMPTY) }; 6] };
+        let Some(trail) = self.trail_to(key.origin(), NodeKey::CELL_LEVEL) else { return around };
+        // Sharing a subtree writes to it, so all seven are asked for before the first is waited for.
+        let mut slots = [None; 6];
+        for (slot, direction) in slots.iter_mut().zip(Direction::ALL) {
+            *slot = self.cross(&trail, key, direction).map(|(slot, ..)| slot);
+            slot.inspect(|&slot| self.arena.prefetch(slot));
+        }
+        around.centre = self.arena.cell(trail.slot());
+        for (cell, slot) in around.beside.iter_mut().zip(slots) {
+            if let Some(slot) = slot {
+                *cell = self.arena.cell(slot);
+            }
+        }
+        around
     }
 
     /// Goes up `trail`, which leads to `key`, to the first ancestor that also holds the neighbour, and down again.
@@ -82,15 +90,20 @@ impl Octree {
     /// x = 7 = 0111    left, right, right, right
     /// x = 8 = 1000    right, left, left, left
     /// ```
-    #[inline]
-    fn cross(&self, trail: &Trail, key: NodeKey, direction: Direction) -> Option<(Trail, NodeKey)> {
-        let beside = NodeKey::containing(direction.step(key.origin(), key.size()), key.level());
+    ///
+    /// It returns the slot and level at which the upper tier ends, and the neighbour's key.
+    #[inline(always)]
+    fn cross(&self, trail: &Trail, key: NodeKey, direction: Direction) -> Option<(Slot, u8, NodeKey)> {
+        let beside = key.beside(direction);
         if key.level() >= self.root.level() || !self.bounds.intersects(beside.region()) {
             return None;
         }
-        let mut crossed =
-            Trail { level: common_level(key.origin(), beside.origin()).max(trail.level), ..*trail };
-        crossed.descend(&self.arena, on_grid(beside.origin()), key.level().max(NodeKey::CELL_LEVEL));
-        Some((crossed, beside))
+        let mut level = common_level(key.origin(), beside.origin()).max(trail.level);
+        let (mut slot, path) = (trail.slots[usize::from(level)], on_grid(beside.origin()));
+        while level > key.level().max(NodeKey::CELL_LEVEL) && self.arena.id(slot) == Id::HAS_CHILDREN {
+            level -= 1;
+            slot = self.arena.child(slot, child_index(path, level));
+        }
+        Some((slot, level, beside))
     }
 }

@@ -2,7 +2,7 @@
 
 use std::array::from_fn;
 
-use crate::{Id, Region};
+use crate::{Direction, Id, Region};
 
 /// A node's place and level. It names a cube of the grid, whether or not a tree is split that far.
 ///
@@ -91,6 +91,23 @@ impl NodeKey {
     pub fn children(self) -> [Self; 8] {
         assert!(self.level > 0, "a voxel has no children");
         from_fn(|index| self.child(index))
+    }
+
+    /// The node of the same size that lies next to it.
+    #[inline]
+    pub(crate) fn beside(self, direction: Direction) -> Self {
+        Self { min: direction.step(self.min, self.size()), ..self }
+    }
+
+    /// One bit for each child that has a part in `region`, which the node itself has.
+    #[inline]
+    pub(crate) fn children_within(self, region: Region) -> u8 {
+        let halves = |axis: usize, low: u8| {
+            let middle = self.min[axis] + self.size() / 2;
+            (if region.min[axis] < middle { low } else { 0 })
+                | (if region.max[axis] > middle { !low } else { 0 })
+        };
+        halves(0, 0b0101_0101) & halves(1, 0b0000_1111) & halves(2, 0b0011_0011)
     }
 
     #[inline]

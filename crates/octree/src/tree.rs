@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::fmt;
+use std::sync::OnceLock;
 
 use crate::arena::{Arena, Slot};
 use crate::node::{child_index, on_grid};
@@ -16,6 +17,8 @@ pub struct Octree {
     pub(crate) arena: Arena,
     /// The nodes that an edit in progress keeps from merging.
     pub(crate) held: BTreeSet<NodeKey>,
+    /// The smallest node, of a cell's size or more, that holds all solid voxels. Found when first needed after a change.
+    pub(crate) core: OnceLock<(Slot, NodeKey)>,
 }
 
 /// The slots on the way from the root to a node, so that a search can go back up.
@@ -43,9 +46,13 @@ impl Trail {
     /// Goes toward the grid point, until `level` (a cell's or above) or a leaf.
     #[inline]
     pub(crate) fn descend(&mut self, arena: &Arena, grid: [i32; 3], level: u8) {
-        while self.level > level && arena.id(self.slot()) == Id::HAS_CHILDREN {
-            self.step_down(arena, grid);
+        let (mut slot, mut at) = (self.slot(), self.level);
+        while at > level && arena.id(slot) == Id::HAS_CHILDREN {
+            at -= 1;
+            slot = arena.child(slot, child_index(grid, at));
+            self.slots[usize::from(at)] = slot;
         }
+        self.level = at;
     }
 }
 
@@ -69,6 +76,7 @@ impl Octree {
             root: NodeKey::enclosing(bounds, NodeKey::CELL_LEVEL),
             arena: Arena::new(),
             held: BTreeSet::new(),
+            core: OnceLock::new(),
         }
     }
 
@@ -113,13 +121,29 @@ impl Octree {
     /// The node `key`, or the larger leaf that holds it. `None` if it is not within the root.
     pub fn node(&self, key: NodeKey) -> Option<Node> {
         let trail = self.trail_to(key.origin(), key.level().max(NodeKey::CELL_LEVEL))?;
-        (key.level() <= self.root.level()).then(|| self.node_from(&trail, key))
+        (key.level() <= self.root.level()).then(|| self.node_from(trail.slot(), trail.level, key))
     }
 
     /// A trail that stands at the root.
     #[inline]
     pub(crate) fn trail(&self) -> Trail {
         Trail { slots: [Slot::ROOT; NodeKey::MAX_LEVEL as usize + 1], level: self.root.level() }
+    }
+
+    /// A trail that starts below the levels at which all but one child are empty, and the node that it stands at.
+    #[inline]
+    pub(crate) fn trail_from_core(&self) -> (Trail, NodeKey) {
+        let &(slot, key) = self.core.get_or_init(|| {
+            let (mut slot, mut key) = (Slot::ROOT, self.root);
+            while key.level() > NodeKey::CELL_LEVEL && self.arena.id(slot) == Id::HAS_CHILDREN {
+                let (ids, _) = self.arena.children(slot);
+                let mut occupied = (0..8).filter(|&index| ids[index] != Id::EMPTY);
+                let (Some(only), None) = (occupied.next(), occupied.next()) else { break };
+                (slot, key) = (self.arena.child(slot, only), key.child(only));
+            }
+            (slot, key)
+        });
+        (Trail { slots: [slot; NodeKey::MAX_LEVEL as usize + 1], level: key.level() }, key)
     }
 
     /// The way toward `voxel`, down to `level` or a leaf. `None` outside the root.
@@ -132,11 +156,11 @@ impl Octree {
         })
     }
 
-    /// Finishes a search for `key` that has gone as far as the upper tier allows.
-    pub(crate) fn node_from(&self, trail: &Trail, key: NodeKey) -> Node {
-        let mut node = self.stored_node(trail.slot(), NodeKey::containing(key.origin(), trail.level));
+    /// Finishes a search for `key` that has gone as far as the upper tier allows: to `slot`, of `level`.
+    pub(crate) fn node_from(&self, slot: Slot, level: u8, key: NodeKey) -> Node {
+        let mut node = self.stored_node(slot, NodeKey::containing(key.origin(), level));
         while node.id == Id::HAS_CHILDREN && node.key.level() > key.level() {
-            node = self.derived_node(trail.slot(), NodeKey::containing(key.origin(), node.key.level() - 1));
+            node = self.derived_node(slot, NodeKey::containing(key.origin(), node.key.level() - 1));
         }
         node
     }

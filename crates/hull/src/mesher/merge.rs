@@ -5,7 +5,7 @@
 
 use std::hint::select_unpredictable;
 
-use bytemuck::{Pod, Zeroable};
+use ejecta_octree::Mask;
 
 use super::rows::EightRows;
 use super::{Mode, Recipe};
@@ -14,48 +14,50 @@ use crate::Quad;
 /// The most quads that one side of a slab can have: one for each of its voxels.
 pub(super) const MAX_QUADS: usize = 32 * 32 * 8;
 
-/// One bit for each voxel of a slab: word `8·row + lane`, after one spare row that stands for row −1.
+/// One bit for each voxel of a slab: word `8·row + lane`, after a spare band of zeros that stands for the rows before 0.
 /// Eight rows, the height of a brick, make a band.
-#[derive(Clone, Copy, Pod, Zeroable)]
+#[derive(Clone, Copy)]
 #[repr(C, align(32))]
-struct Bits([u32; 8 + 256]);
+pub(super) struct Bits([u32; 64 + 256]);
 
 impl Bits {
     #[inline(always)]
     fn band(&self, band: usize) -> &EightRows {
-        self.0[8 + 64 * band..].first_chunk().expect("a slab has four bands")
+        self.0[64 + 64 * band..].first_chunk().expect("a slab has four bands")
     }
 
     #[inline(always)]
-    fn band_mut(&mut self, band: usize) -> &mut EightRows {
-        self.0[8 + 64 * band..].first_chunk_mut().expect("a slab has four bands")
+    pub(super) fn band_mut(&mut self, band: usize) -> &mut EightRows {
+        self.0[64 + 64 * band..].first_chunk_mut().expect("a slab has four bands")
     }
 
     /// For each row of a band, the row before it.
     #[inline(always)]
     fn rows_before(&self, band: usize) -> &EightRows {
-        self.0[64 * band..].first_chunk().expect("a slab has four bands")
+        self.0[56 + 64 * band..].first_chunk().expect("a slab has four bands")
     }
 
+    /// The word `rows` (at most 8) before word `index`.
     #[inline(always)]
-    fn word(&self, index: u32) -> u32 {
-        self.0[8 + (index & 255) as usize]
+    fn word(&self, index: u8, rows: usize) -> u32 {
+        self.0[64 + usize::from(index) - 8 * rows]
     }
 }
 
 /// A slab laid out in rows. Only the bands that have faces are up to date.
-#[derive(Clone, Copy, Zeroable)]
 pub(super) struct Slab {
+    /// Bricks on their way into rows.
+    pub(super) staged: [[Mask; 4]; 2],
     /// Those that point along the axis, and those that point against it.
-    faces: [Bits; 2],
+    pub(super) faces: [Bits; 2],
     /// For each of the two sides, one bit for each band with a face.
     pub(super) bands: [u8; 2],
     /// One plane for each bit in which the IDs vary.
-    ids: [Bits; 8],
-    id_bits: [u32; 8],
-    plane_count: usize,
-    /// The ID bits that do not vary.
-    common_id: u32,
+    pub(super) ids: [Bits; 8],
+    pub(super) id_bits: [u32; 8],
+    pub(super) plane_count: usize,
+    /// The ID for each combination of the planes' bits, the first plane's being the lowest.
+    id_table: [u8; 256],
     /// Where a face cannot join the one before it in its row, and the one in the row before.
     run_borders: Bits,
     row_borders: Bits,
@@ -64,41 +66,43 @@ pub(super) struct Slab {
     ends: Bits,
     /// The ends of the runs that continue a quad.
     continued: Bits,
+    corners: Corners,
 }
 
 impl Slab {
     pub(super) fn new() -> Box<Self> {
-        Box::new(Self::zeroed())
-    }
-
-    #[inline(always)]
-    pub(super) fn faces(&mut self, side: usize, band: usize) -> &mut EightRows {
-        self.faces[side].band_mut(band)
-    }
-
-    #[inline(always)]
-    pub(super) fn ids(&mut self, plane: usize, band: usize) -> &mut EightRows {
-        self.ids[plane].band_mut(band)
+        let none = Bits([0; 64 + 256]);
+        Box::new(Self {
+            staged: [[Mask::EMPTY; 4]; 2],
+            faces: [none; 2],
+            bands: [0; 2],
+            ids: [none; 8],
+            id_bits: [0; 8],
+            plane_count: 0,
+            id_table: [0; 256],
+            run_borders: none,
+            row_borders: none,
+            starts: none,
+            ends: none,
+            continued: none,
+            corners: Corners::new(),
+        })
     }
 
     #[inline(always)]
     pub(super) fn choose_id_bits(&mut self, common: u8, mut varying: u8) {
-        (self.common_id, self.plane_count) = (u32::from(common), 0);
+        // Each of these is the next larger number made of the varying bits alone.
+        let mut bits = 0_u8;
+        for id in &mut self.id_table[..1 << varying.count_ones()] {
+            *id = common | bits;
+            bits = bits.wrapping_sub(varying) & varying;
+        }
+        self.plane_count = 0;
         while varying != 0 {
             self.id_bits[self.plane_count] = varying.trailing_zeros();
             self.plane_count += 1;
             varying &= varying - 1;
         }
-    }
-
-    #[inline(always)]
-    pub(super) fn plane_count(&self) -> usize {
-        self.plane_count
-    }
-
-    #[inline(always)]
-    pub(super) fn id_bit(&self, plane: usize) -> u32 {
-        self.id_bits[plane]
     }
 
     /// Marks where faces may not merge in a band whose IDs, and those of the band before, are laid out.
@@ -133,20 +137,20 @@ impl Slab {
                 self.continued.band_mut(band)[..8].fill(0);
             }
         }
-        let mut corners = Corners::new();
+        self.corners.len = 0;
         for band in 0..4 {
             if bands >> band & 1 != 0 {
-                self.find_corners(band, &mut corners);
+                self.find_corners(band);
             }
         }
         match self.plane_count {
-            0 => self.emit::<0>(&corners, template, out),
-            1 => self.emit::<1>(&corners, template, out),
-            2 => self.emit::<2>(&corners, template, out),
-            3 => self.emit::<3>(&corners, template, out),
-            4 => self.emit::<4>(&corners, template, out),
-            5 => self.emit::<5>(&corners, template, out),
-            _ => self.emit::<8>(&corners, template, out),
+            0 => self.emit::<0>(template, out),
+            1 => self.emit::<1>(template, out),
+            2 => self.emit::<2>(template, out),
+            3 => self.emit::<3>(template, out),
+            4 => self.emit::<4>(template, out),
+            5 => self.emit::<5>(template, out),
+            _ => self.emit::<8>(template, out),
         }
     }
 
@@ -169,64 +173,65 @@ impl Slab {
 
     /// Lists the last face of every quad that ends in a band: a run's end that the next row does not continue.
     #[inline(always)]
-    fn find_corners(&self, band: usize, corners: &mut Corners) {
+    fn find_corners(&mut self, band: usize) {
         let mut last = *self.ends.band(band);
-        let rows_after = &self.continued.0[16 + 64 * band..];
+        let rows_after = &self.continued.0[72 + 64 * band..];
         for (word, continued) in last.iter_mut().zip(rows_after) {
             *word &= !continued;
         }
-        for (i, pair) in bytemuck::cast::<EightRows, [u64; 32]>(last).into_iter().enumerate() {
-            corners.push(pair, 64 * (32 * band + i) as u16);
-        }
+        self.corners.push(bytemuck::cast(last), band);
     }
 
     /// Makes a quad of each corner. `PLANES` is at least the number of ID planes.
     #[inline(always)]
-    fn emit<const PLANES: usize>(
-        &self,
-        corners: &Corners,
-        template: Quad,
-        out: &mut [Quad; MAX_QUADS],
-    ) -> (usize, u32) {
-        let (mut count, mut area) = (0, 0);
+    fn emit<const PLANES: usize>(&self, template: Quad, out: &mut [Quad; MAX_QUADS]) -> (usize, u32) {
+        let (corners, mut count, mut area) = (&self.corners, 0, 0);
         let (mut at, mut left) = (0, corners.bits[0]);
-        while at < corners.len {
-            let face = u32::from(corners.first_face[at % Corners::ROOM]) + left.trailing_zeros();
-            let (index, u) = (face / 32, face % 32);
-            let width = (self.starts.word(index) << (31 - u)).leading_zeros();
-            let height = self.rows_continued(index, u);
-            let mut id = self.common_id;
-            for plane in 0..PLANES {
+        while at < corners.len.min(Corners::ROOM) {
+            let face = u32::from(corners.first_face[at]) + left.trailing_zeros();
+            let (index, u) = ((face / 32) as u8, face % 32);
+            let width = (self.starts.word(index, 0) << (31 - u)).leading_zeros();
+            let height = self.rows_continued(index, 1 << u);
+            let mut combination = 0;
+            for plane in (0..PLANES).rev() {
                 if PLANES < 8 || plane < self.plane_count {
-                    id |= (self.ids[plane].word(index) >> u & 1) << self.id_bits[plane];
+                    combination = 2 * combination + (self.ids[plane].word(index, 0) >> u & 1);
                 }
             }
+            let id = u32::from(self.id_table[combination as usize % 256]);
             out[count % MAX_QUADS] = template.placed(face, width, height, id);
             count += 1;
             area += (width + 1) * (height + 1);
             // Most words hold one or two corners, so a branch here would often be guessed wrong.
             left &= left - 1;
-            let next = corners.bits[(at + 1) % Corners::ROOM];
+            let next = corners.bits[at + 1];
             at += usize::from(left == 0);
             left = select_unpredictable(left == 0, next, left);
         }
         (count, area)
     }
 
-    /// How many rows before this one the quad that ends at bit `u` of a word reaches. Short quads take no branch.
+    /// How many rows before this one the quad that ends at `bit` of a word reaches. Short quads take no branch.
     #[inline(always)]
-    fn rows_continued(&self, index: u32, u: u32) -> u32 {
-        let continues = |rows: u32| self.continued.word(index.wrapping_sub(8 * rows)) >> u;
-        let first = continues(0) & 1;
-        let second = continues(1) & first;
-        let third = continues(2) & second;
-        let mut rows = first + second + third;
-        if third != 0 {
-            while continues(rows) & 1 != 0 {
-                rows += 1;
-            }
+    fn rows_continued(&self, index: u8, bit: u32) -> u32 {
+        let (mut rows, mut going) = self.count_continued::<3>(index, bit);
+        while going != 0 {
+            let more;
+            (more, going) = self.count_continued::<8>(index - 8 * rows as u8, going);
+            rows += more;
         }
         rows
+    }
+
+    /// The same, but for at most `ROWS`. It also returns `bit` if the quad reaches that far, else 0.
+    #[inline(always)]
+    fn count_continued<const ROWS: usize>(&self, index: u8, mut bit: u32) -> (u32, u32) {
+        let (place, mut sum) = (bit.trailing_zeros(), 0_u64);
+        for rows in 0..ROWS {
+            bit &= self.continued.word(index, rows);
+            sum += u64::from(bit);
+        }
+        ((sum >> place) as u32, bit)
     }
 }
 
@@ -248,7 +253,8 @@ fn equal_runs(shared_starts: u32, ends: u32, ends_before: u32) -> u32 {
 
 /// The words of a slab that hold the last face of a quad, two lanes to a word.
 struct Corners {
-    bits: [u64; Self::ROOM],
+    /// One spare word lets the loop over them read ahead.
+    bits: [u64; Self::ROOM + 1],
     first_face: [u16; Self::ROOM],
     len: usize,
 }
@@ -258,14 +264,19 @@ impl Corners {
 
     #[inline(always)]
     fn new() -> Self {
-        Self { bits: [0; Self::ROOM], first_face: [0; Self::ROOM], len: 0 }
+        Self { bits: [0; Self::ROOM + 1], first_face: [0; Self::ROOM], len: 0 }
     }
 
-    /// Keeps the word only if it is not zero, without a branch.
+    /// Keeps the words of a band that are not zero, without a branch.
     #[inline(always)]
-    fn push(&mut self, bits: u64, first_face: u16) {
-        self.bits[self.len % Self::ROOM] = bits;
-        self.first_face[self.len % Self::ROOM] = first_face;
-        self.len += usize::from(bits != 0);
+    fn push(&mut self, words: [u64; 32], band: usize) {
+        let first = self.len.min(Self::ROOM - 32);
+        let (bits, first_face) = (&mut self.bits[first..first + 32], &mut self.first_face[first..first + 32]);
+        let mut kept = 0;
+        for (i, word) in words.into_iter().enumerate() {
+            (bits[kept], first_face[kept]) = (word, 64 * (32 * band + i) as u16);
+            kept += usize::from(word != 0);
+        }
+        self.len = first + kept;
     }
 }

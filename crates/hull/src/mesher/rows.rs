@@ -8,6 +8,8 @@
 //! lanes    a0 b0 c0 d0 | a1 b1 c1 d1 | a2 b2 c2 d2 | ..
 //! ```
 
+use std::hint::black_box;
+
 use bytemuck::cast;
 use ejecta_octree::Mask;
 
@@ -18,7 +20,14 @@ type Vector = [u8; 16];
 
 /// Lays four bricks, which follow one another along the rows of `AXIS`, out as eight rows.
 #[inline(always)]
-pub(super) fn lay_out<const AXIS: usize>(bricks: &[Mask; 4], rows: &mut EightRows) {
+pub(super) fn lay_out<const AXIS: usize>(bricks: &mut [Mask; 4], rows: &mut EightRows) {
+    if AXIS == 0 {
+        for brick in &mut *bricks {
+            // Hiding each brick from the optimiser keeps it from mixing the four, which costs more than it saves.
+            *brick = black_box(&mut *brick).transposed();
+        }
+        black_box(&mut *bricks);
+    }
     let (a, b) = (turned::<AXIS>(&bricks[0]), turned::<AXIS>(&bricks[1]));
     let (c, d) = (turned::<AXIS>(&bricks[2]), turned::<AXIS>(&bricks[3]));
     let (two_rows, _) = rows.as_chunks_mut::<16>();
@@ -31,7 +40,6 @@ pub(super) fn lay_out<const AXIS: usize>(bricks: &[Mask; 4], rows: &mut EightRow
 #[inline(always)]
 fn turned<const AXIS: usize>(brick: &Mask) -> [Vector; 4] {
     match AXIS {
-        0 => cast(brick.transposed().0),
         // Each shuffle rotates the six bits of a byte's index by one, so three exchange its y and its z.
         1 => shuffled(shuffled(shuffled(cast(brick.0)))),
         _ => cast(brick.0),

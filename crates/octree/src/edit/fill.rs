@@ -1,12 +1,32 @@
 //! Setting the voxels of a shape or of a brick.
 
+use arrayvec::ArrayVec;
+
 use super::Edit;
 use crate::arena::Slot;
 use crate::brick::Voxels;
 use crate::changes::Touched;
+use crate::mask::set_bits;
 use crate::shape::Clipped;
 use crate::subtree::brick_index;
-use crate::{Cell, Id, Mask, NodeKey, Overlap, Shape, Subtree};
+use crate::{Cell, Id, Mask, NodeKey, Overlap, Region, Shape, Subtree};
+
+/// A fill on its way down the tree.
+struct Fill<'a> {
+    shape: &'a dyn Shape,
+    id: Id,
+    /// The part of the shape's bounds that is in the tree's.
+    reach: Region,
+    /// Room for the shape's voxels in one cell.
+    masks: &'a mut [Mask; 64],
+    /// The cells that it crosses and has yet to change. They wait so that their memory can be fetched together.
+    cells: ArrayVec<(Slot, NodeKey), CELLS_AT_ONCE>,
+    /// The nodes above them that it went into, children first.
+    above: ArrayVec<(Slot, NodeKey), 32>,
+}
+
+/// How many crossed cells wait at most.
+const CELLS_AT_ONCE: usize = 16;
 
 impl Edit<'_> {
     /// Sets the voxels of a shape to `id`, whatever was there. [`Id::EMPTY`] carves.
@@ -20,36 +40,73 @@ impl Edit<'_> {
         let clipped = Clipped { shape, to: self.tree.bounds };
         let shape = if id.is_solid() && reach != bounds { &clipped } else { shape };
         let key = NodeKey::enclosing(reach, NodeKey::CELL_LEVEL);
-        self.at(key, Some(id), |edit, slot| edit.fill_node(slot, key, shape, id));
+        let mut fill = Fill {
+            shape,
+            id,
+            reach,
+            masks: &mut [Mask::EMPTY; 64],
+            cells: ArrayVec::new(),
+            above: ArrayVec::new(),
+        };
+        self.at(key, Some(id), |edit, slot| {
+            edit.fill_node(slot, key, &mut fill);
+            edit.fill_cells(&mut fill);
+        });
     }
 
-    fn fill_node(&mut self, slot: Slot, key: NodeKey, shape: &dyn Shape, id: Id) {
-        match shape.overlap(key.region()) {
+    fn fill_node(&mut self, slot: Slot, key: NodeKey, fill: &mut Fill<'_>) {
+        let is_cell = key.level() == NodeKey::CELL_LEVEL;
+        // Going into a node that has children changes nothing yet, so only one that may be inside is asked about.
+        let must_ask = fill.reach.encloses(key.region()) || (!is_cell && self.tree.arena.id(slot).is_leaf());
+        match if must_ask { fill.shape.overlap(key.region()) } else { Overlap::Crossing } {
             Overlap::Outside => {}
-            Overlap::Inside => self.replace(slot, key, &Cell::Leaf(id)),
-            Overlap::Crossing if key.level() == NodeKey::CELL_LEVEL => self.fill_cell(slot, key, shape, id),
+            Overlap::Inside => self.replace(slot, key, &Cell::Leaf(fill.id)),
+            Overlap::Crossing if is_cell => {
+                self.tree.arena.prefetch(slot);
+                fill.cells.push((slot, key));
+                if fill.cells.is_full() {
+                    self.fill_cells(fill);
+                }
+            }
             Overlap::Crossing => {
                 self.split(slot);
-                let (ids, _) = self.tree.arena.children(slot);
-                let bounds = shape.bounds();
-                for index in
-                    (0..8).filter(|&index| ids[index] != id && bounds.intersects(key.child(index).region()))
-                {
-                    self.fill_node(self.tree.arena.child(slot, index), key.child(index), shape, id);
+                for index in set_bits(key.children_within(fill.reach).into()) {
+                    let child = self.tree.arena.child(slot, index);
+                    if self.tree.arena.id(child) != fill.id {
+                        self.fill_node(child, key.child(index), fill);
+                    }
                 }
-                self.settle(slot, key);
+                fill.above.push((slot, key));
+                if fill.above.is_full() {
+                    self.fill_cells(fill);
+                }
             }
         }
     }
 
-    fn fill_cell(&mut self, slot: Slot, key: NodeKey, shape: &dyn Shape, id: Id) {
-        let arena = &self.tree.arena;
-        let carves_subtree = id == Id::EMPTY && arena.id(slot) == Id::HAS_CHILDREN;
-        let can_change = if carves_subtree { arena.subtree(slot).occupied } else { u64::MAX };
-        let (inside, crossing) = shape.classify_bricks(key.origin());
-        let bricks = (inside & can_change, crossing & can_change);
-        if bricks != (0, 0) {
-            self.change_cell(slot, key, |subtree| subtree.fill(key.origin(), shape, bricks, id));
+    /// Changes the cells that are waiting, and merges the nodes that the descent has finished with.
+    fn fill_cells(&mut self, fill: &mut Fill<'_>) {
+        let mut bricks = [(0, 0); CELLS_AT_ONCE];
+        for (&(_, key), bricks) in fill.cells.iter().zip(&mut bricks) {
+            *bricks = fill.shape.classify_bricks(key.origin());
+        }
+        for (&(slot, _), (inside, crossing)) in fill.cells.iter().zip(&mut bricks) {
+            if self.tree.arena.id(slot) == Id::HAS_CHILDREN {
+                let subtree = self.tree.arena.subtree(slot);
+                subtree.prefetch_bricks(*inside | *crossing);
+                if fill.id == Id::EMPTY {
+                    (*inside, *crossing) = (*inside & subtree.occupied, *crossing & subtree.occupied);
+                }
+            }
+        }
+        for ((slot, key), (inside, crossing)) in fill.cells.drain(..).zip(bricks) {
+            if inside | crossing != 0 {
+                fill.shape.brick_masks(key.origin(), crossing, fill.masks);
+                self.change_cell(slot, key, |subtree| subtree.fill(inside, crossing, fill.masks, fill.id));
+            }
+        }
+        for (slot, key) in fill.above.drain(..) {
+            self.settle(slot, key);
         }
     }
 

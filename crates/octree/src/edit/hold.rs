@@ -8,7 +8,7 @@ impl Edit<'_> {
     /// the size of `key`. No voxel changes, and what is still equal when the edit ends merges again.
     pub fn force_neighbour(&mut self, key: NodeKey, direction: Direction) -> Neighbour {
         if let Neighbour::LargerLeaf(_) = self.neighbour(key, direction) {
-            self.hold_ancestors(NodeKey::containing(direction.step(key.origin(), key.size()), key.level()));
+            self.hold_ancestors(key.beside(direction));
         }
         self.neighbour(key, direction)
     }
@@ -27,6 +27,7 @@ impl Edit<'_> {
     pub fn merge_step(&mut self) -> Option<NodeKey> {
         while let Some(key) = self.tree.held.pop_first() {
             if key.level() >= NodeKey::CELL_LEVEL {
+                self.tree.core.take();
                 let slot = self.tree.trail_to(key.origin(), key.level())?.slot();
                 if key.level() == NodeKey::CELL_LEVEL {
                     self.settle_cell(slot, key);

@@ -19,6 +19,7 @@ impl Edit<'_> {
         if unless == Some(self.tree.arena.id(trail.slot())) {
             return;
         }
+        self.tree.core.take();
         let was_split = trail.level;
         while trail.level > key.level() {
             self.split(trail.slot());
@@ -67,7 +68,8 @@ impl Edit<'_> {
     /// Brings a cell up to date with its voxels: it has a subtree exactly if they differ or it is held.
     #[inline]
     pub(super) fn settle_cell(&mut self, slot: Slot, key: NodeKey) {
-        let (arena, held) = (&mut self.tree.arena, self.tree.held.contains(&key));
+        let (arena, held) =
+            (&mut self.tree.arena, !self.tree.held.is_empty() && self.tree.held.contains(&key));
         match arena.id(slot) {
             Id::HAS_CHILDREN => match arena.subtree(slot).merged() {
                 Some(id) if !held => arena.put(slot, Cell::Leaf(id)),
@@ -80,7 +82,7 @@ impl Edit<'_> {
 
     #[inline]
     pub(super) fn count(&mut self, splits: u64, merges: u64) {
-        if let Some(counts) = &mut self.changes.counts {
+        if let Some(counts) = &mut self.marks.changes.counts {
             counts.splits += splits;
             counts.merges += merges;
         }

@@ -73,7 +73,9 @@ proptest! {
             seen += key.region().intersection(region).points().filter(|&v| dense.get(v).is_solid()).count();
             if let Block::Brick(_, brick) = block {
                 assert!(key.region().points().map(|v| dense.get(v)).eq(brick.ids()));
-                assert!(key.region().points().all(|v| brick.select(&odd).get(v) == odd.contains(dense.get(v))));
+                for ids in [odd, [3, 4].map(Id::new).into_iter().collect()] {
+let selected = brick.select(&ids);
+assert!(key.region().points().all(|v| selected.get(v) == ids.contains(dense.get(v))));}
             }
         });
         prop_assert_eq!(seen, solid.iter().filter(|&&voxel| region.contains(voxel)).count());

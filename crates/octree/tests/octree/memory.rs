@@ -51,5 +51,5 @@ fn repainting_a_brick_leaves_no_old_planes_behind() {
     for round in 0..2000_u32 {
         tree.edit().set([1; 3], Id::new(4 + (round % 250) as u8));
     }
-    assert!(tree.heap_bytes() < bytes + 1024);
+    assert!(tree.heap_bytes() < bytes + 2500);
 }

@@ -1,0 +1,170 @@
+//! The bricks that a job reads, looked up once.
+
+use ejecta_octree::{Brick, Cell, Direction, IdSet, Mask, Neighbourhood};
+
+use super::{Slabs, set_bits};
+use crate::Layer;
+
+/// How far apart, along each axis, the indices of a cell's bricks are.
+pub(super) const STRIDE: [usize; 3] = [1, 16, 4];
+
+/// The sixteen bricks of a cell that are number `slab` along `axis`.
+#[inline(always)]
+pub(super) const fn slab_bricks(axis: usize, slab: usize) -> u64 {
+    [0x1111_1111_1111_1111, 0xFFFF, 0x000F_000F_000F_000F][axis] << (STRIDE[axis] * slab)
+}
+
+/// The bricks of the neighbour in a direction that touch the cell.
+#[inline(always)]
+const fn touching(direction: Direction) -> u64 {
+    slab_bricks(direction.axis(), if direction.is_positive() { 0 } else { 3 })
+}
+
+/// The bricks that are in a set or next to one along `axis`, given the set in this cell and in the six beside it.
+#[inline(always)]
+fn at_or_beside(axis: usize, here: u64, beside: &[u64; 6]) -> u64 {
+    let (step, first, last) = (STRIDE[axis], slab_bricks(axis, 0), slab_bricks(axis, 3));
+    let across = (beside[2 * axis] & first) << (3 * step) | (beside[2 * axis + 1] & last) >> (3 * step);
+    here | (here >> step & !last) | (here << step & !first) | across
+}
+
+/// A face is where a source voxel is next to one that is not closed.
+pub(super) struct Bricks<'a> {
+    /// For their IDs. Those that can have no face are left empty.
+    pub(super) ids: [Brick<'a>; 64],
+    pub(super) sources: [&'a Mask; 64],
+    pub(super) closed: [&'a Mask; 64],
+    /// For each axis, in one cell's worth of indices: the slab after the cell as slab 0, the one before as slab 3.
+    pub(super) closed_beside: [[&'a Mask; 64]; 3],
+    /// For each axis, the bricks that may have a face.
+    pub(super) candidates: [u64; 3],
+    centre: &'a Cell,
+}
+
+impl<'a> Bricks<'a> {
+    /// Every solid voxel is a source, and nothing is closed.
+    #[inline(always)]
+    pub(super) fn new(centre: &'a Cell) -> Self {
+        let mut bricks = Self {
+            ids: [Brick::default(); 64],
+            sources: [&Mask::EMPTY; 64],
+            closed: [&Mask::EMPTY; 64],
+            closed_beside: [[&Mask::EMPTY; 64]; 3],
+            candidates: [centre.occupied_bricks(); 3],
+            centre,
+        };
+        look_up(centre, u64::MAX, &mut bricks.sources);
+        bricks
+    }
+
+    /// Solid voxels close the faces that they touch. Only what `slabs` need is looked up.
+    #[inline(always)]
+    pub(super) fn close_solid(&mut self, around: &'a Neighbourhood, slabs: Slabs, in_halves: bool) {
+        self.closed = self.sources;
+        let mut open = [0; 6];
+        for (direction, cell) in Direction::ALL.into_iter().zip(&around.beside) {
+            if slabs.0[direction.axis()] & if direction.is_positive() { 0b1000 } else { 0b0001 } != 0 {
+                look_up(cell, touching(direction), &mut self.closed_beside[direction.axis()]);
+                open[direction.index()] = !cell.solid_bricks();
+            }
+        }
+        for axis in (0..3).filter(|_| !in_halves) {
+            self.candidates[axis] &= at_or_beside(axis, !self.centre.solid_bricks(), &open);
+        }
+    }
+
+    /// Narrows the faces to those of one layer. [`Layer::BehindGlass`] must come last.
+    #[inline(always)]
+    pub(super) fn restrict(&mut self, glazing: &'a Glazing, layer: Layer) {
+        if layer == Layer::Glass {
+            self.sources = [&Mask::EMPTY; 64];
+            set_bits(glazing.bricks).for_each(|index| self.sources[index] = &glazing.glass[index]);
+            return;
+        }
+        self.sources = self.closed;
+        set_bits(glazing.bricks).for_each(|index| self.sources[index] = &glazing.opaque[index]);
+        if layer == Layer::BehindGlass {
+            (self.closed, self.closed_beside) = ([&Mask::FULL; 64], [[&Mask::FULL; 64]; 3]);
+            set_bits(glazing.bricks).for_each(|index| self.closed[index] = &glazing.not_glass[index]);
+            for axis in 0..3 {
+                for index in set_bits(glazing.beside[2 * axis] | glazing.beside[2 * axis + 1]) {
+                    self.closed_beside[axis][index] = &glazing.not_glass_beside[axis][index];
+                }
+                self.candidates[axis] =
+                    self.centre.occupied_bricks() & at_or_beside(axis, glazing.bricks, &glazing.beside);
+            }
+        }
+    }
+
+    /// Looks up the IDs of the candidates in `slabs`.
+    #[inline(always)]
+    pub(super) fn look_up_ids(&mut self, slabs: Slabs) {
+        let mut wanted = 0;
+        for axis in 0..3 {
+            for slab in 0..4 {
+                wanted |=
+                    self.candidates[axis] & (slab_bricks(axis, slab) * u64::from(slabs.0[axis] >> slab & 1));
+            }
+        }
+        self.centre.for_each_brick(wanted, |index, brick| self.ids[index] = brick);
+    }
+}
+
+/// Points the entries of `among` that are not empty at their solid voxels.
+#[inline(always)]
+fn look_up<'a>(cell: &'a Cell, among: u64, masks: &mut [&'a Mask; 64]) {
+    set_bits(among & cell.solid_bricks()).for_each(|index| masks[index % 64] = &Mask::FULL);
+    cell.for_each_partial_brick(among, |index, mask| masks[index] = mask);
+}
+
+/// Where there is glass in and against a cell. Only the masks of the bricks that have some are up to date.
+pub(super) struct Glazing {
+    bricks: u64,
+    glass: [Mask; 64],
+    opaque: [Mask; 64],
+    not_glass: [Mask; 64],
+    /// For each neighbour, its touching bricks that have some.
+    beside: [u64; 6],
+    not_glass_beside: [[Mask; 64]; 3],
+}
+
+impl Glazing {
+    pub(super) fn new() -> Box<Self> {
+        let masks = [Mask::EMPTY; 64];
+        Box::new(Self {
+            bricks: 0,
+            glass: masks,
+            opaque: masks,
+            not_glass: masks,
+            beside: [0; 6],
+            not_glass_beside: [masks; 3],
+        })
+    }
+
+    /// Finds the glass, and returns whether there is any.
+    #[inline(always)]
+    pub(super) fn survey(&mut self, around: &Neighbourhood, glass: &IdSet) -> bool {
+        if glass.is_empty() {
+            return false;
+        }
+        (self.bricks, self.beside) = (0, [0; 6]);
+        if around.centre.may_hold(glass) {
+            around.centre.for_each_brick(around.centre.occupied_bricks(), |index, brick| {
+                let voxels = brick.select(glass);
+                self.bricks |= u64::from(!voxels.is_empty()) << index;
+                (self.glass[index], self.opaque[index], self.not_glass[index]) =
+                    (voxels, brick.occupancy() ^ voxels, !voxels);
+            });
+        }
+        for (direction, cell) in
+            Direction::ALL.into_iter().zip(&around.beside).filter(|(_, cell)| cell.may_hold(glass))
+        {
+            cell.for_each_brick(touching(direction) & cell.occupied_bricks(), |index, brick| {
+                let voxels = brick.select(glass);
+                self.beside[direction.index()] |= u64::from(!voxels.is_empty()) << index;
+                self.not_glass_beside[direction.axis()][index] = !voxels;
+            });
+        }
+        self.bricks != 0 || self.beside != [0; 6]
+    }
+}

@@ -1,0 +1,17 @@
+//! Asking for memory ahead of its use.
+//!
+//! A shot reads a few dozen cache lines that are spread over the heap. Asking for all of them first makes their
+//! delays overlap.
+
+/// Starts loading the `bytes` at `start` into the cache. Where the processor has no known way, it does nothing.
+#[inline(always)]
+pub(crate) fn prefetch<T>(start: &T, bytes: usize) {
+    #[cfg(target_arch = "x86_64")]
+    for offset in (0..bytes).step_by(64).chain([bytes - 1]) {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        // SAFETY: every x86-64 processor has SSE, and a prefetch reads nothing, so any address will do.
+        unsafe { _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(start).cast::<i8>().wrapping_add(offset)) };
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = (start, bytes);
+}
