@@ -33,11 +33,10 @@ impl<'a> Chunks<'a> {
         if name != main.name {
             return Err(main.fault(format!("it is named \"{}\"", name.escape_ascii())));
         }
-        if content_bytes != [0; 4] {
-            return Err(main.fault("its own length is not 0"));
-        }
         let start = main.offset + HEADER_BYTES;
-        let stated_bytes = u32::from_le_bytes(child_bytes) as usize;
+        // MAIN has no content of its own, so a length in either field is a claim about its children.
+        let stated_bytes =
+            u32::from_le_bytes(child_bytes).saturating_add(u32::from_le_bytes(content_bytes)) as usize;
         Ok(Self { version: u32::from_le_bytes(version), file, start, position: start, stated_bytes })
     }
 

@@ -204,9 +204,9 @@ fn two_small_models_30000_apart_cost_what_two_small_models_cost() {
 
 #[test]
 fn a_placeholder_for_the_length_of_main_gets_a_warning() {
-    for placeholder in [0, 1, 24, -1, i32::MAX] {
+    for (field, placeholder) in [(16, 0), (16, 1), (16, 24), (16, -1), (16, i32::MAX), (12, -1), (12, 8)] {
         let mut bytes = VoxFile::new().speck(1).bytes();
-        bytes[16..20].copy_from_slice(&placeholder.to_le_bytes());
+        bytes[field..field + 4].copy_from_slice(&placeholder.to_le_bytes());
         let scene = vox::read(&bytes, &[]).unwrap();
         assert_eq!(scene.model.tree.voxel_count(), 1);
         assert!(matches!(scene.warnings[..], [Warning::WrongLength { found: 44, .. }]));
