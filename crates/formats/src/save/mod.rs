@@ -4,6 +4,7 @@
 //! private to this module, so the engine's own types can change without changing the format.
 
 mod container;
+mod list;
 mod sections;
 mod tree;
 
@@ -12,6 +13,7 @@ use std::io::{self, Write};
 use ejecta_sim::State;
 
 use self::container::{Sections, Tag, Writer, invalid};
+use self::list::List;
 use self::sections::{SavedBody, SavedClock, SavedLoad, SavedModel, SavedSettings};
 use crate::UnknownFormat;
 
@@ -20,6 +22,9 @@ const VERSION: u32 = 1;
 
 /// The most that a save's sections may unpack to, in bytes.
 pub const MAX_UNPACKED_BYTES: u64 = 1 << 30;
+
+/// The most bodies that a save may hold.
+pub const MAX_BODIES: usize = 100_000;
 
 const WORLD: Tag = *b"WRLD";
 const SETTINGS: Tag = *b"SETT";
@@ -93,8 +98,13 @@ pub enum ReadError {
     Invalid(String),
 }
 
-/// Writes a save. Nothing is written if it would pass [`MAX_UNPACKED_BYTES`].
+/// Writes a save. Nothing is written if it would pass [`MAX_UNPACKED_BYTES`] or [`MAX_BODIES`].
 pub fn write(out: &mut dyn Write, Save { state, player, scenery }: &Save) -> io::Result<()> {
+    if state.bodies.len() > MAX_BODIES {
+        return Err(io::Error::other(format!(
+            "a save holds at most {MAX_BODIES} bodies; lower the body budget"
+        )));
+    }
     let mut file = Writer::default();
     file.section(WORLD, &SavedModel::new(&state.model, None))?;
     file.section(SETTINGS, &SavedSettings::new(&state.settings))?;
@@ -119,7 +129,7 @@ pub fn read(bytes: &[u8]) -> Result<Save, ReadError> {
     let settings = file.required::<SavedSettings>(SETTINGS)?.restore().ok_or_else(|| invalid(SETTINGS))?;
     let mut state = State::new(model, settings);
     file.required::<SavedClock>(CLOCK)?.restore(&mut state);
-    let bodies = file.required::<Vec<SavedBody>>(BODIES)?.into_iter().map(SavedBody::restore);
+    let bodies = file.required::<List<SavedBody, MAX_BODIES>>(BODIES)?.0.into_iter().map(SavedBody::restore);
     state.bodies = bodies.collect::<Option<_>>().ok_or_else(|| invalid(BODIES))?;
     state.bombs = file.required::<Vec<_>>(BOMBS)?.into_iter().map(sections::restore_bomb).collect();
     if let Some(load) = file.optional::<SavedLoad>(LOAD)? {

@@ -9,6 +9,7 @@ use ejecta_sim::{
 };
 use serde::{Deserialize, Serialize};
 
+use super::list::List;
 use super::tree::PackedTree;
 use super::{Player, Scenery};
 
@@ -18,7 +19,7 @@ const MAX_PLAYER_NUMBER: f64 = 1e12;
 #[derive(Serialize, Deserialize)]
 pub(super) struct SavedModel {
     /// An ID, its colour, its material's name and its glow. IDs are kept, as the order of later edits' work follows them.
-    palette: Vec<(u8, [u8; 3], String, u8)>,
+    palette: List<(u8, [u8; 3], String, u8), { Palette::CAPACITY }>,
     tree: PackedTree,
 }
 
@@ -30,12 +31,12 @@ impl SavedModel {
     }
 
     pub(super) fn restore(&self, base: Option<&Octree>) -> Option<Model> {
-        let entries = self.palette.iter().map(|(id, colour, material, glow)| {
+        let entries = self.palette.0.iter().map(|(id, colour, material, glow)| {
             Some((Id::new(*id), Entry::new(*colour, Material::from_name(material)?).with_glow(*glow)))
         });
         let palette = Palette::from_entries(entries.collect::<Option<Vec<_>>>()?);
         // An ID that is not solid, or that comes twice, was passed over.
-        if palette.iter().count() != self.palette.len() {
+        if palette.iter().count() != self.palette.0.len() {
             return None;
         }
         Some(Model::new(self.tree.unpack(&palette, base)?, palette))
@@ -50,7 +51,7 @@ pub(super) struct SavedSettings {
     history_bytes: u64,
     physics: bool,
     collapse: bool,
-    materials: Vec<(String, [f32; 6])>,
+    materials: List<(String, [f32; 6]), { Material::ALL.len() }>,
 }
 
 /// A material's properties, in the order in which they are saved.
@@ -83,7 +84,7 @@ impl SavedSettings {
         (settings.voxel_size, settings.gravity) = (self.voxel_size, self.gravity);
         (settings.body_budget, settings.history_bytes) = (self.body_budget, self.history_bytes);
         (settings.physics, settings.collapse) = (self.physics, self.collapse);
-        for (name, saved) in self.materials {
+        for (name, saved) in self.materials.0 {
             let row = &mut settings.materials[Material::from_name(&name)?.index()];
             numbers(row).into_iter().zip(saved).for_each(|(number, saved)| *number = saved);
         }

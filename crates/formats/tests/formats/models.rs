@@ -36,7 +36,18 @@ pub(crate) fn voxels(model: &Model) -> Voxels {
     voxels
 }
 
-/// The same, moved so that their bounding box starts at the origin.
+/// A sum over places and colours that, unlike the engine's hash, is the same in every build.
+pub(crate) fn checksum(model: &Model) -> u32 {
+    let mut sum = 0_u32;
+    for_each_voxel(model, |voxel, Entry { colour: [r, g, b], .. }| {
+        let [x, y, z] = voxel.map(i64::from);
+        let place = (x + 1000 * y + 1_000_000 * z + 1) as u32;
+        sum = sum.wrapping_add(place.wrapping_mul(u32::from_be_bytes([0, r, g, b]) + 1));
+    });
+    sum
+}
+
+/// Voxels moved so that their bounding box starts at the origin.
 pub(crate) fn at_origin<T>(voxels: BTreeMap<[i32; 3], T>) -> BTreeMap<[i32; 3], T> {
     let min = [0, 1, 2].map(|axis| voxels.keys().map(|voxel| voxel[axis]).min().unwrap_or(0));
     voxels.into_iter().map(|(voxel, value)| ([0, 1, 2].map(|axis| voxel[axis] - min[axis]), value)).collect()

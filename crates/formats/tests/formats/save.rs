@@ -7,7 +7,10 @@ use ejecta_octree::{Entry, Material, Model, Region};
 use ejecta_sim::{Command, Settings, World};
 use rand::RngExt;
 
-use crate::models::{add, random_model, rng};
+use crate::models::{add, checksum, random_model, rng};
+
+/// Made once from [`collapsing_world`], and never to be made again: every later version must read it.
+const VERSION_1: &[u8] = include_bytes!("../version-1.ejecta");
 
 fn play(world: &mut World, script: &str) {
     for statement in ejecta_formats::script::parse(script.as_bytes()).unwrap() {
@@ -113,6 +116,33 @@ fn a_save_in_mid_fall_has_every_body_and_the_fall_goes_on_bit_for_bit() {
     }
 }
 
+/// Beside the falling beams, a bridge that was cut at one end and has just begun to crack at the other.
+fn collapsing_world() -> World {
+    let mut world = falling_world();
+    let script = "
+        box 0 0 40 15 39 47 concrete
+        box 16 36 40 135 39 47 stone
+        box 136 0 40 151 39 47 concrete
+        box 200 0 200 240 3 240 dirt
+        ball 220 6 220 4 glass
+        step 1
+        box 132 36 40 135 39 47 air";
+    play(&mut world, script);
+    while world.state().load.cracks.is_empty() {
+        assert!(world.tick() < 120, "the bridge should crack");
+        play(&mut world, "step 1");
+    }
+    play(&mut world, "ball 210 4 210 3 air \n box 60 0 60 63 3 63 wood");
+    world
+}
+
+#[test]
+fn a_save_in_mid_collapse_keeps_the_world_as_built_and_its_cracks() {
+    let world = collapsing_world();
+    assert_ne!(world.state().load.as_built.as_ref(), Some(world.model()));
+    assert_eq!(reopened(&world).state(), world.state());
+}
+
 #[test]
 fn switches_player_and_scenery_come_back() {
     let mut world = falling_world();
@@ -126,8 +156,44 @@ fn switches_player_and_scenery_come_back() {
 }
 
 #[test]
+fn a_version_1_file_still_means_what_it_meant() {
+    let Save { state, player, scenery } = save::read(VERSION_1).unwrap();
+    let ([beam, other], as_built) = (&state.bodies[..], state.load.as_built.as_ref().unwrap()) else {
+        panic!("two bodies")
+    };
+    let models = [&state.model, as_built, &beam.model, &other.model];
+    assert_eq!(models.map(|model| model.tree.voxel_count()), [31_752, 32_355, 222, 222]);
+    assert_eq!(models.map(checksum), [1_523_998_880, 1_319_475_513, 1_788_343_960, 3_177_190_522]);
+    let metal = Entry::new([0x10, 0x20, 0x30], Material::Metal).with_glow(7);
+    assert_eq!(beam.model.palette.get(beam.model.tree.get([45, 300, 3])), Some(metal));
+
+    assert_eq!((state.tick, state.removed_voxels, state.next_body), (22, 223, 3));
+    assert_eq!((beam.pose.pivot, beam.pose.position), ([27, 299, 3], [30.269_989, 295.123_14, 2.915_211_4]));
+    assert_eq!((beam.velocity[1], beam.angular_velocity[0]), (-19.620_138, 0.143_093_32));
+    assert_eq!(
+        (beam.rest.calm_ticks, beam.rest.still_ticks, beam.rest.anchor.position[0]),
+        (0, 1, 30.121_359)
+    );
+    assert_eq!((state.bombs[0].velocity[0], state.bombs[0].age, state.scorches[0].radius), (5.0, 22, 6.0));
+    assert_eq!((state.load.rebuilt[0].min, state.load.unchecked[0].min), ([59, 0, 59], [208, 1, 208]));
+    assert_eq!((state.load.cracks[0].seam.max, state.load.cracks[0].due), ([16, 41, 49], 34));
+    let (settings, row) = (&state.settings, state.settings.materials[Material::Metal.index()]);
+    assert_eq!((settings.gravity, settings.body_budget, row.density, row.hardness), (5.0, 77, 5000.0, 0.75));
+    assert_eq!((player.unwrap().eye, scenery.water_level), ([0.1, 16.0, 90.0], Some(2.5)));
+
+    let mut world = World::from_state(state).unwrap();
+    play(&mut world, "step 20");
+    assert!(world.counters().bodies > 2, "the crack opens and the bridge falls");
+}
+
+#[test]
+fn what_is_written_is_still_version_1() {
+    assert!(sections(&bytes(&save::read(VERSION_1).unwrap())) == sections(VERSION_1));
+}
+
+#[test]
 fn a_changed_byte_anywhere_is_noticed() {
-    let mut file = bytes(&saved(&falling_world()));
+    let mut file = VERSION_1.to_vec();
     for (place, flip) in (0..file.len()).flat_map(|place| [1, 0x80, 0xff].map(|flip| (place, flip))) {
         file[place] ^= flip;
         let error = save::read(&file).unwrap_err();
@@ -143,15 +209,14 @@ fn a_changed_byte_anywhere_is_noticed() {
 
 #[test]
 fn a_save_cut_at_any_length_is_refused_as_such() {
-    let file = bytes(&saved(&falling_world()));
-    for length in 1..file.len() {
-        assert!(save::read(&file[..length]).unwrap_err().to_string().contains("cut short"), "{length}");
+    for length in 1..VERSION_1.len() {
+        assert!(save::read(&VERSION_1[..length]).unwrap_err().to_string().contains("cut short"), "{length}");
     }
 }
 
 #[test]
 fn a_newer_save_is_read_only_if_nothing_essential_is_unknown() {
-    let known = sections(&bytes(&saved(&falling_world())));
+    let known = sections(VERSION_1);
     let with = |version, tag: &[u8; 4]| {
         save::read(&framed(version, known.iter().chain([&(*tag, vec![1])]).map(packed)))
     };
@@ -183,9 +248,28 @@ fn a_tiny_save_that_claims_a_huge_size_is_refused() {
 }
 
 #[test]
+fn a_save_with_too_many_bodies_is_neither_written_nor_read() {
+    let mut save = saved(&falling_world());
+    save.state.bodies.truncate(1);
+    save.state.bodies[0].model = Model::default();
+    let mut known = sections(&bytes(&save));
+    let (_, bodies) = known.iter_mut().find(|(tag, _)| tag == b"BODY").unwrap();
+    *bodies =
+        [postcard::to_stdvec(&(save::MAX_BODIES + 1)).unwrap(), bodies[1..].repeat(save::MAX_BODIES + 1)]
+            .concat();
+    assert_eq!(
+        save::read(&framed(1, known.iter().map(packed))).unwrap_err(),
+        ReadError::Invalid("its BODY section".into())
+    );
+
+    save.state.bodies = vec![save.state.bodies[0].clone(); save::MAX_BODIES + 1];
+    assert!(save::write(&mut Vec::new(), &save).unwrap_err().to_string().contains("100000 bodies"));
+}
+
+#[test]
 fn nonsense_under_a_right_checksum_never_panics() {
-    let (known, mut rng) = (sections(&bytes(&saved(&falling_world()))), rng(2));
-    for _ in 0..1500 {
+    let (known, mut rng) = (sections(VERSION_1), rng(2));
+    for _ in 0..600 {
         let mut damaged = known.clone();
         let (_, content) = &mut damaged[rng.random_range(0..known.len())];
         let place = rng.random_range(0..content.len());

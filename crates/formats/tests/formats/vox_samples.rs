@@ -8,7 +8,7 @@ use ejecta_formats::{Warning, vox};
 use ejecta_octree::{Direction, Material, Model};
 use serde_json::{Map, Value, json};
 
-use crate::models::for_each_voxel;
+use crate::models::{checksum, for_each_voxel};
 
 fn folder() -> PathBuf {
     std::env::var_os("EJECTA_VOX_DIR").expect("EJECTA_VOX_DIR names the folder of sample files").into()
@@ -25,16 +25,13 @@ fn expected() -> Map<String, Value> {
 }
 
 fn describe(model: &Model) -> Value {
-    let (mut colours, mut faces, mut checksum) = (BTreeSet::new(), 0, 0_u32);
+    let (mut colours, mut faces) = (BTreeSet::new(), 0);
     for_each_voxel(model, |voxel, entry| {
-        let ([x, y, z], [r, g, b]) = (voxel.map(|c| c as u32), entry.colour);
-        let colour = u32::from_be_bytes([0, r, g, b]);
-        checksum = checksum.wrapping_add((x + 1000 * y + 1_000_000 * z + 1).wrapping_mul(colour + 1));
         faces += Direction::ALL.iter().filter(|way| !model.tree.get(way.step(voxel, 1)).is_solid()).count();
-        colours.insert(colour);
+        colours.insert(entry.colour);
     });
     let size = model.tree.bounding_box().map_or([0; 3], |bounds| bounds.max);
-    json!({"voxels": model.tree.voxel_count(), "size": size, "colours": colours.len(), "faces": faces, "checksum": checksum})
+    json!({"voxels": model.tree.voxel_count(), "size": size, "colours": colours.len(), "faces": faces, "checksum": checksum(model)})
 }
 
 #[test]
