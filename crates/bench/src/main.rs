@@ -4,12 +4,14 @@ mod carve;
 mod collapse;
 mod files;
 mod heap;
+mod debris;
 mod hull;
 mod memory;
 mod peers;
 mod rays;
 mod row;
 mod shots;
+mod support;
 mod timing;
 mod workload;
 
@@ -44,6 +46,8 @@ const SUITES: &[(&str, Suite)] = &[
     ("memory", memory::run),
     ("files", files::run),
     ("collapse", collapse::run),
+    ("support", support::run),
+    ("debris", debris::run),
 ];
 
 /// Measures Ejecta beside its peers. Build it with --release.
