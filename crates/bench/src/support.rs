@@ -14,7 +14,9 @@ use crate::workload::{CRATER_RADIUS, Workload};
 const SHOTS: usize = 2000;
 
 pub(crate) fn run(bench: &Bench) -> Result<Vec<Row>> {
-    Ok(vec![idle_shot(bench, "terrain:256")?, idle_shot(bench, "terrain:2048")?, felled_tower(bench)?])
+    let mut rows = vec![idle_shot(bench, "terrain:256")?, idle_shot(bench, "terrain:2048")?];
+rows.extend(felled_tower(bench)?);
+Ok(rows)
 }
 
 fn world(model: &Model, physics: bool) -> Result<World> {
@@ -60,8 +62,8 @@ fn idle_shot(bench: &Bench, scene: &str) -> Result<Row> {
     Ok(row.beside("no physics", without).target(Target::AtMostTimes(2.0)))
 }
 
-/// Our side is the whole edit: the cut, the search, and making the body. Theirs is the search alone.
-fn felled_tower(bench: &Bench) -> Result<Row> {
+/// The search from above the cut, and then the whole edit, which also makes the body.
+fn felled_tower(bench: &Bench) -> Result<[Row; 2]> {
     let (tower, slice) = (Region::new([3, 0, 5], [53, 410, 55]), Region::new([3, 8, 5], [53, 10, 55]));
     let fill = |region: Region, fill| Command::Box { corners: [region.min, region.max.map(|c| c - 1)], fill };
     let mut site = world(&Model::default(), false)?;
@@ -70,9 +72,12 @@ fn felled_tower(bench: &Bench) -> Result<Row> {
     site.apply(&fill(slice, None))?;
     let grid = Grid::new(&site.model().tree, tower);
 
-    let [ours, theirs] = race(
-        bench.rounds,
-        [
+    let [search, edit, flood] = race(bench.rounds, [
+&mut || {
+let (seconds, loose) = timed(|| site.unsupported_voxels(slice.grown(1)));
+ensure!(loose == 1_000_000, "the search found {loose} loose voxels");
+Ok(seconds)
+},
             &mut || {
                 let mut world = world(&standing, true)?;
                 let (seconds, outcome) = timed(|| world.apply(&fill(slice, None)));
@@ -88,8 +93,12 @@ fn felled_tower(bench: &Bench) -> Result<Row> {
             },
         ],
     )?;
-    let row = Row::new("cutting a tower of a million voxels free", Unit::Seconds, ours);
-    Ok(row.beside("voxel flood fill", theirs).target(Target::TimesBetter(20.0)))
+    Ok([
+        Row::new("support check: a tower of a million voxels is cut", Unit::Seconds, search)
+            .beside("voxel flood fill", flood)
+            .target(Target::TimesBetter(20.0)),
+        Row::new("the whole edit, with making the body", Unit::Seconds, edit),
+    ])
 }
 
 /// A flag for each voxel, with an empty border so that a neighbour needs no test of its bounds.

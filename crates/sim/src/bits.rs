@@ -49,7 +49,7 @@ pub(crate) fn flood(seed: Mask, within: &Mask) -> Mask {
     let mut reached = seed & *within;
     loop {
         let wider = dilate(&reached) & *within;
-        if wider == reached || wider == *within {
+        if (wider ^ reached).is_empty() || (wider ^ *within).is_empty() {
             return wider;
         }
         reached = wider;
@@ -66,6 +66,7 @@ pub(crate) fn lowest_voxel(mask: &Mask) -> Mask {
 }
 
 /// A mask with one layer set.
+#[inline]
 pub(crate) fn layer(y: usize, bits: u64) -> Mask {
     let mut mask = Mask::EMPTY;
     mask.0[y] = bits;
@@ -76,23 +77,42 @@ pub(crate) fn layer(y: usize, bits: u64) -> Mask {
 /// of the 26 around it that hold any. Offsets are in voxels.
 #[inline]
 pub(crate) fn spill(mask: &Mask, mut visit: impl FnMut([i32; 3], &Mask)) {
-    let is_empty = |layers: &[u64; 8]| layers.iter().fold(0, |any, layer| any | layer) == 0;
-    let along_x = [mask.0.map(|l| (l & LOW_X) << 7), mask.0.map(widen_x), mask.0.map(|l| (l & HIGH_X) >> 7)];
-    for (x, layers) in [-BRICK, 0, BRICK].into_iter().zip(&along_x) {
-        if is_empty(layers) {
-            continue;
-        }
-        let along_z = [layers.map(|l| l << 56), layers.map(widen_z), layers.map(|l| l >> 56)];
-        for (z, layers) in [-BRICK, 0, BRICK].into_iter().zip(&along_z) {
-            if is_empty(layers) {
+    spill_to_solids(mask, |offset, touching| {
+        visit(offset, touching);
+        false
+    });
+}
+
+/// A [`spill`] in which `visit` says whether the brick is wholly solid. Bricks diagonally behind a
+/// solid one are skipped, since whatever the mask touches in them touches the solid brick too.
+#[inline(always)]
+pub(crate) fn spill_to_solids(mask: &Mask, mut visit: impl FnMut([i32; 3], &Mask) -> bool) {
+    let mut is_solid_along_z = [false; 3];
+    for x in [0, -BRICK, BRICK] {
+        let along_x = match x.signum() {
+            0 => Mask(mask.0.map(widen_x)),
+            -1 => Mask(mask.0.map(|layer| (layer & LOW_X) << 7)),
+            _ => Mask(mask.0.map(|layer| (layer & HIGH_X) >> 7)),
+        };
+        let footprint = along_x.0.iter().fold(0, |all, layer| all | layer);
+        for (z, is_behind_solid) in [0, -BRICK, BRICK].into_iter().zip(&mut is_solid_along_z) {
+            let layers = match z.signum() {
+                0 if footprint != 0 => along_x.0.map(widen_z),
+                -1 if footprint << 56 != 0 && !*is_behind_solid => along_x.0.map(|layer| layer << 56),
+                1 if footprint >> 56 != 0 && !*is_behind_solid => along_x.0.map(|layer| layer >> 56),
+                _ => continue,
+            };
+            if visit([x, 0, z], &Mask(widen_y(layers))) {
+                *is_behind_solid |= x == 0;
+                if z == 0 {
+                    break;
+                }
                 continue;
             }
-            if layers[0] != 0 {
-                visit([x, -BRICK, z], &layer(7, layers[0]));
-            }
-            visit([x, 0, z], &Mask(widen_y(*layers)));
-            if layers[7] != 0 {
-                visit([x, BRICK, z], &layer(0, layers[7]));
+            for (y, from, to) in [(-BRICK, 0, 7), (BRICK, 7, 0)] {
+                if layers[from] != 0 {
+                    visit([x, y, z], &layer(to, layers[from]));
+                }
             }
         }
     }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use ejecta_octree::{Id, Material, Palette, Region};
+use ejecta_octree::{Id, Palette, Region};
 
 use crate::body::{Motion, Solid};
 use crate::cut::Cut;
@@ -48,7 +48,7 @@ impl World {
             return;
         }
         let palette = self.model.palette.clone();
-        let pieces = loose_pieces(&self.model.tree, &palette.ids_of(Material::Bedrock), cut);
+        let pieces = loose_pieces(&self.model, cut);
         for piece in &pieces {
             if piece.voxel_count() < MIN_BODY_VOXELS {
                 self.count_cut(piece, &palette, &Motion::STILL);

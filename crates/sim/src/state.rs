@@ -1,6 +1,6 @@
 //! A world as plain data, for saving, and the checks on data that comes back.
 
-use ejecta_octree::{Block, Id, Model};
+use ejecta_octree::{Block, Id, IdSet, Model, NodeKey};
 use glam::{DVec3, Quat};
 
 use crate::body::{Motion, Solid};
@@ -114,11 +114,18 @@ fn check_pose(pose: &Pose) -> Result<(), Error> {
 
 /// Refuses a model that has voxels whose IDs stand for nothing.
 pub(crate) fn check_palette(model: &Model, name: &str) -> Result<(), Error> {
+    let unnamed: IdSet = (0..=255).map(Id::new).filter(|&id| id.is_solid() && model.palette.get(id).is_none()).collect();
     let mut unknown = None;
-    let mut check = |id: Id| unknown = unknown.or(model.palette.get(id).is_none().then_some(id));
-    model.tree.blocks(model.tree.bounds(), |block| match block {
-        Block::Leaf(_, id) => check(id),
-        Block::Brick(_, brick) => brick.for_each_id(|id, _| check(id)),
+    model.tree.walk(|node| {
+        let is_cell = node.key.level() == NodeKey::CELL_LEVEL;
+        if unnamed.contains(node.id) || is_cell && model.tree.cell(node.key.cell()).may_hold(&unnamed) {
+            let mut check = |id| unknown = unknown.or(unnamed.contains(id).then_some(id));
+            model.tree.blocks(node.key.region(), |block| match block {
+                Block::Leaf(_, id) => check(id),
+                Block::Brick(_, brick) => brick.for_each_id(|id, _| check(id)),
+            });
+        }
+        !is_cell
     });
     match unknown {
         Some(id) => Err(Error::Damaged(format!("{name} uses ID {}, which its palette lacks", id.get()))),

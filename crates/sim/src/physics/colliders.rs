@@ -39,6 +39,14 @@ impl Colliders {
         self.nodes.values().copied()
     }
 
+    /// Moves the colliders to another rigid body with the same pose.
+    pub(super) fn hand_over(&mut self, engine: &mut PhysicsWorld, heir: RigidBodyHandle) {
+        self.owner = self.owner.map(|owner| Owner { handle: heir, ..owner });
+        for collider in self.handles() {
+            engine.colliders.set_parent(collider, Some(heir), &mut engine.bodies);
+        }
+    }
+
     /// Adds what is missing for a whole body. A small one gets a single collider, wherever the
     /// borders of cells run through it.
     pub(super) fn complete(&mut self, engine: &mut PhysicsWorld, tree: &Octree, bounds: Region) {

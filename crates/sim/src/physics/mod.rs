@@ -48,8 +48,10 @@ pub(crate) struct Move {
 struct Twin {
     handle: RigidBodyHandle,
     colliders: Colliders,
-    /// Whether its colliders and mass are those of its present voxels.
-    is_complete: bool,
+    /// Whether its colliders are those of its present voxels.
+is_complete: bool,
+/// Whether its mass is.
+has_mass: bool,
     /// All that it could hit within this box is in rapier.
     surroundings: Option<Aabb>,
 }
@@ -93,7 +95,7 @@ impl Physics {
     pub(crate) fn body_cut(&mut self, id: BodyId, cut: &Cut) {
         if let Some(twin) = self.twins.get_mut(&id) {
             twin.colliders.remove_cut(&mut self.engine, cut, |_| {});
-            twin.is_complete = false;
+            (twin.is_complete, twin.has_mass) = (false, false);
         }
     }
 
@@ -107,9 +109,11 @@ impl Physics {
     pub(crate) fn freeze(&mut self, body: &Body) {
         if let Some(twin) = self.twins.get_mut(&body.id) {
             twin.surroundings = None;
-            let rigid = &mut self.engine.bodies[twin.handle];
-            rigid.set_body_type(RigidBodyType::Fixed, false);
-            rigid.set_position(to_rapier(body.pose()), false);
+            // Rapier would go on stepping a body whose type was merely changed to fixed.
+            let fixed = self.engine.insert_body(rigid_body(RigidBodyType::Fixed, body.pose()));
+            twin.colliders.hand_over(&mut self.engine, fixed);
+            self.engine.remove_body(std::mem::replace(&mut twin.handle, fixed));
+            twin.has_mass = false;
         }
     }
 
@@ -150,18 +154,15 @@ impl Physics {
         let (id, pose, engine) = (body.id, body.pose(), &mut self.engine);
         let kind = if body.is_awake() { RigidBodyType::Dynamic } else { RigidBodyType::Fixed };
         let twin = self.twins.entry(id).or_insert_with(|| {
-            let rigid = RigidBodyBuilder::new(kind)
-                .pose(to_rapier(pose))
-                .can_sleep(false)
-                .angular_damping(ANGULAR_DAMPING)
-                .soft_ccd_prediction(MAX_SPEED * TICK);
-            let handle = engine.insert_body(rigid);
+            let handle = engine.insert_body(rigid_body(kind, pose));
             let colliders = Colliders::of(Owner { id, handle, pivot: pose.pivot });
-            Twin { handle, colliders, is_complete: false, surroundings: None }
+            Twin { handle, colliders, is_complete: false, has_mass: false, surroundings: None }
         });
         if !std::mem::replace(&mut twin.is_complete, true) {
             twin.colliders.complete(engine, &body.model().tree, body.solid.bounds);
-            let mass = &body.solid.mass;
+}
+if body.is_awake() && !std::mem::replace(&mut twin.has_mass, true) {
+ let mass = &body.solid.mass;
             let centre = (mass.centre - IVec3::from(pose.pivot).as_dvec3()).as_vec3();
             // The eigenvalues are found more exactly for a unit mass.
             let mut properties =
@@ -212,6 +213,10 @@ impl Physics {
     }
 }
 
-fn to_rapier(pose: Pose) -> rapier3d::math::Pose {
-    rapier3d::math::Pose::from_parts(pose.position.into(), Quat::from_array(pose.rotation))
+fn rigid_body(kind: RigidBodyType, pose: Pose) -> RigidBodyBuilder {
+RigidBodyBuilder::new(kind)
+.pose(rapier3d::math::Pose::from_parts(pose.position.into(), Quat::from_array(pose.rotation)))
+.can_sleep(false)
+.angular_damping(ANGULAR_DAMPING)
+.soft_ccd_prediction(MAX_SPEED * TICK)
 }

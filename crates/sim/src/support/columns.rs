@@ -8,13 +8,14 @@ use crate::bits::{BRICK, flood, widen};
 const MAX_BRICKS: usize = 512;
 
 /// The bricks around a cut, with the voxels that are held from within their own column of bricks.
+#[derive(Default)]
 pub(super) struct Columns {
     /// In bricks.
     origin: [i32; 3],
     /// In bricks; zero if the window was too large.
     size: [usize; 3],
     /// Held voxels, then the other solid ones. Y runs fastest, then x.
-    bricks: Vec<[Mask; 2]>,
+    bricks: Vec<(Mask, Option<Mask>)>,
     all_held: bool,
 }
 
@@ -25,7 +26,7 @@ impl Columns {
         let size: [usize; 3] = std::array::from_fn(|a| (((window.max[a] - 1) >> 3) - origin[a] + 1) as usize);
         let count = size.iter().product();
         if count > MAX_BRICKS {
-            return Self { origin, size: [0; 3], bricks: Vec::new(), all_held: false };
+            return Self::default();
         }
         let mut columns = Self { origin, size, bricks: Vec::with_capacity(count), all_held: true };
         let (mut cursor, mut stack) = (tree.cursor(), Vec::with_capacity(8));
@@ -48,8 +49,9 @@ impl Columns {
                 Place::Mixed(solid) => (solid, held_by(under, &solid)),
             };
             under = held.0[7];
-            self.all_held &= held == solid;
-            self.bricks.push([held, solid ^ held]);
+            let doubtful = Some(solid ^ held).filter(|doubtful| !doubtful.is_empty());
+            self.all_held &= doubtful.is_none();
+            self.bricks.push((held, doubtful));
         }
     }
 
@@ -60,15 +62,17 @@ impl Columns {
 
     /// Whether any of these voxels is known to be held.
     pub(super) fn holds(&self, brick_min: [i32; 3], voxels: &Mask) -> bool {
-        self.get(brick_min).is_some_and(|[held, _]| !(*held & *voxels).is_empty())
+        self.get(brick_min).is_some_and(|(held, _)| !(*held & *voxels).is_empty())
     }
 
     /// The voxels of a brick that may be solid and not held.
-    pub(super) fn doubtful(&self, brick_min: [i32; 3]) -> Mask {
-        self.get(brick_min).map_or(Mask::FULL, |[_, doubtful]| *doubtful)
+    #[inline]
+pub(super) fn doubtful(&self, brick_min: [i32; 3]) -> Option<Mask> {
+        self.get(brick_min).map_or(Some(Mask::FULL), |(_, doubtful)| *doubtful)
     }
 
-    fn get(&self, brick_min: [i32; 3]) -> Option<&[Mask; 2]> {
+        #[inline]
+    fn get(&self, brick_min: [i32; 3]) -> Option<&(Mask, Option<Mask>)> {
         let [x, y, z]: [usize; 3] = std::array::from_fn(|a| ((brick_min[a] >> 3) - self.origin[a]) as usize);
         let is_inside = x < self.size[0] && y < self.size[1] && z < self.size[2];
         is_inside.then(|| &self.bricks[(z * self.size[0] + x) * self.size[1] + y])
@@ -83,7 +87,7 @@ fn footing(cursor: &mut Cursor<'_>, foot: [i32; 3], stack: &mut Vec<Mask>) -> u6
         match cursor.locate([foot[0], y - 1, foot[2]]) {
             Place::Empty => return 0,
             Place::Solid(node) => {
-                if stack.last() != Some(&Mask::FULL) {
+                if !stack.last().is_some_and(Mask::is_full) {
                     stack.push(Mask::FULL);
                 }
                 y = node.origin()[1];
@@ -105,5 +109,5 @@ fn held_by(under: u64, solid: &Mask) -> Mask {
         carried &= layer;
         carried
     }));
-    if standing == *solid { standing } else { flood(standing, solid) }
+    if (standing ^ *solid).is_empty() { standing } else { flood(standing, solid) }
 }

@@ -12,8 +12,9 @@ mod split;
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use ejecta_octree::{IdSet, Mask, Octree};
+use ejecta_octree::{Material, Model, Palette, Region};
 
+use crate::World;
 use crate::cut::Cut;
 use columns::Columns;
 use graph::{Graph, PartIndex};
@@ -27,94 +28,93 @@ enum Status {
     Held,
 }
 
-/// Each part is visited twice, so that a way straight down is followed with one lookup a step.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Look {
-    Below,
-    Around,
-}
-
-/// The pieces that touched `cut` and are no longer held. The cut is already out of `tree`.
-pub(crate) fn loose_pieces(tree: &Octree, bedrock: &IdSet, cut: &Cut) -> Vec<Cut> {
+/// The pieces that touched `cut` and are no longer held. The cut is already out of `model`.
+pub(crate) fn loose_pieces(model: &Model, cut: &Cut) -> Vec<Cut> {
     let Some(bounds) = cut.bounds() else { return Vec::new() };
-    let columns = Columns::survey(tree, bounds.grown(1));
+    let columns = Columns::survey(&model.tree, bounds.grown(1));
     if columns.all_held() {
         return Vec::new();
     }
-    let mut search = Search {
-        graph: Graph::new(tree),
-        columns: &columns,
-        bedrock,
-        status: Vec::new(),
-        queue: BinaryHeap::new(),
-    };
-    let mut seeds = search.graph.beside(cut, |brick| columns.doubtful(brick));
-    seeds.sort_by_key(|&seed| search.graph.part(seed).key.origin()[1]);
-    seeds.into_iter().filter_map(|seed| search.loose_piece(seed)).collect()
+    let mut graph = Graph::new(&model.tree);
+    let seeds = graph.beside(cut, |brick| columns.doubtful(brick));
+    let pieces = search(&mut graph, &columns, &model.palette, seeds);
+    pieces.into_iter().map(|parts| graph.cut_of(parts)).collect()
 }
 
-struct Search<'a> {
-    graph: Graph<'a>,
-    columns: &'a Columns,
-    bedrock: &'a IdSet,
+impl World {
+    /// The voxels of all standing pieces that reach into `region` and have no support: floating
+    /// parts of the model, and what was cut off while physics was off. They fall when next hit.
+    pub fn unsupported_voxels(&self, region: Region) -> u64 {
+        let (mut graph, mut seeds) = (Graph::new(&self.model.tree), Vec::new());
+        graph.within(region.intersection(Region::WORLD), &mut |part| seeds.push(part));
+        let pieces = search(&mut graph, &Columns::default(), &self.model.palette, seeds);
+        pieces.iter().map(|parts| graph.voxel_count(parts)).sum()
+    }
+}
+
+/// The parts of each piece that holds a seed and has no support.
+fn search(graph: &mut Graph<'_>, columns: &Columns, palette: &Palette, mut seeds: Vec<PartIndex>) -> Vec<Vec<PartIndex>> {
+    if seeds.is_empty() {
+        return Vec::new();
+    }
+    seeds.sort_by_key(|&seed| graph.part(seed).key.origin()[1]);
+    let bedrock = palette.ids_of(Material::Bedrock);
+    let (mut frontier, mut queue, mut pieces) = (Frontier::default(), BinaryHeap::new(), Vec::new());
+    for seed in seeds {
+        frontier.add(seed);
+        let mut queued = 0;
+        while !frontier.is_held {
+            if let Some(&index) = frontier.reached.get(queued) {
+                queued += 1;
+                let (origin, mask) = (graph.part(index).key.origin(), &graph.part(index).mask);
+                frontier.is_held = origin[1] == 0 && mask.0[0] != 0 || columns.holds(origin, mask);
+                queue.push(Reverse((origin[1], index as u32)));
+                // A way straight down is followed at once, with one lookup a step.
+                graph.below(index, &mut |part| frontier.add(part));
+            } else if let Some(Reverse((_, lowest))) = queue.pop() {
+                frontier.is_held = !bedrock.is_empty() && graph.contains(lowest as usize, &bedrock);
+                graph.around(lowest as usize, &mut |part| frontier.add(part));
+            } else {
+                break;
+            }
+        }
+        queue.clear();
+        pieces.extend(frontier.finish());
+    }
+    pieces
+}
+
+/// What the searches have reached.
+#[derive(Default)]
+struct Frontier {
     status: Vec<Status>,
-    /// Lowest first.
-    queue: BinaryHeap<Reverse<(i32, Look, PartIndex)>>,
+    /// By the current search.
+    reached: Vec<PartIndex>,
+    /// Whether the current search has found support.
+    is_held: bool,
 }
 
-impl Search<'_> {
-    /// The piece around `seed`, unless it is held or was returned before.
-    fn loose_piece(&mut self, seed: PartIndex) -> Option<Cut> {
-        self.status.resize(self.graph.len(), Status::Unknown);
-        if self.status[seed] != Status::Unknown {
-            return None;
-        }
-        let mut reached = Vec::new();
-        if self.finds_support(seed, &mut reached) {
-            reached.iter().for_each(|&part| self.status[part] = Status::Held);
-            return None;
-        }
-        Some(self.graph.cut_of(reached))
-    }
-
-    fn finds_support(&mut self, seed: PartIndex, reached: &mut Vec<PartIndex>) -> bool {
-        self.queue.clear();
-        let mut found = vec![seed];
-        loop {
-            self.status.resize(self.graph.len(), Status::Unknown);
-            for index in found.drain(..) {
-                match self.status[index] {
-                    Status::Held => return true,
-                    Status::Reached => continue,
-                    Status::Unknown => self.status[index] = Status::Reached,
-                }
-                reached.push(index);
-                let part = self.graph.part(index);
-                let min = part.key.origin();
-                let is_grounded = min[1] == 0 && part.mask.0[0] != 0;
-                if is_grounded || self.columns.holds(min, &part.mask) {
-                    return true;
-                }
-                self.queue.push(Reverse((min[1], Look::Below, index)));
-            }
-            match self.queue.pop() {
-                None => return false,
-                Some(Reverse((y, Look::Below, index))) => {
-                    self.graph.below(index, &mut found);
-                    self.queue.push(Reverse((y, Look::Around, index)));
-                }
-                Some(Reverse((_, Look::Around, index))) => {
-                    if !self.bedrock.is_empty() && self.graph.contains(index, self.bedrock) {
-                        return true;
-                    }
-                    self.graph.around(index, &mut found);
-                }
-            }
+impl Frontier {
+    #[inline(always)]
+    fn add(&mut self, part: PartIndex) {
+        match self.status.get(part) {
+            Some(Status::Reached) => {}
+            Some(Status::Held) => self.is_held = true,
+            Some(Status::Unknown) | None => self.reach(part),
         }
     }
-}
 
-/// For [`Graph::beside`]: leaves no voxel out.
-fn everything(_: [i32; 3]) -> Mask {
-    Mask::FULL
+    fn reach(&mut self, part: PartIndex) {
+        self.status.resize(self.status.len().max(part + 1), Status::Unknown);
+        self.status[part] = Status::Reached;
+        self.reached.push(part);
+    }
+
+    /// Ends the current search, and returns what it reached if that is loose.
+    fn finish(&mut self) -> Option<Vec<PartIndex>> {
+        if std::mem::take(&mut self.is_held) {
+            self.reached.drain(..).for_each(|part| self.status[part] = Status::Held);
+        }
+        (!self.reached.is_empty()).then(|| std::mem::take(&mut self.reached))
+    }
 }

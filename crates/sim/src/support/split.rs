@@ -2,9 +2,9 @@
 
 use std::collections::{BTreeMap, VecDeque};
 
-use ejecta_octree::Octree;
+use ejecta_octree::{Mask, Octree};
 
-use super::everything;
+
 use super::graph::{Graph, PartIndex};
 use crate::cut::Cut;
 
@@ -15,7 +15,7 @@ use crate::cut::Cut;
 /// When only one is still going it has the rest, so a chip off a house costs what the chip costs.
 pub(crate) fn split_off(tree: &Octree, cut: &Cut) -> Vec<Cut> {
     let mut graph = Graph::new(tree);
-    let seeds = graph.beside(cut, everything);
+    let seeds = graph.beside(cut, |_| Some(Mask::FULL));
     let mut searches = Searches::new(seeds.len());
     let mut owners: Vec<Option<usize>> = vec![None; graph.len()];
     for (search, &seed) in seeds.iter().enumerate() {
@@ -27,7 +27,7 @@ pub(crate) fn split_off(tree: &Octree, cut: &Cut) -> Vec<Cut> {
     while searches.going > 1
         && let Some((part, search)) = queue.pop_front()
     {
-        graph.around(part, &mut found);
+        graph.around(part, &mut |next| found.push(next));
         owners.resize(graph.len(), None);
         let search = searches.root(search);
         for next in found.drain(..) {
