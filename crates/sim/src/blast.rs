@@ -1,15 +1,12 @@
 //! Explosions: the crater, the chunks thrown out of it, the push on bodies, and the scorch mark.
 
-use ejecta_octree::{Material, Model, Region, Shape};
+use ejecta_octree::Model;
 use glam::{DVec3, Vec3};
-use rand::rngs::Xoshiro256PlusPlus;
-use rand::{Rng, RngExt};
+use rand::Rng;
 
-use crate::bits::{flood, lowest_voxel};
-use crate::body::{Motion, Solid};
 use crate::crater::crater;
 use crate::cut::Cut;
-use crate::damage::{Cause, MIN_BODY_VOXELS};
+use crate::damage::Cause;
 use crate::pose::{Aabb, voxel_centre};
 use crate::{BodyId, Event, World};
 
@@ -22,11 +19,8 @@ const PUSH_REACH: f64 = 1.75;
 const IMPULSE_PER_AREA: f64 = 9000.0;
 /// In m/s.
 const MAX_PUSH_SPEED: f64 = 14.0;
-/// A smaller blast leaves only chips.
-const MIN_CHUNK_RADIUS: u32 = 8;
-const MAX_CHUNKS: u32 = 10;
-/// Glass and dirt leave no lumps, and metal tears instead.
-const CHUNK_MATERIALS: [Material; 4] = [Material::Wood, Material::Brick, Material::Stone, Material::Concrete];
+/// In m/s for each voxel of the radius.
+const CHUNK_SPEED: f32 = 0.5;
 
 /// Where a blast has blackened the standing world. It changes no voxel: a renderer draws it.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -44,8 +38,7 @@ impl World {
 
     pub(crate) fn blast(&mut self, centre: DVec3, radius: u32) {
         self.emit(Event::Explosion { centre: centre.as_vec3().into(), radius: radius as f32 });
-        let mut random = self.random();
-        let (seed, materials) = (random.next_u32(), self.settings.materials);
+        let (seed, materials) = (self.random().next_u32(), self.settings.materials);
         let hole = |model: &Model, centre| {
             crater(model, centre, seed, |material| {
                 let hardness = f64::from(materials[material.index()].hardness);
@@ -56,70 +49,15 @@ impl World {
         self.cut_bodies(centre, radius, hole);
 
         let cut = hole(&self.model, centre);
-        let chunks = self.choose_chunks(&cut, radius, &mut random);
-        let solids: Vec<_> =
-            chunks.iter().filter_map(|c| Solid::of_cut(c, &self.model, &self.settings)).collect();
-        if let Some(bounds) = cut.bounds() {
-            let mut census = cut.census().to_vec();
-            for (id, count) in &mut census {
-                let saved = chunks.iter().flat_map(Cut::census).filter(|(saved, _)| saved == id);
-                *count -= saved.map(|(_, count)| count).sum::<u64>();
-            }
-            self.count_destroyed(&census, bounds, &self.model.palette.clone(), &Motion::STILL);
-            self.take_from_world(&cut, Cause::Edit);
+        let chunks = self.shatter_world(&cut, radius, Cause::Edit);
+        if cut.bounds().is_some() {
             self.scorch(Scorch { centre: centre.as_vec3().into(), radius: radius as f32 });
         }
         if self.settings.physics {
             self.push_away(centre, radius.into());
         }
-
-        let opening = opening_of(&cut, centre);
-        for solid in solids {
-            let mut scatter = || Vec3::from([0; 3].map(|_| random.random_range(-1.0..1.0)));
-            let heading = opening + Vec3::Y * 0.4 + scatter() * 0.7;
-            let speed = (radius as f32 / 2.0).min(MAX_PUSH_SPEED as f32) / self.settings.voxel_size;
-            let flight = Motion {
-                centre: solid.mass.centre,
-                velocity: heading * speed,
-                spin: scatter() * 8.0,
-                ..Motion::STILL
-            };
-            let body = self.add_body(solid, &flight, 0);
-            self.emit(Event::BodyMade { body });
-        }
-    }
-
-    /// Lumps of a crater in the standing world that fly out whole, each from a brick of its own.
-    fn choose_chunks(&self, cut: &Cut, radius: u32, random: &mut Xoshiro256PlusPlus) -> Vec<Cut> {
-        if !self.settings.physics || radius < MIN_CHUNK_RADIUS {
-            return Vec::new();
-        }
-        let Model { tree, palette } = &self.model;
-        let lumpy = CHUNK_MATERIALS.iter().flat_map(|&material| palette.ids_of(material).iter()).collect();
-        let mut blocks: Vec<_> = cut.blocks().iter().collect();
-        let mut chunks = Vec::new();
-        for _ in 0..radius.min(4 * MAX_CHUNKS) {
-            if blocks.is_empty() || chunks.len() as u32 == (radius / 2).min(MAX_CHUNKS) {
-                break;
-            }
-            let (key, mask) = blocks.swap_remove(random.random_range(0..blocks.len()));
-            let available = *mask & tree.brick(key.origin()).select(&lumpy);
-            let Some(middle) =
-                available.points().nth(random.random_range(0..available.count().max(1)) as usize)
-            else {
-                continue;
-            };
-            let lump = Region::new(
-                middle.map(|c| c - random.random_range(1..3)),
-                middle.map(|c| c + random.random_range(1..4)),
-            );
-            let lump = lump.mask([0; 3]) & available;
-            let lump = flood(lowest_voxel(&lump), &lump);
-            if u64::from(lump.count()) >= MIN_BODY_VOXELS {
-                chunks.push(Cut::from_bricks(tree, [(key.origin(), lump)]));
-            }
-        }
-        chunks
+        let speed = (radius as f32 * CHUNK_SPEED).min(MAX_PUSH_SPEED as f32) / self.settings.voxel_size;
+        self.throw_chunks(chunks, (opening_of(&cut, centre) + Vec3::Y * 0.4) * speed, 0.7 * speed);
     }
 
     /// Pushes bodies by the area that they turn to the blast, so that light ones fly farthest.

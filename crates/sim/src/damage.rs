@@ -24,7 +24,7 @@ pub(crate) enum Cause {
 }
 
 impl Cause {
-    fn generation(self) -> u8 {
+    pub(crate) fn generation(self) -> u8 {
         match self {
             Self::Impact(generation) => generation,
             _ => 0,

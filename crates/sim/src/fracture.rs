@@ -12,6 +12,7 @@ use ejecta_octree::Model;
 use glam::{DVec3, Vec3};
 use rand::Rng;
 
+use crate::body::Motion;
 use crate::crater::crater;
 use crate::cut::Cut;
 use crate::damage::Cause;
@@ -24,14 +25,25 @@ const MIN_IMPACT_SPEED: f32 = 1.15;
 /// Debris of this generation breaks nothing, which ends every chain reaction.
 const LAST_GENERATION: u8 = 8;
 /// The shares of an impact's energy that crush each side, and that may crack the bodies.
-const CRUSH_SHARE: f32 = 0.08;
+const CRUSH_SHARE: f32 = 0.05;
 const CRACK_SHARE: f32 = 0.6;
 const MIN_CRUSH_RADIUS: f32 = 1.5;
 const MAX_CRUSH_RADIUS: f32 = 7.0;
+/// Something thin is crushed this many times as far, if that takes no more than `THIN_SHARE` of the
+/// energy. It is thin if the box around the hole has `THIN_RATIO` times the hole's voxels.
+const THIN_SPREAD: f32 = 2.2;
+const THIN_SHARE: f32 = 0.3;
+const THIN_RATIO: u64 = 5;
 /// The share of the speed that the unspent energy stands for that goes back into the pieces.
 const FOLLOW_THROUGH: f32 = 0.8;
+/// The sideways speed of a piece for each unit of that: without it, the pieces of a house would
+/// stay stacked as they were. With `FOLLOW_THROUGH` it must leave less energy than there was.
+const BURST: f32 = 0.5;
 /// A smaller body is only chipped.
-const MIN_CRACKED_VOXELS: u64 = 150;
+const MIN_CRACKED_VOXELS: u64 = 250;
+/// A crack through this many voxels has its full price. Larger things hold larger flaws, so the
+/// price falls with the size, as strength does in real masonry.
+const FULL_PRICE_VOXELS: f32 = 1000.0;
 /// Cracks stop at tougher materials, such as metal. In J/m³.
 const MAX_CRACKED_TOUGHNESS: f32 = 1e9;
 
@@ -62,6 +74,19 @@ struct Side {
 struct Budget {
     cracks: usize,
     voxels: u64,
+}
+
+impl Body {
+    /// Gives a piece back a share of the motion that an impact took from the body it was part of.
+    fn follow_through(&mut self, before: &Motion, stopped: &Motion, share: f32) {
+        self.disturb();
+        let centre = self.motion.centre;
+        let lost = before.velocity_at(centre) - stopped.velocity_at(centre);
+        let outward = (centre - stopped.centre).as_vec3().reject_from_normalized(lost.normalize_or_zero());
+        let burst = (outward / self.reach()).clamp_length_max(1.0) * lost.length() * BURST;
+        self.motion.velocity = stopped.velocity_at(centre) + (lost + burst) * share;
+        self.motion.spin = stopped.spin.lerp(before.spin, share);
+    }
 }
 
 impl World {
@@ -107,24 +132,32 @@ impl World {
         let Contact { point, energy, other, .. } = impact.contact;
         let (seed, mut spent) = (self.random().next_u32(), 0.0);
         let settings = self.settings.clone();
-        let crush = |model: &Model, point| {
+        let crush = |model: &Model, point, spread: f32| {
             crater(model, point, seed, |material| {
                 // The crushed voxels are half a ball.
                 let radius = (energy * CRUSH_SHARE / settings.crushing_energy(material) * 1.5 / PI).cbrt();
-                (radius >= MIN_CRUSH_RADIUS).then_some(radius.min(impact.max_radius).into())
+                (radius >= MIN_CRUSH_RADIUS).then_some((radius.min(impact.max_radius) * spread).into())
             })
         };
         if other.is_none() {
-            let cut = crush(&self.model, point);
+            // Solid ground is only dented, but a roof or a wall gives way over a wider area.
+            let wide = crush(&self.model, point, THIN_SPREAD);
+            let is_thin =
+                wide.bounds().is_some_and(|bounds| wide.voxel_count() < bounds.volume() / THIN_RATIO)
+                    && cost(&wide, &self.model, &settings) < energy * THIN_SHARE;
+            let cut = if is_thin { wide } else { crush(&self.model, point, 1.0) };
             spent += cost(&cut, &self.model, &settings);
-            self.cut_world(&cut, Cause::Impact(impact.generation));
+            let radius =
+                cut.bounds().map_or(0, |bounds| bounds.size().into_iter().max().unwrap_or(0) as u32 / 2);
+            let chunks = self.shatter_world(&cut, radius, Cause::Impact(impact.generation));
+            self.throw_chunks(chunks, impact.sides[0].velocity * 0.4, impact.contact.speed * 0.25);
         }
 
         let mut broken = Vec::new();
         for side in &impact.sides {
             let Some(body) = self.bodies.get(side.body) else { continue };
             let (stopped, cause) = (body.motion, Cause::Impact(body.generation));
-            let cut = crush(body.model(), stopped.pose.to_model(point));
+            let cut = crush(body.model(), stopped.pose.to_model(point), 1.0);
             spent += cost(&cut, body.model(), &settings);
             let mut pieces = self.cut_body(side.body, &cut, cause);
             pieces.push(side.body);
@@ -134,15 +167,10 @@ impl World {
 
         if spent > 0.0 {
             let share = FOLLOW_THROUGH * (1.0 - spent / energy).max(0.0).sqrt();
-            for (side, mut motion, pieces) in broken {
-                motion.velocity = motion.velocity.lerp(side.velocity, share);
-                motion.spin = motion.spin.lerp(side.spin, share);
+            for (side, stopped, pieces) in broken {
+                let before = Motion { velocity: side.velocity, spin: side.spin, ..stopped };
                 for piece in pieces {
-                    self.bodies.update(piece, |body| {
-                        body.disturb();
-                        (body.motion.velocity, body.motion.spin) =
-                            (motion.velocity_at(body.motion.centre), motion.spin);
-                    });
+                    self.bodies.update(piece, |body| body.follow_through(&before, &stopped, share));
                 }
             }
         }
@@ -165,7 +193,8 @@ impl World {
             });
             budget.cracks -= 1;
             budget.voxels = budget.voxels.saturating_sub(body.voxel_count());
-            let price = cost(&cut, &solid.model, &self.settings);
+            let price = cost(&cut, &solid.model, &self.settings)
+                * (FULL_PRICE_VOXELS / body.voxel_count() as f32).cbrt();
             if price == 0.0 || spent + price > energy {
                 break;
             }

@@ -39,6 +39,7 @@ mod bodies;
 mod body;
 mod build;
 mod changes;
+mod chunks;
 mod command;
 mod crater;
 mod cut;

@@ -28,8 +28,11 @@ const BARGING_SPEED: f32 = 10.0;
 /// A sleeper this many times heavier than what nudges it stays asleep.
 const IMMOVABLE_RATIO: f64 = 8.0;
 
-/// A slow body keeps this share of its speed at each knock. A perfect box would rock for ages.
-const KNOCK_DAMPING: f32 = 0.8;
+/// The share of its speed that a body keeps at each knock: a slow one, and a fast one that reaches
+/// no farther from its centre than `ROLLING_REACH`.
+const ROCKING_DAMPING: f32 = 0.8;
+const ROLLING_DAMPING: f32 = 0.95;
+const ROLLING_REACH: f32 = 16.0;
 /// In voxels a second: the closing speed that is a knock, and the top speed of a slow body.
 const KNOCK_SPEED: f32 = 0.5;
 const SLOW_SPEED: f32 = 15.0;
@@ -67,6 +70,19 @@ impl Body {
             let still_ticks = self.rest.still_ticks.clamp(1, STILL_TICKS - GRACE_TICKS);
             self.rest = Rest { asleep: false, calm_ticks: 0, still_ticks, ..self.rest };
         }
+    }
+
+    /// Rough pieces lose more in a knock than perfect boxes, which rock and roll for ages.
+    fn take_knock(&mut self) {
+        let kept = if self.top_speed() < SLOW_SPEED {
+            ROCKING_DAMPING
+        } else if self.reach() < ROLLING_REACH {
+            ROLLING_DAMPING
+        } else {
+            1.0
+        };
+        self.motion.velocity *= kept;
+        self.motion.spin *= kept;
     }
 
     /// Counts a tick toward sleep, and returns whether the body is ready for it.
@@ -155,9 +171,8 @@ impl World {
         let knocked = bodies_with(&|contact| contact.speed > KNOCK_SPEED);
         for id in self.bodies.awake_ids() {
             self.bodies.update(id, |body| {
-                if knocked.contains(&id) && body.top_speed() < SLOW_SPEED {
-                    body.motion.velocity *= KNOCK_DAMPING;
-                    body.motion.spin *= KNOCK_DAMPING;
+                if knocked.contains(&id) {
+                    body.take_knock();
                 }
                 if body.count_rest() && may_sleep.contains(&id) {
                     body.fall_asleep();

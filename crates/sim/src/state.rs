@@ -114,7 +114,8 @@ fn check_pose(pose: &Pose) -> Result<(), Error> {
 
 /// Refuses a model that has voxels whose IDs stand for nothing.
 pub(crate) fn check_palette(model: &Model, name: &str) -> Result<(), Error> {
-    let unnamed: IdSet = (0..=255).map(Id::new).filter(|&id| id.is_solid() && model.palette.get(id).is_none()).collect();
+    let unnamed: IdSet =
+        (0..=255).map(Id::new).filter(|&id| id.is_solid() && model.palette.get(id).is_none()).collect();
     let mut unknown = None;
     model.tree.walk(|node| {
         let is_cell = node.key.level() == NodeKey::CELL_LEVEL;

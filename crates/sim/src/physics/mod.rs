@@ -49,9 +49,9 @@ struct Twin {
     handle: RigidBodyHandle,
     colliders: Colliders,
     /// Whether its colliders are those of its present voxels.
-is_complete: bool,
-/// Whether its mass is.
-has_mass: bool,
+    is_complete: bool,
+    /// Whether its mass is.
+    has_mass: bool,
     /// All that it could hit within this box is in rapier.
     surroundings: Option<Aabb>,
 }
@@ -160,9 +160,9 @@ impl Physics {
         });
         if !std::mem::replace(&mut twin.is_complete, true) {
             twin.colliders.complete(engine, &body.model().tree, body.solid.bounds);
-}
-if body.is_awake() && !std::mem::replace(&mut twin.has_mass, true) {
- let mass = &body.solid.mass;
+        }
+        if body.is_awake() && !std::mem::replace(&mut twin.has_mass, true) {
+            let mass = &body.solid.mass;
             let centre = (mass.centre - IVec3::from(pose.pivot).as_dvec3()).as_vec3();
             // The eigenvalues are found more exactly for a unit mass.
             let mut properties =
@@ -214,9 +214,9 @@ if body.is_awake() && !std::mem::replace(&mut twin.has_mass, true) {
 }
 
 fn rigid_body(kind: RigidBodyType, pose: Pose) -> RigidBodyBuilder {
-RigidBodyBuilder::new(kind)
-.pose(rapier3d::math::Pose::from_parts(pose.position.into(), Quat::from_array(pose.rotation)))
-.can_sleep(false)
-.angular_damping(ANGULAR_DAMPING)
-.soft_ccd_prediction(MAX_SPEED * TICK)
+    RigidBodyBuilder::new(kind)
+        .pose(rapier3d::math::Pose::from_parts(pose.position.into(), Quat::from_array(pose.rotation)))
+        .can_sleep(false)
+        .angular_damping(ANGULAR_DAMPING)
+        .soft_ccd_prediction(MAX_SPEED * TICK)
 }

@@ -67,11 +67,11 @@ impl Columns {
 
     /// The voxels of a brick that may be solid and not held.
     #[inline]
-pub(super) fn doubtful(&self, brick_min: [i32; 3]) -> Option<Mask> {
+    pub(super) fn doubtful(&self, brick_min: [i32; 3]) -> Option<Mask> {
         self.get(brick_min).map_or(Some(Mask::FULL), |(_, doubtful)| *doubtful)
     }
 
-        #[inline]
+    #[inline]
     fn get(&self, brick_min: [i32; 3]) -> Option<&(Mask, Option<Mask>)> {
         let [x, y, z]: [usize; 3] = std::array::from_fn(|a| ((brick_min[a] >> 3) - self.origin[a]) as usize);
         let is_inside = x < self.size[0] && y < self.size[1] && z < self.size[2];

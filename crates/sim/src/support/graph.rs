@@ -83,10 +83,11 @@ impl<'a> Graph<'a> {
             }
             spill(mask, |offset, touching| {
                 let brick = add(key.origin(), offset);
-                if let Some(probe) = wanted(brick).map(|wanted| wanted & *touching).filter(|p| !p.is_empty()) {
+                if let Some(probe) = wanted(brick).map(|wanted| wanted & *touching).filter(|p| !p.is_empty())
+                {
                     self.meeting(brick, &probe, &mut |part| found.push(part));
-}
-});
+                }
+            });
         }
         found.sort_unstable();
         found.dedup();
@@ -115,7 +116,9 @@ impl<'a> Graph<'a> {
                 }
             }
         } else {
-            spill_to_solids(&mask, |offset, touching| offset != [0; 3] && self.meeting(add(key.origin(), offset), touching, found));
+            spill_to_solids(&mask, |offset, touching| {
+                offset != [0; 3] && self.meeting(add(key.origin(), offset), touching, found)
+            });
         }
     }
 
@@ -125,10 +128,10 @@ impl<'a> Graph<'a> {
             if !node.key.region().intersects(region) {
                 return false;
             }
-            if node.solid {
-                found(self.solid_part(node.key) as usize);
-            } else if node.key.level() == BRICK_LEVEL {
+            if node.key.level() == BRICK_LEVEL {
                 self.meeting(node.key.origin(), &region.mask(node.key.origin()), found);
+            } else if node.solid {
+                found(self.solid_part(node.key) as usize);
             }
             !node.solid && node.key.level() > BRICK_LEVEL
         });
@@ -178,7 +181,7 @@ impl<'a> Graph<'a> {
     /// whether the brick is wholly solid.
     #[inline(always)]
     fn meeting(&mut self, brick_min: [i32; 3], probe: &Mask, found: &mut impl FnMut(PartIndex)) -> bool {
- let (cell, brick) = slot_of(brick_min);
+        let (cell, brick) = slot_of(brick_min);
         if self.last_cell.0 != cell {
             self.enter(cell);
         }
@@ -195,8 +198,12 @@ impl<'a> Graph<'a> {
                     if !(part.mask & *probe).is_empty() {
                         found(next as usize);
                     }
-                    next = part.earlier; } } }
- matches!(self.bricks[slot], Known::Solid(_)) }
+                    next = part.earlier;
+                }
+            }
+        }
+        matches!(self.bricks[slot], Known::Solid(_))
+    }
 
     fn enter(&mut self, cell: u64) {
         let first = *self.cells.entry(cell).or_insert_with(|| {
@@ -234,10 +241,12 @@ impl<'a> Graph<'a> {
     }
 
     fn solid_part(&mut self, key: NodeKey) -> u32 {
-        *self.solids.entry(key).or_insert_with(|| {
+        let mut add = || {
             self.parts.push(Part { key, mask: Mask::FULL, earlier: NONE });
             self.parts.len() as u32 - 1
-        })
+        };
+        // Only a node of several bricks can be looked up twice.
+        if key.level() == BRICK_LEVEL { add() } else { *self.solids.entry(key).or_insert_with(add) }
     }
 }
 
@@ -245,5 +254,8 @@ impl<'a> Graph<'a> {
 #[inline(always)]
 fn slot_of([x, y, z]: [i32; 3]) -> (u64, usize) {
     let field = |c: i32| u64::from((c >> 5) as u16);
-    (field(x) | field(z) << 16 | field(y) << 32, (x >> 3 & 3 | (z >> 3 & 3) << 2 | (y >> 3 & 3) << 4) as usize)
+    (
+        field(x) | field(z) << 16 | field(y) << 32,
+        (x >> 3 & 3 | (z >> 3 & 3) << 2 | (y >> 3 & 3) << 4) as usize,
+    )
 }

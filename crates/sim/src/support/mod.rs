@@ -53,7 +53,12 @@ impl World {
 }
 
 /// The parts of each piece that holds a seed and has no support.
-fn search(graph: &mut Graph<'_>, columns: &Columns, palette: &Palette, mut seeds: Vec<PartIndex>) -> Vec<Vec<PartIndex>> {
+fn search(
+    graph: &mut Graph<'_>,
+    columns: &Columns,
+    palette: &Palette,
+    mut seeds: Vec<PartIndex>,
+) -> Vec<Vec<PartIndex>> {
     if seeds.is_empty() {
         return Vec::new();
     }

@@ -4,7 +4,6 @@ use std::collections::{BTreeMap, VecDeque};
 
 use ejecta_octree::{Mask, Octree};
 
-
 use super::graph::{Graph, PartIndex};
 use crate::cut::Cut;
 

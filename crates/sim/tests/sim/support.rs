@@ -98,8 +98,8 @@ fn a_floating_part_hangs_until_it_is_hit() {
     world.run(Command::Step(60));
     assert_eq!(world.bodies().len(), 0);
     assert_eq!(world.unsupported_voxels(Region::WORLD), 500);
- assert_eq!(world.unsupported_voxels(Region::new([0; 3], [21; 3])), 0);
- world.shoot(Tool::Drill, [5.5, 99.0, 5.5], [0.0, -1.0, 0.0], 0);
+    assert_eq!(world.unsupported_voxels(Region::new([0; 3], [21; 3])), 0);
+    world.shoot(Tool::Drill, [5.5, 99.0, 5.5], [0.0, -1.0, 0.0], 0);
     assert_eq!(world.only_body().voxel_count(), 499);
 }
 
