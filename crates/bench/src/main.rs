@@ -2,9 +2,9 @@
 
 mod carve;
 mod collapse;
+mod debris;
 mod files;
 mod heap;
-mod debris;
 mod hull;
 mod memory;
 mod peers;

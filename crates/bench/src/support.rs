@@ -15,8 +15,8 @@ const SHOTS: usize = 2000;
 
 pub(crate) fn run(bench: &Bench) -> Result<Vec<Row>> {
     let mut rows = vec![idle_shot(bench, "terrain:256")?, idle_shot(bench, "terrain:2048")?];
-rows.extend(felled_tower(bench)?);
-Ok(rows)
+    rows.extend(felled_tower(bench)?);
+    Ok(rows)
 }
 
 fn world(model: &Model, physics: bool) -> Result<World> {
@@ -72,12 +72,14 @@ fn felled_tower(bench: &Bench) -> Result<[Row; 2]> {
     site.apply(&fill(slice, None))?;
     let grid = Grid::new(&site.model().tree, tower);
 
-    let [search, edit, flood] = race(bench.rounds, [
-&mut || {
-let (seconds, loose) = timed(|| site.unsupported_voxels(slice.grown(1)));
-ensure!(loose == 1_000_000, "the search found {loose} loose voxels");
-Ok(seconds)
-},
+    let [search, edit, flood] = race(
+        bench.rounds,
+        [
+            &mut || {
+                let (seconds, loose) = timed(|| site.unsupported_voxels(slice.grown(1)));
+                ensure!(loose == 1_000_000, "the search found {loose} loose voxels");
+                Ok(seconds)
+            },
             &mut || {
                 let mut world = world(&standing, true)?;
                 let (seconds, outcome) = timed(|| world.apply(&fill(slice, None)));

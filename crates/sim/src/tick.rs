@@ -2,8 +2,9 @@
 
 use glam::Vec3;
 
-use crate::World;
+use crate::history::Kind;
 use crate::physics::Physics;
+use crate::{MAX_REWIND, World};
 
 /// The rate of [`Command::Step`](crate::Command::Step).
 pub const TICKS_PER_SECOND: u32 = 60;
@@ -19,7 +20,19 @@ impl World {
         !bodies_move && self.ledger.bombs.is_empty() && !self.is_bearing_loads()
     }
 
-    pub(crate) fn step(&mut self) {
+    pub(crate) fn run_ticks(&mut self, mut ticks: u32) {
+        while ticks > 0 {
+            // Idle ticks too early to be rewound to need not be run one by one.
+            let skipped = if self.is_settled() { ticks.saturating_sub(MAX_REWIND + 1) } else { 0 };
+            self.record(Kind::Tick, |world| {
+                world.step();
+                world.ledger.tick += u64::from(skipped);
+            });
+            ticks -= skipped + 1;
+        }
+    }
+
+    fn step(&mut self) {
         self.ledger.tick += 1;
         self.fly_bombs();
         self.bear_loads();

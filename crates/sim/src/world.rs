@@ -71,7 +71,7 @@ impl World {
                 self.bodies.get(body).ok_or(Error::NoSuchBody(body))?;
                 self.edit(|w| w.push(body, point.into(), impulse.into()));
             }
-            Command::Step(ticks) => (0..ticks).for_each(|_| self.record(Kind::Tick, Self::step)),
+            Command::Step(ticks) => self.run_ticks(ticks),
             Command::Rewind(ticks) => self.outcome.warning = self.rewind(ticks),
             Command::SetPhysics(on) => self.settings.physics = on,
             Command::SetCollapse(on) => self.settings.collapse = on,

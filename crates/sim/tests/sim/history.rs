@@ -153,6 +153,16 @@ fn rewind_reaches_600_ticks_back_and_undo_further() {
 }
 
 #[test]
+fn the_longest_step_ends_once_all_is_at_rest_and_can_be_rewound() {
+    let mut world = empty_world();
+    world.drop_box([0, 9, 0], [3, 12, 3], Material::Wood);
+    world.run(Command::Step(u32::MAX));
+    assert_eq!(world.tick(), u64::from(u32::MAX));
+    world.run(Command::Rewind(600));
+    assert_eq!(world.tick(), u64::from(u32::MAX) - 600);
+}
+
+#[test]
 fn what_follows_an_undo_is_repeatable() {
     let mut random = seeded(5);
     let mut world = jumble(&mut random, settings());
