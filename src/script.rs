@@ -98,6 +98,10 @@ fn check_files(line: &Line, saved: &mut Vec<Source>) -> Result<()> {
         Line::Stamp(blueprint) | Line::Preview(Some(blueprint)) => {
             let (name, source) = (&blueprint.scene, Source::of(&blueprint.scene)?);
             if let Source::File(path) = &source {
+                ensure!(
+                    Format::from_extension(path) != Some(Format::Glb),
+                    "{name} holds meshes and not voxels; use a .vox or .ejecta file"
+                );
                 let will_exist = path.is_file() || saved.contains(&source);
                 ensure!(
                     will_exist,
@@ -109,7 +113,7 @@ fn check_files(line: &Line, saved: &mut Vec<Source>) -> Result<()> {
         Line::Save(path) => {
             paths::check_destination(path)?;
             let source = Source::file(path);
-            if Format::from_extension(path) != Some(Format::Glb) && !saved.contains(&source) {
+            if !saved.contains(&source) {
                 saved.push(source);
             }
         }

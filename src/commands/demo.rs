@@ -8,6 +8,7 @@ use ejecta_formats::script::Line;
 use ejecta_octree::Material;
 use ejecta_render::Camera;
 use ejecta_sim::{Command, TICKS_PER_SECOND, Tool};
+use glam::{DVec3, Vec3Swizzles};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
@@ -17,10 +18,12 @@ use crate::output;
 use crate::script::Script;
 
 const FOLDER: &str = "ejecta-demo";
-const SHOTS: usize = 24;
+/// How many rays look for something to shoot at. A scene may fill little of the picture.
+const SURVEY_RAYS: usize = 20_000;
+const PEAKS: usize = 2;
+const ROCKETS_A_PEAK: usize = 4;
+const SCATTERED_SHOTS: usize = 15;
 const TICKS_BETWEEN_SHOTS: u32 = 5;
-/// How many rays may look for something to shoot at. A scene may fill little of the picture, or none.
-const MAX_RAYS: usize = 20_000;
 
 /// Plays `script`, or else a volley at what the opening view shows. Returns the engine as that left it.
 pub(super) fn play(
@@ -56,28 +59,43 @@ fn picture_folder() -> Result<PathBuf> {
         .context("cannot make a folder for the pictures; run this in a folder that you can write to")
 }
 
-/// Rockets and drill holes, spread over the middle of the picture, and then time for the dust to settle.
+/// Rockets at the tallest things in view, shots all over the rest, and then time for the dust to settle.
 fn volley(engine: &Engine, camera: Camera) -> Vec<Line> {
-    let size = engine.options().size;
+    let (eye, size) = (DVec3::from(camera.eye), engine.options().size);
     let mut random = Xoshiro256PlusPlus::seed_from_u64(1);
-    let rays = std::iter::repeat_with(|| {
-        camera.ray(size.map(|side| random.random_range(side / 6..=side * 5 / 6)), size)
-    });
-    let hits = rays.take(MAX_RAYS).filter_map(|direction| {
-        let hit = engine.world().cast_ray(camera.eye, direction, f64::from(u16::MAX))?;
-        (hit.entry.material != Material::Bedrock).then_some((direction, hit.distance))
-    });
+    let rays = (0..SURVEY_RAYS).map(|_| camera.ray(size.map(|side| random.random_range(0..side)), size));
+    let hits =
+        rays.filter_map(|direction| engine.world().cast_ray(camera.eye, direction, f64::from(u16::MAX)));
+    let in_view: Vec<DVec3> =
+        hits.filter(|hit| hit.entry.material != Material::Bedrock).map(|hit| hit.point.into()).collect();
 
-    let mut commands = Vec::new();
-    for (index, (direction, distance)) in hits.take(SHOTS).enumerate() {
+    let at_the_waist = |peak: DVec3| [(Tool::Rocket, peak.with_y(peak.y * 0.4)); ROCKETS_A_PEAK];
+    let scattered = std::iter::zip(
+        [Tool::Drill, Tool::Rocket, Tool::Rocket].into_iter().cycle(),
+        in_view.iter().copied(),
+    );
+    let shots = peaks(&in_view).into_iter().flat_map(at_the_waist).chain(scattered.take(SCATTERED_SHOTS));
+    let commands = shots.filter(|&(_, target)| target != eye).flat_map(|(tool, target)| {
         // Holes grow with their distance, so that they show in a scene of any size.
-        let (tool, share) = if index % 3 == 0 { (Tool::Drill, 0.025) } else { (Tool::Rocket, 0.05) };
-        let radius = ((distance * share) as u32).clamp(1, 100);
-        commands.extend([
-            Command::Shoot { tool, origin: camera.eye, direction, radius },
+        let share = if tool == Tool::Drill { 0.025 } else { 0.045 };
+        let radius = ((eye.distance(target) * share) as u32).clamp(1, 100);
+        [
+            Command::Shoot { tool, origin: camera.eye, direction: (target - eye).into(), radius },
             Command::Step(TICKS_BETWEEN_SHOTS),
-        ]);
+        ]
+    });
+    commands.chain([Command::Step(8 * TICKS_PER_SECOND)]).map(Line::Command).collect()
+}
+
+/// The highest few of `points` that stand well apart.
+fn peaks(points: &[DVec3]) -> Vec<DVec3> {
+    let mut peaks: Vec<DVec3> = Vec::new();
+    for _ in 0..PEAKS {
+        let apart = points
+            .iter()
+            .filter(|point| peaks.iter().all(|peak| peak.xz().distance(point.xz()) > peak.y / 2.0));
+        let highest = apart.max_by(|a, b| a.y.total_cmp(&b.y));
+        peaks.extend(highest);
     }
-    commands.push(Command::Step(5 * TICKS_PER_SECOND));
-    commands.into_iter().map(Line::Command).collect()
+    peaks
 }

@@ -2,21 +2,24 @@
 
 use std::path::PathBuf;
 
-use anyhow::Result;
-use clap::Args;
+use anyhow::{Result, bail};
+use clap::{Args, CommandFactory};
 use ejecta_scenes::SceneName;
 
-use super::demo;
+use super::{CommandLine, demo};
 use crate::flags::{self, CommonFlags, PictureFlags};
 use crate::script::Script;
 use crate::window::{self, Launch};
-use crate::{output, paths};
+use crate::{BadUsage, output, paths};
 
 #[derive(Args)]
 pub(super) struct Play {
     /// A .vox or .ejecta file, or one of the scenes below
     #[arg(default_value_t = SceneName::default().to_string())]
     scene: String,
+    /// Taken so that a mistyped command gets a better message than an unexpected argument would.
+    #[arg(hide = true)]
+    surplus: Vec<String>,
     /// Write what was done as a script, on exit
     #[arg(long, value_name = "FILE")]
     record: Option<PathBuf>,
@@ -37,6 +40,7 @@ pub(super) struct Play {
 
 impl Play {
     pub(super) fn run(self) -> Result<()> {
+        self.check_that_no_command_was_meant()?;
         let options = self.picture.options(&self.common);
         flags::check_drawable(&options)?;
         self.record.as_deref().map(paths::check_destination).transpose()?;
@@ -59,5 +63,20 @@ impl Play {
                 if self.common.json { output::print_report(&engine.report()?, true) } else { Ok(()) }
             }
         }
+    }
+
+    fn check_that_no_command_was_meant(&self) -> Result<()> {
+        let (first, command_line) = (&self.scene, CommandLine::command());
+        let commands: Vec<_> = command_line.get_subcommands().map(clap::Command::get_name).collect();
+        if commands.contains(&first.as_str()) {
+            bail!(BadUsage::new(format!("flags come after the command: start with `ejecta {first}`")));
+        }
+        if let Some(second) = self.surplus.first() {
+            let commands = commands.join(", ");
+            bail!(BadUsage::new(format!(
+                "`{first}` is not a command ({commands}), so `{second}` cannot follow it; if they are one path, put it in quotes"
+            )));
+        }
+        Ok(())
     }
 }

@@ -24,14 +24,17 @@ pub(crate) enum Source {
 
 impl Source {
     /// A built-in name wins over a file of that name, which `./` then reaches.
-    pub(crate) fn of(name: &str) -> Result<Self, SceneError> {
+    pub(crate) fn of(name: &str) -> Result<Self, BadUsage> {
         let path = Path::new(name);
         let looks_like_a_path = path.extension().is_some() || name.contains(std::path::is_separator);
         match name.parse() {
             Ok(scene) => Ok(Self::BuiltIn(scene)),
             Err(SceneError::Unknown(_)) if looks_like_a_path => Ok(Self::file(path)),
             Err(_) if path.is_file() => Ok(Self::file(path)),
-            Err(error) => Err(error),
+            Err(error @ SceneError::Unknown(_)) => {
+                Err(BadUsage::new(format!("{error}, or give the path of a file")))
+            }
+            Err(error) => Err(BadUsage::new(error)),
         }
     }
 
@@ -87,7 +90,7 @@ pub(crate) fn load_blueprint(name: &str, options: &Options) -> Result<(Arc<Model
 
 fn read(name: &str, options: &Options) -> Result<(SceneInfo, State, Vec<String>)> {
     let scene = SceneInfo { name: name.to_owned(), ..SceneInfo::default() };
-    if let Source::BuiltIn(built_in) = Source::of(name).map_err(BadUsage::new)? {
+    if let Source::BuiltIn(built_in) = Source::of(name)? {
         let built = built_in.build()?;
         let mut state = State::new(built.model, Settings::default());
         state.settings.physics = built.physics;

@@ -10,6 +10,8 @@ fn bad_usage_exits_with_2_and_names_the_value() {
     for (line, words) in [
         ("info nowhere", &["nowhere", "terrain"][..]),
         ("nowhere", &["nowhere", "terrain"]),
+        ("inf castle", &["`inf` is not a command", "info"]),
+        ("--json info castle", &["flags come after the command"]),
         ("info terrain:5000", &["5000"]),
         ("info sphere:15", &["15", "even"]),
         ("info random:8:101", &["101"]),
@@ -72,6 +74,7 @@ fn a_wrong_line_is_named_before_any_of_the_script_runs() {
         ("stamp missing.vox 0 0 0", "missing.vox"),
         ("preview nowhere 0 0 0", "nowhere"),
         ("stamp later.vox 0 0 0\nsave later.vox", "later.vox"),
+        ("stamp out.glb 0 0 0", ".ejecta"),
         ("save out.obj", "out.obj"),
         ("save nowhere/out.vox", "nowhere"),
         ("screenshot out.jpg", "out.jpg"),
