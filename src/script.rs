@@ -32,7 +32,7 @@ impl Script {
         let script = Self { statements: script::parse(&bytes).context(name.clone())?, name };
         let mut saved = Vec::new();
         for Statement { number, line } in &script.statements {
-            check_files(line, &mut saved).with_context(|| script.place(*number))?;
+            check_files(line, &mut saved).map_err(|error| script.failure(*number, &error))?;
         }
         Ok(script)
     }
@@ -62,6 +62,11 @@ impl Script {
         format!("{}: line {number}", self.name)
     }
 
+    /// Only the text is kept: a mistake that would be bad usage on the command line is a failure in a script.
+    fn failure(&self, number: usize, error: &anyhow::Error) -> anyhow::Error {
+        anyhow::anyhow!("{}: {error:#}", self.place(number))
+    }
+
     /// Runs every line, printing reports and warnings as they come.
     pub(crate) fn play(&self, engine: &mut Engine, mut film: Option<&mut Film>, json: bool) -> Result<()> {
         let bar =
@@ -74,8 +79,7 @@ impl Script {
                 }
                 _ => engine.apply(line).map(|applied| applied.report),
             };
-            // Whatever stops a script is a failure of its work, even a mistake that would be bad usage elsewhere.
-            let report = played.map_err(|error| anyhow::anyhow!("{}: {error:#}", self.place(*number)))?;
+            let report = played.map_err(|error| self.failure(*number, &error))?;
             for warning in engine.take_warnings() {
                 output::warn(format_args!("{}: {warning}", self.place(*number)));
             }

@@ -21,7 +21,15 @@ const FOLDER: &str = "ejecta-demo";
 /// How many rays look for something to shoot at. A scene may fill little of the picture.
 const SURVEY_RAYS: usize = 20_000;
 const PEAKS: usize = 2;
-const ROCKETS_A_PEAK: usize = 4;
+/// The shots at a peak, each with how far to its side it is aimed, in radii. Stone outlasts rockets alone.
+const FELLING: [(Tool, f64); 6] = [
+    (Tool::Rocket, -0.4),
+    (Tool::Rocket, 0.4),
+    (Tool::Drill, -0.4),
+    (Tool::Drill, 0.4),
+    (Tool::Drill, -0.3),
+    (Tool::Rocket, 0.0),
+];
 const SCATTERED_SHOTS: usize = 15;
 const TICKS_BETWEEN_SHOTS: u32 = 5;
 
@@ -59,7 +67,7 @@ fn picture_folder() -> Result<PathBuf> {
         .context("cannot make a folder for the pictures; run this in a folder that you can write to")
 }
 
-/// Rockets at the tallest things in view, shots all over the rest, and then time for the dust to settle.
+/// Bursts at the tallest things in view, shots all over the rest, and then time for the dust to settle.
 fn volley(engine: &Engine, camera: Camera) -> Vec<Line> {
     let (eye, size) = (DVec3::from(camera.eye), engine.options().size);
     let mut random = Xoshiro256PlusPlus::seed_from_u64(1);
@@ -69,16 +77,20 @@ fn volley(engine: &Engine, camera: Camera) -> Vec<Line> {
     let in_view: Vec<DVec3> =
         hits.filter(|hit| hit.entry.material != Material::Bedrock).map(|hit| hit.point.into()).collect();
 
-    let at_the_waist = |peak: DVec3| [(Tool::Rocket, peak.with_y(peak.y * 0.4)); ROCKETS_A_PEAK];
+    // Holes grow with their distance, so that they show in a scene of any size.
+    let reach = |target: DVec3| (eye.distance(target) * 0.06).clamp(2.0, 100.0);
+    let at_the_waist = |peak: DVec3| {
+        let waist = peak.with_y(peak.y * 0.45);
+        let sideways = (waist - eye).cross(DVec3::Y).normalize_or_zero() * reach(waist);
+        FELLING.map(|(tool, share)| (tool, waist + sideways * share))
+    };
     let scattered = std::iter::zip(
         [Tool::Drill, Tool::Rocket, Tool::Rocket].into_iter().cycle(),
         in_view.iter().copied(),
     );
     let shots = peaks(&in_view).into_iter().flat_map(at_the_waist).chain(scattered.take(SCATTERED_SHOTS));
     let commands = shots.filter(|&(_, target)| target != eye).flat_map(|(tool, target)| {
-        // Holes grow with their distance, so that they show in a scene of any size.
-        let share = if tool == Tool::Drill { 0.025 } else { 0.045 };
-        let radius = ((eye.distance(target) * share) as u32).clamp(1, 100);
+        let radius = (reach(target) * if tool == Tool::Drill { 0.7 } else { 1.0 }) as u32;
         [
             Command::Shoot { tool, origin: camera.eye, direction: (target - eye).into(), radius },
             Command::Step(TICKS_BETWEEN_SHOTS),

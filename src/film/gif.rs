@@ -14,7 +14,7 @@ use super::FRAMES_PER_SECOND;
 use super::palette::{Colour, quantise};
 
 /// The largest change of a channel, out of 255, that leaves a pixel as it is.
-const TOLERANCE: u8 = 5;
+const TOLERANCE: u8 = 7;
 /// The palette index that means "as in the frame before". The colours come before it.
 const UNCHANGED: u8 = 255;
 

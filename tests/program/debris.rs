@@ -80,6 +80,13 @@ fn a_block_on_one_pillar_falls_unless_collapse_is_off() {
 }
 
 #[test]
+fn the_harbour_script_brings_down_both_towers_in_pieces() {
+    let report = &Sandbox::new().run("harbour", &demo_script("harbour.txt"))[0];
+    // Each is over 290 high. The crane and the lighthouse, which stay, are not.
+    assert!(report["size"][1].as_u64().unwrap() < 290 && number(report, "bodies") > 80, "{report}");
+}
+
+#[test]
 fn the_demo_script_topples_its_tower() {
     let reports = Sandbox::new().run("empty", &demo_script("topple.txt"));
     let (first, last) = (&reports[0], &reports[reports.len() - 1]);
