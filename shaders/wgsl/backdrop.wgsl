@@ -28,8 +28,8 @@ struct Painted {
     @location(0) colour: vec3f,
 }
 
-const COLUMNS = 4u;
-const ROWS = 24u;
+const COLUMNS = 3u;
+const ROWS = 20u;
 
 // Low quality: a coarse grid, coloured at its vertices. Half of the rows lie on each side of the horizon and crowd
 // toward it. Water is opaque, and hides what lies in it by its depth.

@@ -3,9 +3,9 @@
 const SUNLIGHT = vec3f(1.75, 1.36, 0.9);
 const SKYLIGHT = vec3f(0.29, 0.38, 0.56);
 const BOUNCED_LIGHT = vec3f(0.19, 0.16, 0.14);
-const ZENITH = vec3f(0.07, 0.2, 0.56);
+const ZENITH = vec3f(0.06, 0.21, 0.56);
 const COOL_HORIZON = vec3f(0.6, 0.7, 0.84);
-const WARM_HORIZON = vec3f(1.3, 0.98, 0.68);
+const WARM_HORIZON = vec3f(1.25, 1.02, 0.7);
 const DEEP_WATER = vec3f(0.008, 0.07, 0.11);
 
 // The tangent of the sun's radius, as shadows show it, and the widest penumbra, in voxels.
@@ -20,7 +20,7 @@ fn horizon(direction: vec3f) -> vec3f {
 fn sky(direction: vec3f) -> vec3f {
     let height = max(direction.y, 0.0);
     let near_sun = max(dot(direction, frame.sun), 0.0);
-    let halo = SUNLIGHT * 0.03 * height / (1.03 - near_sun);
+    let halo = vec3f(0.036, 0.036, 0.022) * height / (1.03 - near_sun);
     return mix(horizon(direction), (ZENITH + halo) * frame.daylight, 1.22 * height / (height + 0.22));
 }
 
@@ -115,7 +115,7 @@ fn lamplight(position: vec3f, normal: vec3f) -> vec3f {
         let toward = (light.place.xyz - position) / light.place.w;
         let square = dot(toward, toward);
         let window = saturate(1.0 - square);
-        let facing = saturate(0.25 + 0.75 * dot(normal, toward) * inverseSqrt(square + 1e-8));
+        let facing = saturate(0.3 + 0.7 * dot(normal, toward) * inverseSqrt(square + 1e-8));
         sum += light.colour.rgb * (facing * window * window / (1.0 + 24.0 * square));
     }
     return sum;

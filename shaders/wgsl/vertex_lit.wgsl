@@ -2,7 +2,8 @@
 
 fn shade(corner: Corner) -> vec3f {
     let albedo = decode_srgb(stored_colour(corner.look));
-    let light = matt(albedo, glow_of(corner.look), corner.normal, sunlight(corner.normal));
+    let direct = sunlight(corner.normal) + lamplight(corner.position, corner.normal);
+    let light = matt(albedo, glow_of(corner.look), corner.normal, direct);
     return expose(through_haze(light, corner.position).rgb);
 }
 

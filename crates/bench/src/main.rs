@@ -4,6 +4,7 @@ mod carve;
 mod collapse;
 mod debris;
 mod files;
+mod frames;
 mod heap;
 mod hull;
 mod memory;
@@ -48,6 +49,8 @@ const SUITES: &[(&str, Suite)] = &[
     ("collapse", collapse::run),
     ("support", support::run),
     ("debris", debris::run),
+    ("preview", frames::preview),
+    ("cave", frames::cave),
 ];
 
 /// Measures Ejecta beside its peers. Build it with --release.

@@ -26,19 +26,28 @@ impl Camera {
     /// Shows the whole of `region` from above its −X, +Z corner, as large as it fits in a picture of `size`.
     pub fn framing(region: Region, size: [u32; 2]) -> Self {
         let (centre, half_size) = centre_and_half_size(region);
-        let away = heading(-0.6, 0.36);
-        let mut camera = Camera::new((centre + away).into(), centre.into());
-        let [right, up, _] = camera.basis();
-        let slope = camera.half_extent(size) * FILL;
-        // The top and the bottom of the picture are planes that touch the box. The eye lies where they meet, which
-        // centres the box better than aiming at its middle does.
+        // The flatter the box, the more of its top there is to see.
+        let flatness = 1.0 - (2.0 * half_size.y / half_size.x.max(half_size.z)).min(1.0);
+        let away = heading(-0.6, 0.34 + 0.5 * flatness);
+        let level = Camera::new(away.into(), [0.0; 3]);
+        let [right, up, _] = level.basis();
+        let slope = level.half_extent(size) * FILL;
+        // How far back a camera must be if a picture reaching `slope` toward `side` is to hold the box.
         let touch = |side: DVec3, slope: f64| half_size.dot((side / slope + away).abs());
-        let (top, bottom) = (touch(up, slope.y), touch(-up, slope.y));
-        let (east, west) = (touch(right, slope.x), touch(-right, slope.x));
-        let target = centre + up * (top - bottom) * slope.y / 2.0 + right * (east - west) * slope.x / 2.0;
-        camera.target = target.into();
-        camera.eye = (target + away * (top + bottom).max(east + west) / 2.0).into();
-        camera
+        let needed = |side: DVec3, slope: f64| touch(side, slope).midpoint(touch(-side, slope));
+        let distance = needed(right, slope.x).max(needed(up, slope.y));
+        // Along each axis, narrow the picture until both of its edges touch the box, and stand where they meet. That
+        // centres the box better than aiming at its middle does.
+        let shift = |side: DVec3, widest: f64| {
+            let halve = |(tight, loose): (f64, f64), _| {
+                let slope = tight.midpoint(loose);
+                if needed(side, slope) > distance { (slope, loose) } else { (tight, slope) }
+            };
+            let (_, slope) = (0..32).fold((0.0, widest), halve);
+            side * (touch(side, slope) - touch(-side, slope)) * slope / 2.0
+        };
+        let target = centre + shift(right, slope.x) + shift(up, slope.y);
+        Camera::new((target + away * distance).into(), target.into())
     }
 
     /// Looks at the middle of `region` from a distance at which all of it is in frame at every `azimuth`. Angles are

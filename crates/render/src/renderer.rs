@@ -109,7 +109,9 @@ impl Renderer {
     /// The coarse meshes of the world that `frame` would use, nearest first, for
     /// [`Hull::request_coarse`](ejecta_hull::Hull::request_coarse). Until one arrives, finer ones are drawn.
     pub fn wanted_coarse(&self, frame: &Frame) -> Vec<MeshKey> {
-        Lens::new(&frame.camera, frame.size).viewer_for(frame).wanted_coarse(&self.store)
+        Lens::new(&frame.camera, frame.size)
+            .viewer_for(frame, &self.store.world().cells)
+            .wanted_coarse(&self.store)
     }
 
     /// Draws the whole of `frame` into `picture`, and submits the work. `picture` must be a render attachment of
@@ -124,7 +126,8 @@ impl Renderer {
         let size = frame.size.map(|side| side * samples);
         let light = frame.is_detailed().then(|| self.light.sized(&device, size));
         let (colour, depth) = (light.as_ref().unwrap_or(picture), self.depth.sized(&device, size));
-        self.prepare_passes(passes, frame, samples, &Target::new(colour.texture().format(), DEPTH_FORMAT));
+        let target = Target { is_blank: true, ..Target::new(colour.texture().format(), DEPTH_FORMAT) };
+        self.prepare_passes(passes, frame, samples, &target);
         let attachments = (Some((colour, Color::BLACK)), Some((&depth, LoadOp::Clear(0.0))));
         self.scene.draw(&mut passes.begin("scene", attachments.0, attachments.1, light.is_none()));
         if let Some(light) = &light {

@@ -22,12 +22,14 @@ pub struct Target {
     pub near: f32,
     /// Distance to the far plane, in voxels, if there is one.
     pub far: Option<f32>,
+    /// Whether the pass is the renderer's own, so that nothing has been drawn in it before.
+    pub(crate) is_blank: bool,
 }
 
 impl Target {
     /// One sample a pixel and reversed depth, from a twentieth of a voxel to infinity. Clear its depth to 0.
     pub fn new(colour: TextureFormat, depth: TextureFormat) -> Self {
-        Target { colour, depth, samples: 1, reversed_depth: true, near: 0.05, far: None }
+        Target { colour, depth, samples: 1, reversed_depth: true, near: 0.05, far: None, is_blank: false }
     }
 
     /// The `a` and `b` for which the depth buffer holds `a + b / depth`.

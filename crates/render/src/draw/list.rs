@@ -212,7 +212,7 @@ impl DrawList {
         facing: u8,
         placement: u32,
     ) {
-        for list in mesh.lists(layers, facing) {
+        for (.., list) in mesh.lists(layers, facing) {
             self.switch(context, program, Some(&mesh.slot.group));
             let quads = mesh.slot.first() + list.start..mesh.slot.first() + list.end;
             self.triangles += 2 * u64::from(list.end - list.start);

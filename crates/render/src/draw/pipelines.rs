@@ -37,7 +37,10 @@ enum Merge {
     /// Premultiplied, and leaving the depth as it is.
     Translucent,
     DepthOnly,
+    /// Whatever the depth, and replacing that too.
     Replace,
+    /// Whatever the depth, and leaving it as it is.
+    Paint,
 }
 
 impl Program {
@@ -59,6 +62,7 @@ impl Program {
         Self { vertex: "erase", input: Input::Nothing, merge: Merge::Replace, ..Self::SHADOW };
     pub(super) const PAINTED_BACKDROP: Self =
         Self::new(Stage::Backdrop, "grid", "painted", Input::Nothing, Merge::Opaque);
+    pub(super) const UNDERCOAT: Self = Self { merge: Merge::Paint, ..Self::PAINTED_BACKDROP };
     pub(super) const BACKDROP: Self =
         Self::new(Stage::Backdrop, "far_plane", "sky_and_ground", Input::Nothing, Merge::Opaque);
     pub(super) const WATER: Self =
@@ -207,9 +211,9 @@ impl Pipelines {
             },
             depth_stencil: output.depth.map(|format| wgpu::DepthStencilState {
                 format,
-                depth_write_enabled: Some(program.merge != Merge::Translucent),
+                depth_write_enabled: Some(!matches!(program.merge, Merge::Translucent | Merge::Paint)),
                 depth_compare: Some(match (program.merge, output.reversed_depth) {
-                    (Merge::Replace, _) => CompareFunction::Always,
+                    (Merge::Replace | Merge::Paint, _) => CompareFunction::Always,
                     (_, true) => CompareFunction::GreaterEqual,
                     (_, false) => CompareFunction::LessEqual,
                 }),

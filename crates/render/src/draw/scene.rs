@@ -15,7 +15,7 @@ use crate::{Frame, Style, Target, View};
 /// Seconds for which a rebuilt mesh stands out in the `meshes` view.
 const FLASH_SECONDS: f64 = 0.5;
 /// Two triangles for each cell of the grid in `backdrop.wgsl`.
-const BACKDROP_GRID_VERTICES: u32 = 6 * 4 * 24;
+const BACKDROP_GRID_VERTICES: u32 = 6 * 3 * 20;
 
 const SURFACE: [Layer; 2] = [Layer::Opaque, Layer::Glass];
 const NOT_GLASS: [Layer; 2] = [Layer::Opaque, Layer::BehindGlass];
@@ -83,11 +83,11 @@ impl ScenePass {
     ) {
         let frame = sources.frame;
         let uniforms = self.begin(context, sources, lens, target);
-        let opaque = if frame.view == View::Shaded { &NOT_GLASS } else { &SURFACE };
-        let mut meshes = lens.viewer_for(frame).select(sources.store, sources.caps);
+        let opaque = opaque_layers(frame.view);
+        let mut meshes =
+            lens.viewer_for(frame, &sources.store.world().cells).select(sources.store, sources.caps);
         self.quads_in_frustum =
             meshes.iter().map(|mesh| u64::from(mesh.packed.count(opaque, ALL_DIRECTIONS))).sum();
-        let recoloured = matches!(frame.view, View::Nodes | View::Load);
         // What is cut away hides nothing, and samples that are not pixel centres are not tracked.
         if frame.culling && frame.cutaway.is_none() && target.samples == 1 {
             self.occlusion.cull(&mut meshes, lens, target.near, opaque, &mut self.list.listed.items);
@@ -99,49 +99,24 @@ impl ScenePass {
         );
         self.place(&meshes, frame, lens);
 
-        let is_preview = |mesh: &Candidate| mesh.style == Style::Preview && frame.view != View::Normals;
-        let numbered = || meshes.iter().enumerate().map(|(index, mesh)| (index as u32, mesh));
-        for (index, mesh) in numbered().filter(|(_, mesh)| !is_preview(mesh)) {
-            let copy =
-                mesh.world_mesh().filter(|_| recoloured).and_then(|_| overlay.get(mesh.key.cell.into()));
-            let needs_pixels =
-                || self.list.placements.items[index as usize].marks != 0 || uniforms.lights_up(&mesh.bounds);
-            let program = match frame.view {
-                View::Shaded if frame.is_detailed() || needs_pixels() => Program::PIXEL_LIT,
-                View::Shaded if uniforms.shows_grain(&mesh.bounds) => Program::GRAINED,
-                View::Shaded => Program::PLAIN,
-                View::Wireframe => Program::WIREFRAME,
-                View::Meshes => Program::MESHES,
-                View::Nodes | View::Load if copy.is_some() => Program::RECOLOURED,
-                View::Nodes | View::Load => Program::GREY,
-                View::Normals => Program::NORMALS,
-            };
-            match (copy, &mesh.listed) {
-                (None, Some(indices)) => {
-                    self.list.listed(context, program, mesh.packed, indices.clone(), index)
-                }
-                _ => {
-                    self.list.quads(context, program, copy.unwrap_or(mesh.packed), opaque, mesh.facing, index)
-                }
-            }
+        if frame.view == View::Normals {
+            self.opaque(context, frame, &meshes, overlay, &uniforms);
+            return self.list.end(context);
         }
-        if frame.view != View::Normals {
-            gather_sprites(frame, lens, &mut self.list.blocks.items, &mut self.list.puffs.items);
-            self.list.blocks(context);
+        // Where much of it will show, a software driver paints all of the backdrop faster than it tests for depth.
+        let from_outside = sources.store.world().cells.distance_to(lens.eye.as_vec3()) > 0.0;
+        let is_plain = frame.environment.backdrop && !frame.is_detailed() && frame.water_in_view().is_none();
+        let undercoat = target.is_blank && is_plain && from_outside;
+        if undercoat {
+            self.list.vertices(context, Program::UNDERCOAT, None, BACKDROP_GRID_VERTICES);
+        }
+        self.opaque(context, frame, &meshes, overlay, &uniforms);
+        gather_sprites(frame, lens, &mut self.list.blocks.items, &mut self.list.puffs.items);
+        self.list.blocks(context);
+        if frame.environment.backdrop && !undercoat {
             self.surroundings(context, frame, reflection);
-            for (index, mesh) in
-                numbered().rev().filter(|(_, mesh)| frame.view == View::Shaded && !is_preview(mesh))
-            {
-                self.list.quads(context, Program::GLASS, mesh.packed, &[Layer::Glass], mesh.facing, index);
-            }
-            self.list.puffs(context);
-            // Its depth goes first, so that only the nearest faces of a preview are blended.
-            for program in [Program::PREVIEW_DEPTH, Program::PREVIEW] {
-                for (index, mesh) in numbered().filter(|(_, mesh)| is_preview(mesh)) {
-                    self.list.quads(context, program, mesh.packed, &SURFACE, mesh.facing, index);
-                }
-            }
         }
+        self.translucent(context, frame, &meshes);
         self.list.end(context);
     }
 
@@ -154,11 +129,12 @@ impl ScenePass {
         target: &Target,
     ) {
         self.begin(context, sources, lens, target);
-        let mut meshes = lens.viewer_for(sources.frame).select(sources.store, sources.caps);
+        let mut meshes =
+            lens.viewer_for(sources.frame, &sources.store.world().cells).select(sources.store, sources.caps);
         let water = sources.frame.environment.water_level.unwrap_or(0.0) - lens.eye.y as f32;
         meshes.retain(|mesh| mesh.style == Style::Solid && mesh.bounds.max.y > water);
         self.place(&meshes, sources.frame, lens);
-        for (index, mesh) in (0..).zip(&meshes) {
+        for (index, mesh) in numbered(&meshes) {
             self.list.quads(context, Program::MIRRORED, mesh.packed, &SURFACE, mesh.facing, index);
         }
         self.list.end(context);
@@ -195,10 +171,55 @@ impl ScenePass {
         }));
     }
 
-    fn surroundings(&mut self, context: &mut Context, frame: &Frame, reflection: Option<&TextureView>) {
-        if !frame.environment.backdrop {
-            return;
+    fn opaque(
+        &mut self,
+        context: &mut Context,
+        frame: &Frame,
+        meshes: &[Candidate],
+        overlay: &Overlay,
+        uniforms: &Uniforms,
+    ) {
+        for (index, mesh) in
+            numbered(meshes).filter(|(_, mesh)| mesh.style == Style::Solid || frame.view == View::Normals)
+        {
+            let copy = mesh.world_mesh().and_then(|_| overlay.get(mesh.key.cell.into()));
+            let is_scorched = self.list.placements.items[index as usize].marks != 0;
+            let program = match frame.view {
+                View::Shaded if frame.is_detailed() || is_scorched => Program::PIXEL_LIT,
+                View::Shaded if uniforms.shows_grain(&mesh.bounds) => Program::GRAINED,
+                View::Shaded => Program::PLAIN,
+                View::Wireframe => Program::WIREFRAME,
+                View::Meshes => Program::MESHES,
+                View::Nodes | View::Load if copy.is_some() => Program::RECOLOURED,
+                View::Nodes | View::Load => Program::GREY,
+                View::Normals => Program::NORMALS,
+            };
+            if let (None, Some(indices)) = (copy, &mesh.listed) {
+                self.list.listed(context, program, mesh.packed, indices.clone(), index);
+            } else {
+                let packed = copy.unwrap_or(mesh.packed);
+                self.list.quads(context, program, packed, opaque_layers(frame.view), mesh.facing, index);
+            }
         }
+    }
+
+    fn translucent(&mut self, context: &mut Context, frame: &Frame, meshes: &[Candidate]) {
+        let styled = |style| numbered(meshes).filter(move |(_, mesh)| mesh.style == style);
+        if frame.view == View::Shaded {
+            for (index, mesh) in styled(Style::Solid).rev() {
+                self.list.quads(context, Program::GLASS, mesh.packed, &[Layer::Glass], mesh.facing, index);
+            }
+        }
+        self.list.puffs(context);
+        // Its depth goes first, so that only the nearest faces of a preview are blended.
+        for program in [Program::PREVIEW_DEPTH, Program::PREVIEW] {
+            for (index, mesh) in styled(Style::Preview) {
+                self.list.quads(context, program, mesh.packed, &SURFACE, mesh.facing, index);
+            }
+        }
+    }
+
+    fn surroundings(&mut self, context: &mut Context, frame: &Frame, reflection: Option<&TextureView>) {
         if !frame.is_detailed() {
             return self.list.vertices(context, Program::PAINTED_BACKDROP, None, BACKDROP_GRID_VERTICES);
         }
@@ -208,4 +229,14 @@ impl ScenePass {
             self.list.vertices(context, Program::WATER, Some(&group), 3);
         }
     }
+}
+
+/// Only the shaded view sees through glass.
+fn opaque_layers(view: View) -> &'static [Layer] {
+    if view == View::Shaded { &NOT_GLASS } else { &SURFACE }
+}
+
+/// Each mesh with the index of its placement.
+fn numbered<'a>(meshes: &'a [Candidate]) -> impl DoubleEndedIterator<Item = (u32, &'a Candidate<'a>)> {
+    (0..meshes.len() as u32).zip(meshes)
 }

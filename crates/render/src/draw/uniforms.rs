@@ -18,7 +18,7 @@ pub(crate) const MAX_SCORCH_MARKS: usize = 127;
 const HAZE_DISTANCE: f32 = 4500.0;
 const UNDERGROUND_HAZE_DISTANCE: f32 = 420.0;
 const LAMP_REACH: f32 = 230.0;
-const LAMP_COLOUR: Vec3 = Vec3::new(2.6, 2.1, 1.5);
+const LAMP_COLOUR: Vec3 = Vec3::new(2.1, 1.7, 1.2);
 const PENUMBRA_TAPS: u32 = 8;
 /// At low quality a voxel of fewer pixels than this has no grain.
 const LEAST_GRAINED_PIXELS: f32 = 3.0;
@@ -64,7 +64,7 @@ impl Uniforms {
         let eye = lens.eye.as_vec3();
         let enclosed = frame.environment.underground && frame.view == View::Shaded;
         let (daylight, gloom, haze) = if enclosed && frame.cutaway.is_some() {
-            (0.0, 0.3, HAZE_DISTANCE)
+            (0.0, 0.55, HAZE_DISTANCE)
         } else if enclosed && world.distance_to(eye) == 0.0 {
             (0.0, 0.035, UNDERGROUND_HAZE_DISTANCE)
         } else if world.is_empty() {
@@ -110,13 +110,6 @@ impl Uniforms {
     pub(super) fn shows_grain(&self, bounds: &Bounds) -> bool {
         (bounds.centre().dot(self.forward) - bounds.reach_along(self.forward)) * LEAST_GRAINED_PIXELS
             < self.focal
-    }
-
-    /// Whether a lamp or a flash reaches a box that is measured from the eye.
-    pub(super) fn lights_up(&self, bounds: &Bounds) -> bool {
-        self.lights[..self.light_count as usize]
-            .iter()
-            .any(|light| bounds.distance_to(light.position) < light.reach)
     }
 }
 

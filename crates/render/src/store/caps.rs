@@ -10,7 +10,7 @@ use super::{Pool, Store, Usage};
 use crate::bounds::Bounds;
 
 /// Cut rock is dark and plain, as in an architect's section, so that the rooms stand out.
-const COLOUR: [u8; 3] = [58, 54, 56];
+const COLOUR: [u8; 3] = [62, 64, 76];
 
 pub(crate) struct Caps {
     pool: Pool,

@@ -14,7 +14,7 @@ const MESH_LEVEL: u8 = 5;
 
 /// By a leaf's level, from single voxels up. Larger leaves take the last.
 const LEAF_COLOURS: [[u8; 3]; 8] = [
-    [235, 90, 80],
+    [232, 205, 190],
     [245, 160, 70],
     [240, 220, 90],
     [120, 205, 110],

@@ -5,13 +5,18 @@ use std::ops::Range;
 use bytemuck::{Pod, Zeroable};
 use ejecta_hull::{Layer, Quad};
 use ejecta_octree::{Direction, Entry, Material, Palette};
-use glam::UVec3;
+use glam::{UVec3, Vec3A};
 
 use super::pool::{Pool, Slot};
 use crate::RenderError;
 use crate::bounds::Bounds;
 
 pub(crate) const LAYERS: [Layer; 3] = [Layer::Opaque, Layer::Glass, Layer::BehindGlass];
+
+/// The order of a layer's lists, and of the bits that choose among them. Of the three that usually face the eye, at least two are then neighbours in six
+/// cases out of eight, and go in one draw call.
+const DIRECTIONS: [Direction; 6] =
+    [Direction::PosX, Direction::PosY, Direction::PosZ, Direction::NegX, Direction::NegY, Direction::NegZ];
 
 /// A quad's place and size within its mesh. Its width runs along the axis after its normal's, and its height along
 /// the one after that.
@@ -87,10 +92,13 @@ pub(crate) struct PackedQuad {
 pub(crate) struct PackedMesh {
     pub(crate) slot: Slot,
     starts: [u32; 19],
+    /// A bit for each list that is not empty.
+    filled: u32,
     /// Around its quads, in its own units.
     pub(crate) bounds: Bounds,
-    /// For each direction, the plane of its hindmost quad: from behind that, all of them face away.
-    pub(crate) hindmost: [u8; 6],
+    /// For the positive directions and then the negative, the plane of the hindmost quad: from behind that, all of
+    /// them face away.
+    pub(crate) hindmost: [Vec3A; 2],
     /// Unit faces for each quad.
     pub(crate) mean_area: f32,
 }
@@ -103,9 +111,9 @@ impl PackedMesh {
     ) -> Result<Option<Self>, RenderError> {
         let mut quads = Vec::with_capacity(1024);
         let mut starts = [0; 19];
-        let mut hindmost = Direction::ALL.map(|direction| if direction.is_positive() { 32 } else { 0 });
+        let mut hindmost = [UVec3::splat(32), UVec3::ZERO];
         let (mut min, mut max, mut area) = (UVec3::MAX, UVec3::ZERO, 0);
-        for (list, direction) in Direction::ALL.into_iter().cycle().take(18).enumerate() {
+        for (list, direction) in DIRECTIONS.into_iter().cycle().take(18).enumerate() {
             fill(LAYERS[list / 6], direction, &mut quads);
             starts[list + 1] = quads.len() as u32;
             let axis = direction.axis();
@@ -117,7 +125,7 @@ impl PackedMesh {
                 high = high.max(corner + along_width * width + along_height * height);
                 area += width * height;
             }
-            let plane: &mut u32 = &mut hindmost[direction.index()];
+            let plane = &mut hindmost[usize::from(!direction.is_positive())][axis];
             *plane = if direction.is_positive() { low[axis].min(*plane) } else { high[axis].max(*plane) };
             (min, max) = (min.min(low), max.max(high));
         }
@@ -127,33 +135,31 @@ impl PackedMesh {
         Ok(Some(PackedMesh {
             slot: pool.upload(&quads)?,
             starts,
+            filled: (0..18).map(|list| u32::from(starts[list] != starts[list + 1]) << list).sum(),
             bounds: Bounds { min: min.as_vec3(), max: max.as_vec3() },
-            hindmost: hindmost.map(|plane| plane as u8),
+            hindmost: hindmost.map(|planes| planes.as_vec3a()),
             mean_area: area as f32 / quads.len() as f32,
         }))
     }
 
-    /// Where one list lies among the mesh's quads.
+    /// The lists of `layers` whose direction has its bit set in `facing`, but for the empty ones, and where each lies
+    /// among the mesh's quads.
     #[inline]
-    pub(crate) fn list(&self, layer: Layer, direction: usize) -> Range<u32> {
-        let first = match layer {
-            Layer::Opaque => 0,
-            Layer::Glass => 6,
-            Layer::BehindGlass => 12,
-        };
-        self.starts[first + direction]..self.starts[first + direction + 1]
-    }
-
-    /// The lists of `layers` whose direction has its bit set in `facing`, without the empty ones.
-    pub(crate) fn lists(&self, layers: &[Layer], facing: u8) -> impl Iterator<Item = Range<u32>> {
-        let directions = (0..6).filter(move |direction| facing >> direction & 1 != 0);
-        layers
-            .iter()
-            .flat_map(move |&layer| directions.clone().map(move |direction| self.list(layer, direction)))
-            .filter(|list| !list.is_empty())
+    pub(crate) fn lists(
+        &self,
+        layers: &[Layer],
+        facing: u8,
+    ) -> impl Iterator<Item = (Layer, Direction, Range<u32>)> {
+        let wanted = (0..3).filter(|&layer| layers.contains(&LAYERS[layer]));
+        let mut lists = wanted.fold(0, |bits, layer| bits | u32::from(facing) << (6 * layer)) & self.filled;
+        std::iter::from_fn(move || {
+            let list = std::num::NonZero::new(lists)?.trailing_zeros() as usize;
+            lists &= lists - 1;
+            Some((LAYERS[list / 6], DIRECTIONS[list % 6], self.starts[list]..self.starts[list + 1]))
+        })
     }
 
     pub(crate) fn count(&self, layers: &[Layer], facing: u8) -> u32 {
-        self.lists(layers, facing).map(|list| list.end - list.start).sum()
+        self.lists(layers, facing).map(|(.., list)| list.end - list.start).sum()
     }
 }

@@ -3,7 +3,11 @@
 use glam::{DVec3, Mat3, Mat4, Vec2, Vec3, Vec4};
 
 use super::{Sight, Viewer};
+use crate::bounds::Bounds;
 use crate::{Camera, Frame};
+
+/// Above low quality, a world no wider than this is not resampled: smoothed edges would show the loss, for little gain.
+const SMALL_WORLD: f32 = 1000.0;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Lens {
@@ -79,16 +83,18 @@ impl Lens {
         Mat3::from_cols(x * half_size.x, y * half_size.y, w).transpose()
     }
 
-    pub(crate) fn viewer_for(&self, frame: &Frame) -> Viewer {
+    /// `world` is around the world's meshes.
+    pub(crate) fn viewer_for(&self, frame: &Frame, world: &Bounds) -> Viewer {
         let [x, y, w] = self.rows();
         // A pixel to spare, as quads are drawn slightly larger than they are.
         let spare = 1.0 + 1.0 / self.half_size();
         let planes = [w * spare.x + x, w * spare.x - x, w * spare.y + y, w * spare.y - y];
+        // Coarse meshes would not meet the caps of a cut-away.
+        let is_small = world.half_size().max_element() <= SMALL_WORLD / 2.0;
+        let may_resample = frame.lod && frame.cutaway.is_none() && !(frame.is_detailed() && is_small);
         Viewer {
             culling: frame.culling,
-            // Coarse meshes would not meet the caps of a cut-away.
-            detail_distance: (frame.lod && frame.cutaway.is_none())
-                .then(|| self.detail_distance(frame.size[1])),
+            detail_distance: may_resample.then(|| self.detail_distance(frame.size[1])),
             cutaway: frame.cutaway,
             previews: true,
             ..Viewer::new(self.eye, Sight::FromOrigin, planes.map(|normal| Vec4::from((normal, 0.0))))

@@ -7,7 +7,7 @@ mod raster;
 mod sieve;
 
 use ejecta_hull::{MAX_LEVEL, Mesh, MeshKey, VolumeId};
-use glam::{DVec3, IVec3, Mat3, Vec3, Vec4};
+use glam::{DVec3, IVec3, Mat3, Vec3, Vec3A, Vec4};
 
 pub(crate) use lens::Lens;
 pub(crate) use occlusion::Occlusion;
@@ -16,7 +16,7 @@ use crate::bounds::Bounds;
 use crate::store::{Caps, PackedMesh, Resident, Store, Volume};
 use crate::{Style, Transform};
 
-/// A bit for each direction.
+/// A bit for each of +X, +Y, +Z, −X, −Y and −Z.
 pub(crate) const ALL_DIRECTIONS: u8 = 0b11_1111;
 
 /// The vertex shader moves each edge of a quad out by so many pixels, but by no more than so many of its mesh's units.
@@ -36,6 +36,9 @@ pub(crate) enum Sight {
 pub(crate) struct Viewer {
     /// What positions are measured from.
     origin: DVec3,
+    /// The cell that holds the origin, and where it is in that cell.
+    cell: Vec3A,
+    within_cell: Vec3A,
     sight: Sight,
     /// All that it sees lies on the positive side of each.
     planes: [Vec4; 4],
@@ -80,12 +83,23 @@ impl<'a> Candidate<'a> {
 
 impl Viewer {
     pub(crate) fn new(origin: DVec3, sight: Sight, planes: [Vec4; 4]) -> Self {
-        Viewer { origin, sight, planes, culling: true, detail_distance: None, cutaway: None, previews: false }
+        let cell = (origin / 32.0).floor();
+        Viewer {
+            origin,
+            cell: cell.as_vec3a(),
+            within_cell: (origin - cell * 32.0).as_vec3a(),
+            sight,
+            planes,
+            culling: true,
+            detail_distance: None,
+            cutaway: None,
+            previews: false,
+        }
     }
 
     /// The meshes to draw, nearest first, in an order that does not depend on which others there are.
     pub(crate) fn select<'a>(&self, store: &'a Store, caps: &'a Caps) -> Vec<Candidate<'a>> {
-        let mut found = Vec::new();
+        let mut found = Vec::with_capacity(256);
         let world = store.world();
         if self.shows(world) {
             self.descend_world(store, &mut |key| {
@@ -207,31 +221,28 @@ impl Viewer {
                 candidate.ceiling = (height as f32 - corner.y as f32) / unit;
             }
         }
-        let eye_cell = (self.origin / 32.0).floor().as_vec3();
-        let nearest_cell = match candidate.world_mesh() {
-            Some(_) => IVec3::from(key.cell).as_vec3(),
-            None => ((bounds.grown(unit).nearest_to(Vec3::ZERO).as_dvec3() + self.origin) / 32.0)
-                .floor()
-                .as_vec3(),
+        let cells_away = match candidate.world_mesh() {
+            Some(_) => Vec3A::from(IVec3::from(key.cell).as_vec3()) - self.cell,
+            None => {
+                ((Vec3A::from(bounds.grown(unit).nearest_to(Vec3::ZERO)) + self.within_cell) / 32.0).floor()
+            }
         };
-        candidate.rank = (nearest_cell - eye_cell).abs().element_sum() as i32;
+        candidate.rank = cells_away.abs().element_sum() as i32;
         Some(candidate)
     }
 
     fn facing(&self, packed: &PackedMesh, axes: &Mat3, origin: Vec3) -> u8 {
-        // Rounding may turn a quad that is all but edge-on toward the eye.
-        let doubt = 0.02 * origin.length().max(1.0).sqrt();
-        (0..6).fold(0, |facing, direction| {
-            let axis = axes.col(direction / 2);
-            let sign = if direction % 2 == 0 { 1.0 } else { -1.0 };
-            let faces = match self.sight {
-                Sight::FromOrigin => {
-                    let plane = origin + axis * f32::from(packed.hindmost[direction]);
-                    sign * axis.dot(plane) < doubt * axis.length()
-                }
-                Sight::FromAfar(toward) => sign * axis.dot(toward) > 0.0,
-            };
-            facing | u8::from(faces) << direction
-        })
+        let local = |along: Vec3| Vec3A::from(axes.transpose() * along);
+        let (positive, negative) = match self.sight {
+            Sight::FromOrigin => {
+                let eye = local(-origin) / axes.x_axis.length_squared();
+                // Rounding may turn a quad that is all but edge-on toward the eye.
+                let doubt = 0.02 + 1e-3 * eye.abs().max_element();
+                let [positive, negative] = packed.hindmost;
+                ((eye + doubt).cmpgt(positive), (eye - doubt).cmplt(negative))
+            }
+            Sight::FromAfar(toward) => (local(toward).cmpgt(Vec3A::ZERO), local(toward).cmplt(Vec3A::ZERO)),
+        };
+        (positive.bitmask() | negative.bitmask() << 3) as u8
     }
 }

@@ -8,7 +8,7 @@ use std::collections::VecDeque;
 use std::ops::Range;
 use std::thread;
 
-use ejecta_hull::Layer;
+use ejecta_hull::{Layer, VolumeId};
 use glam::Vec3;
 
 use super::coverage::{Coverage, Strip};
@@ -89,7 +89,7 @@ impl Occlusion {
         indices: &mut Vec<u32>,
     ) {
         // Only the world hides things.
-        if candidates.iter().all(|mesh| mesh.world_mesh().is_none()) {
+        if candidates.iter().all(|mesh| mesh.key.volume != VolumeId::WORLD) {
             return;
         }
         let task = Task { candidates, lens, screen: Screen::new(lens, near), opaque, effort: self.effort };
@@ -122,7 +122,8 @@ impl Occlusion {
                     both
                 }
             };
-            mesh.listed = Some(list_triangles(mesh.packed.lists(opaque, mesh.facing), triangles, indices));
+            let quads = mesh.packed.lists(opaque, mesh.facing).flat_map(|(.., list)| list);
+            mesh.listed = Some(list_triangles(quads, triangles, indices));
             true
         });
     }
@@ -182,15 +183,11 @@ impl Half {
     }
 }
 
-/// Appends the vertices of the `triangles` that were picked from the quads of `lists`, and says where they went.
-fn list_triangles(
-    lists: impl Iterator<Item = Range<u32>>,
-    triangles: &[u8],
-    indices: &mut Vec<u32>,
-) -> Range<u32> {
+/// Appends the vertices of the `triangles` that were picked from `quads`, and says where they went.
+fn list_triangles(quads: impl Iterator<Item = u32>, triangles: &[u8], indices: &mut Vec<u32>) -> Range<u32> {
     let (start, mut end) = (indices.len(), indices.len());
     indices.resize(start + 6 * triangles.len(), 0);
-    for (quad, &picked) in lists.flatten().zip(triangles) {
+    for (quad, &picked) in quads.zip(triangles) {
         // Corners 0, 1, 2 make the first triangle, and 2, 1, 3 the second. Both are written, and what is not wanted
         // is written over, which is cheaper than guessing wrong.
         let (first, skip) = (4 * quad, u32::from(picked == 0b10));
@@ -206,4 +203,45 @@ fn list_triangles(
     }
     indices.truncate(end);
     start as u32..end as u32
+}
+
+#[cfg(test)]
+mod tests {
+    use ejecta_hull::{Hull, Mode};
+    use ejecta_octree::{Ball, Entry, Id, Material, Model, Region};
+
+    use super::*;
+    use crate::store::{Caps, Pool, Store};
+    use crate::{Camera, Frame, Gpu};
+
+    /// The picture tests exercise the effort of the adapter that they run on. This one checks both against each other.
+    #[test]
+    fn with_a_gpus_effort_a_room_still_hides_the_world_and_nothing_visible_is_lost() {
+        let mut model = Model::default();
+        let stone = model.palette.add(Entry::new([99; 3], Material::Stone)).unwrap();
+        for ball in Region::new([-6, 0, -12], [6, 3, 0]).points() {
+            model.tree.fill(&Ball::new(ball.map(|along| along * 40 + 10), 9), stone);
+        }
+        model.tree.fill(&Region::new([-40, 0, -10], [40, 50, 60]), stone);
+        model.tree.fill(&Region::new([-39, 1, -9], [39, 49, 59]), Id::EMPTY);
+        model.tree.fill(&Region::new([8, 18, -10], [14, 24, -9]), Id::EMPTY);
+        let gpu = Gpu::open(None).unwrap();
+        let layouts = crate::draw::Context::new(&gpu.device, &gpu.queue).layouts;
+        let pool = || Pool::new(&gpu.device, &gpu.queue, &layouts.quads);
+        let (mut store, caps, mut hull) = (Store::new(pool()), Caps::new(pool()), Hull::new(0, Mode::Greedy));
+        hull.add_volume(VolumeId::WORLD, &model);
+        hull.finish().unwrap().iter().for_each(|batch| store.apply(batch).unwrap());
+
+        let frame = Frame::new(Camera::new([3.0, 20.0, 40.0], [0.0, 20.0, 0.0]), [1280, 720]);
+        let lens = Lens::new(&frame.camera, frame.size);
+        let in_frustum = lens.viewer_for(&frame, &store.world().cells).select(&store, &caps).len();
+        let [light, thorough] = [false, true].map(|software| {
+            let mut meshes = lens.viewer_for(&frame, &store.world().cells).select(&store, &caps);
+            Occlusion::new(software).cull(&mut meshes, &lens, 0.05, &[Layer::Opaque], &mut Vec::new());
+            meshes.iter().map(|mesh| mesh.key.cell).collect::<Vec<_>>()
+        });
+        assert!(thorough.iter().any(|cell| cell[2] < -1), "the window shows something");
+        assert!(thorough.iter().all(|cell| light.contains(cell)));
+        assert!(light.len() * 5 <= in_frustum, "{} of {in_frustum}", light.len());
+    }
 }

@@ -168,26 +168,19 @@ impl Planes {
 impl Sieve<'_> {
     pub(super) fn mesh(&mut self, candidate: &Candidate, mesh: &Mesh, layers: &[Layer]) {
         let mut batch = Vec::with_capacity(BATCH);
-        for &layer in layers {
-            for direction in Direction::ALL.into_iter().filter(|way| candidate.facing >> way.index() & 1 != 0)
-            {
-                let list = mesh.quads(layer, direction);
-                if list.is_empty() {
-                    continue;
+        for (layer, direction, _) in candidate.packed.lists(layers, candidate.facing) {
+            let planes = Planes::new(self.screen, candidate, direction);
+            for quads in mesh.quads(layer, direction).chunks(BATCH) {
+                batch.clear();
+                for &quad in quads {
+                    batch.push(planes.project(self.screen, quad));
                 }
-                let planes = Planes::new(self.screen, candidate, direction);
-                for quads in list.chunks(BATCH) {
-                    batch.clear();
-                    for &quad in quads {
-                        batch.push(planes.project(self.screen, quad));
-                    }
-                    for (Projected { x, y, reach, area, is_small }, &quad) in batch.iter().zip(quads) {
-                        let triangles = match is_small {
-                            true => self.raster.small(*x, *y, *reach, area),
-                            false => self.awkward_quad(&planes, quad),
-                        };
-                        self.triangles.push(triangles);
-                    }
+                for (Projected { x, y, reach, area, is_small }, &quad) in batch.iter().zip(quads) {
+                    let triangles = match is_small {
+                        true => self.raster.small(*x, *y, *reach, area),
+                        false => self.awkward_quad(&planes, quad),
+                    };
+                    self.triangles.push(triangles);
                 }
             }
         }

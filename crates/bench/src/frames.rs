@@ -1,0 +1,153 @@
+//! Frames on the fastest adapter, at 1280x720: a moving preview, and the inside of a cave.
+
+use std::array::from_fn;
+use std::f64::consts::TAU;
+
+use anyhow::{Context, Result, ensure};
+use ejecta_hull::{Hull, Mode, Options, VolumeId};
+use ejecta_octree::{Builder, Model, Orientation, Region};
+use ejecta_render::{Camera, Frame, Gpu, Offscreen, Renderer, Style, Transform, View};
+use ejecta_scenes::CaveCode;
+
+use crate::Bench;
+use crate::row::{Row, Target, Unit};
+use crate::timing::{race, timed};
+use crate::workload::Workload;
+
+const SIZE: [u32; 2] = [1280, 720];
+const BLUEPRINT: VolumeId = VolumeId(1);
+
+/// A renderer, and a hull that meshes on the calling thread.
+struct Stage<'a> {
+    gpu: &'a Gpu,
+    picture: Offscreen,
+    hull: Hull,
+    renderer: Renderer,
+}
+
+impl<'a> Stage<'a> {
+    fn new(gpu: &'a Gpu, mode: Mode, volume: VolumeId, model: &Model) -> Result<Self> {
+        let (picture, renderer) = (Offscreen::new(gpu, SIZE)?, Renderer::new(&gpu.device, &gpu.queue));
+        let mut stage = Stage { gpu, picture, hull: Hull::new(0, mode), renderer };
+        stage.mesh_and_upload(volume, model)?;
+        Ok(stage)
+    }
+
+    fn mesh_and_upload(&mut self, volume: VolumeId, model: &Model) -> Result<()> {
+        self.hull.add_volume(volume, model);
+        Ok(self.hull.finish()?.iter().try_for_each(|batch| self.renderer.apply(batch))?)
+    }
+
+    /// Seconds until the GPU has finished.
+    fn whole_frame(&mut self, frame: &Frame) -> Result<f64> {
+        let (seconds, finished) = timed(|| {
+            self.renderer.render(frame, self.picture.view());
+            self.gpu.wait()
+        });
+        Ok(finished.map(|()| seconds)?)
+    }
+}
+
+/// The main thread's part of a frame in which a preview moves and turns, with and without meshing it anew.
+pub(crate) fn preview(bench: &Bench) -> Result<Vec<Row>> {
+    let castle = Workload::scene("castle")?;
+    let Workload { name, model } = bench.files.first().unwrap_or(&castle);
+    let bounds = model.tree.bounding_box().with_context(|| format!("{name} is empty"))?;
+    let reach = bounds.size()[0].max(bounds.size()[2]) + 16;
+    let frame = Frame::new(
+        Camera::framing(Region::new([-reach, 0, -reach], [reach, bounds.max[1], reach]), SIZE),
+        SIZE,
+    );
+
+    let gpu = Gpu::open(None)?;
+    let mut kept = Stage::new(&gpu, Mode::Greedy, BLUEPRINT, model)?;
+    let mut rebuilt = Stage::new(&gpu, Mode::Greedy, BLUEPRINT, model)?;
+    let mut empty = Stage::new(&gpu, Mode::Greedy, BLUEPRINT, &Model::default())?;
+    let uploaded = kept.renderer.stats().uploaded_bytes;
+    let next_frame = |stage: &mut Stage, step: &mut i32, rebuild: bool| -> Result<f64> {
+        *step += 1;
+        let orientation = Orientation { turns: (*step % 4) as u8, mirror: *step % 8 >= 4 };
+        let (seconds, meshed) = timed(|| {
+            let meshed = if rebuild { stage.mesh_and_upload(BLUEPRINT, model) } else { Ok(()) };
+            stage.renderer.set_style(BLUEPRINT, Style::Preview);
+            stage.renderer.set_transform(BLUEPRINT, Transform::oriented(orientation, [*step % 16, 0, 0]));
+            stage.renderer.render(&frame, stage.picture.view());
+            meshed
+        });
+        gpu.wait()?;
+        meshed.map(|()| seconds)
+    };
+    let [mut our_step, mut their_step] = [0; 2];
+    let [ours, theirs, bare] = race(
+        bench.rounds * 4,
+        [
+            &mut || next_frame(&mut kept, &mut our_step, false),
+            &mut || next_frame(&mut rebuilt, &mut their_step, true),
+            &mut || next_frame(&mut empty, &mut 0, false),
+        ],
+    )?;
+    ensure!(kept.renderer.stats().uploaded_bytes == uploaded, "moving the preview uploaded meshes");
+    ensure!(kept.picture.read()? == rebuilt.picture.read()?, "the two previews of {name} look different");
+    let row = |what: &str, less: f64| {
+        Row::new(format!("{what}: {name}"), Unit::Seconds, ours - less)
+            .beside("meshing it each frame", theirs - less)
+    };
+    Ok(vec![
+        row("main thread, frame with a preview", 0.0).target(Target::TimesBetter(100.0)),
+        row("the same, less an empty frame", bare).target(Target::TimesBetter(100.0)),
+    ])
+}
+
+/// A look around from where the player starts, by lamplight.
+pub(crate) fn cave(bench: &Bench) -> Result<Vec<Row>> {
+    const HEADINGS: u32 = 4;
+    let scene = ejecta_scenes::cave(&CaveCode::from_seed(1));
+    let eye = scene.viewpoint.context("a cave has a place to start")?.eye.map(f64::from);
+    let gpu = Gpu::open(None)?;
+    let mut hull = Stage::new(&gpu, Mode::Greedy, VolumeId::WORLD, &scene.model)?;
+    let mut cubes = Stage::new(&gpu, Mode::Naive, VolumeId::WORLD, &exposed_voxels(&scene.model))?;
+
+    let look_around = |stage: &mut Stage, view: View, culling: bool| -> Result<f64> {
+        let seconds = (0..HEADINGS).map(|heading| {
+            let (sin, cos) = (0.3 + TAU * f64::from(heading) / f64::from(HEADINGS)).sin_cos();
+            let mut frame = Frame::new(Camera::new(eye, [eye[0] + sin, eye[1], eye[2] + cos]), SIZE);
+            (frame.view, frame.culling, frame.lamp, frame.environment.underground) =
+                (view, culling, Some(eye), true);
+            stage.whole_frame(&frame)
+        });
+        Ok(seconds.sum::<Result<f64>>()? / f64::from(HEADINGS))
+    };
+    look_around(&mut hull, View::Normals, true)?;
+    look_around(&mut cubes, View::Normals, true)?;
+    let (our_picture, their_picture) = (hull.picture.read()?, cubes.picture.read()?);
+    let different =
+        our_picture.chunks(4).zip(their_picture.chunks(4)).filter(|(ours, theirs)| ours != theirs).count();
+    // Each cube's hidden sides can show on the hundredth of a pixel that quads grow.
+    ensure!(different * 100 < our_picture.len() / 4, "the cubes and the hull differ in {different} pixels");
+
+    let [ours, theirs] = race(
+        bench.rounds.min(3),
+        [&mut || look_around(&mut hull, View::Shaded, true), &mut || {
+            look_around(&mut cubes, View::Shaded, false)
+        }],
+    )?;
+    let row = Row::new("frame inside a cave", Unit::Seconds, ours);
+    Ok(vec![row.beside("a cube an exposed voxel", theirs).target(Target::TimesBetter(20.0))])
+}
+
+/// The voxels that have a face toward air inside the model's box. The cave's outer skin is left out, as no player
+/// sees it.
+fn exposed_voxels(model: &Model) -> Model {
+    let mut exposed = Builder::new();
+    let bounds = model.tree.bounding_box().unwrap_or(Region::WORLD);
+    for (cell, mesh) in ejecta_hull::build(model, Options::default(), 1) {
+        for quad in mesh.surface() {
+            let min = from_fn(|axis| 32 * cell[axis] + i32::from(quad.min()[axis]));
+            let voxels = Region::new(min, from_fn(|axis| min[axis] + i32::from(quad.size()[axis])));
+            if voxels.translated(quad.direction().offset()).intersects(bounds) {
+                voxels.points().for_each(|voxel| exposed.set(voxel, quad.id()));
+            }
+        }
+    }
+    Model::new(exposed.finish(), model.palette.clone())
+}
