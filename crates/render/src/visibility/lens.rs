@@ -4,7 +4,7 @@ use glam::{DVec3, Mat3, Mat4, Vec2, Vec3, Vec4};
 
 use super::{Sight, Viewer};
 use crate::bounds::Bounds;
-use crate::{Camera, Frame};
+use crate::{Camera, Frame, View};
 
 /// Above low quality, a world no wider than this is not resampled: smoothed edges would show the loss, for little gain.
 const SMALL_WORLD: f32 = 1000.0;
@@ -92,9 +92,11 @@ impl Lens {
         // Coarse meshes would not meet the caps of a cut-away.
         let is_small = world.half_size().max_element() <= SMALL_WORLD / 2.0;
         let may_resample = frame.lod && frame.cutaway.is_none() && !(frame.is_detailed() && is_small);
+        // These two views have no colours for coarse meshes.
+        let least = if matches!(frame.view, View::Nodes | View::Load) { SMALL_WORLD * 2.0 } else { 0.0 };
         Viewer {
             culling: frame.culling,
-            detail_distance: may_resample.then(|| self.detail_distance(frame.size[1])),
+            detail_distance: may_resample.then(|| self.detail_distance(frame.size[1]).max(least)),
             cutaway: frame.cutaway,
             previews: true,
             ..Viewer::new(self.eye, Sight::FromOrigin, planes.map(|normal| Vec4::from((normal, 0.0))))

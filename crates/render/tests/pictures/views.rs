@@ -106,3 +106,12 @@ fn in_a_cutaway_rock_before_the_player_hides_them_and_rock_behind_does_not() {
     assert!(seen(-37.0) > 20);
     assert_eq!(seen(37.0), 0);
 }
+
+#[test]
+fn nodes_and_loads_show_even_in_a_picture_too_small_for_single_voxels() {
+    let mut stage = wall();
+    for view in [View::Nodes, View::Load] {
+        let frame = with(&frame(view, [32.0, 16.0, 300.0], [32.0, 16.0, 0.0]), |frame| frame.size = [64, 36]);
+        assert!(stage.draw(&with(&frame, |frame| frame.lod = true)) == stage.draw(&frame));
+    }
+}
