@@ -114,14 +114,10 @@ impl Cloud {
         let spent = self.age / self.life;
         let heat = if self.age < self.burn { 1.0 - self.age / self.burn } else { 0.0 };
         let radius = self.radius * (0.7 + 1.1 * spent.sqrt());
-        Puff::new(
-            lens.relative(self.position),
-            radius,
-            self.colour,
-            self.opacity * (1.0 - spent).powf(1.5),
-            heat,
-            self.seed,
-        )
+        // Smoke and dust take a moment to rise, which also lets the fire among them be seen.
+        let risen = if self.burn > 0.0 { 1.0 } else { (0.1 + self.age / 0.2).min(1.0) };
+        let opacity = self.opacity * risen * (1.0 - spent).powf(1.5);
+        Puff::new(lens.relative(self.position), radius, self.colour, opacity, heat, self.seed)
     }
 }
 

@@ -31,7 +31,8 @@ fn a_blast_flashes_shakes_and_is_soon_over() {
     effects.tracer([30.0, 30.0, 0.0], [0.0, 12.0, 0.0]);
     effects.advance(1.0 / 60.0, &stage.model.tree);
     let flash = stage.draw(&from_above(View::Shaded, &effects));
-    assert!(brightness(flash.middle()) > brightness(calm.middle()) + 40);
+    let ([red, _, blue], [calm_red, ..]) = (flash.middle(), calm.middle());
+    assert!(red > calm_red + 40 && red > blue, "{:?} after {:?}", flash.middle(), calm.middle());
     assert!(stage.draw(&from_above(View::Normals, &effects)) == normals);
     assert!(effects.shake().iter().all(|offset| (1e-3..1.0).contains(&offset.abs())));
 
