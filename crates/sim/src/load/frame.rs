@@ -92,12 +92,12 @@ impl Frame {
             });
             springs.extend(group.iter().map(|&(_, index): &(_, usize)| {
                 let bond = graph.bonds[index];
-                // Each side is a bar of its own material, from its node's centre to the contact.
-                let compliance =
-                    bond.pieces.into_iter().filter(|&piece| node_of[piece] != FIXED).map(|piece| {
-                        let length = (nodes[node_of[piece]].centre - bond.centre()).dot(bond.normal()).abs();
-                        length.max(1.0) / f64::from(graph.pieces[piece].substance.stiffness)
-                    });
+                // Each side is a bar of its own material, from its centre to the contact.
+                let compliance = bond.pieces.into_iter().map(|index| {
+                    let piece = &graph.pieces[index];
+                    let centre = if piece.is_free() { nodes[node_of[index]].centre } else { piece.centre };
+                    (centre - bond.centre()).dot(bond.normal()).abs().max(1.0) / f64::from(piece.substance.stiffness)
+                });
                 Spring { bond, stiffness: 1.0 / compliance.sum::<f64>(), is_broken: false, usage: 0.0 }
             }));
             meter.spend(group.len()).await;
