@@ -96,7 +96,8 @@ impl Frame {
                 let compliance = bond.pieces.into_iter().map(|index| {
                     let piece = &graph.pieces[index];
                     let centre = if piece.is_free() { nodes[node_of[index]].centre } else { piece.centre };
-                    (centre - bond.centre()).dot(bond.normal()).abs().max(1.0) / f64::from(piece.substance.stiffness)
+                    (centre - bond.centre()).dot(bond.normal()).abs().max(1.0)
+                        / f64::from(piece.substance.stiffness)
                 });
                 Spring { bond, stiffness: 1.0 / compliance.sum::<f64>(), is_broken: false, usage: 0.0 }
             }));
