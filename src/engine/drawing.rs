@@ -201,8 +201,7 @@ impl Engine {
         description.view = frame.view;
         description.quality = graphics.quality;
         description.culling = self.options.cull;
-        // Coarse meshes carry no loads, and a brick is still several pixels wide where they would start.
-        description.lod = self.options.lod && frame.view != View::Load;
+        description.lod = self.options.lod;
         description.time = if frame.calm && frame.view == View::Shaded { 0.0 } else { graphics.time };
         description.environment.water_level = self.scene.water_level;
         description.environment.underground =
