@@ -33,7 +33,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     world.apply(&Command::Blast { centre: [middle(0) - 6, 24, middle(2)], radius: 36 })?;
 
     for _ in 0..10 {
-        world.apply(&Command::Step(6))?;
+        world.apply(&Command::Step(15))?;
         let changes = world.take_changes();
         hull.submit(VolumeId::WORLD, world.model(), &changes.world);
         changes.removed.iter().for_each(|id| hull.remove_volume(VolumeId(id.0)));
