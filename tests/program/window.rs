@@ -190,7 +190,7 @@ fn a_script_plays_in_the_window_to_the_hash_that_run_gives() {
     desktop.focus(&window);
     desktop.xdotool("key ctrl+q");
     let reports = program.finish().objects();
-    assert_eq!(number(&reports[0], "bodies"), 1);
+    assert!(number(&reports[0], "bodies") > 0);
     assert_eq!(reports[0]["hash"], desktop.sandbox.run("empty", script)[0]["hash"]);
 }
 

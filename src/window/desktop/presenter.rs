@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, anyhow, bail, ensure};
 use ejecta_render::wgpu;
 use winit::application::ApplicationHandler;
 use winit::event::WindowEvent;
@@ -27,9 +27,9 @@ pub(crate) struct Presenter {
 impl Presenter {
     /// Opens a window of `options.size`, and graphics that draw to it.
     pub(crate) fn open(options: &Options) -> Result<(Self, Graphics)> {
-        let mut event_loop = crate::window::connect()
-            .map_err(anyhow::Error::msg)
-            .context("leave out --window to run offscreen")?;
+        let mut event_loop = crate::window::connect().map_err(|reason| {
+            anyhow!("there is no display ({reason}); leave out --window to run offscreen")
+        })?;
         let mut opener = Opener { options, screen: None };
         let mut screen = loop {
             event_loop.pump_app_events(Some(PAUSE), &mut opener);

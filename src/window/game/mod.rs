@@ -78,12 +78,13 @@ impl Game {
         }
     }
 
-    /// Goes on in another scene with the same tools, and with the same camera if `stay` is set.
+    /// Goes on in another scene with the same tool in hand, and with the same camera if `stay` is set.
     pub(crate) fn open(&mut self, scene: Loaded, stay: bool) -> Result<()> {
         self.engine.open(scene)?;
         self.start = opening_player(&self.engine);
         if !stay {
             self.go_home();
+            self.toolbox.suit(extent(&self.engine));
         }
         self.cease_fire();
         self.blueprints.forget();
@@ -304,9 +305,13 @@ fn opening_camera(engine: &Engine) -> Camera {
     target.map_or(camera, |target| Camera::new(camera.eye, target.into()))
 }
 
+/// The longest side of the standing world.
+fn extent(engine: &Engine) -> i32 {
+    IVec3::from(engine.extent().size()).max_element()
+}
+
 fn opening_player(engine: &Engine) -> Player {
-    let extent = IVec3::from(engine.extent().size()).max_element();
-    let mut player = Player::new(opening_camera(engine), extent.into());
+    let mut player = Player::new(opening_camera(engine), extent(engine).into());
     let scene = engine.scene();
     player.set_walking(scene.player.as_ref().map_or(scene.cave.is_some(), |saved| saved.walking));
     if let Some(saved) = &scene.player {

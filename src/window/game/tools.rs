@@ -131,6 +131,15 @@ impl Toolbox {
         self.sizes[self.tool as usize]
     }
 
+    /// Sizes the rocket so that one shot tells in a scene that is `extent` voxels across.
+    pub(crate) fn suit(&mut self, extent: i32) {
+        self.sizes[Tool::Rocket as usize] = match extent {
+            ..250 => Weapon::Rocket.default_radius(),
+            250..500 => 24,
+            500.. => 32,
+        };
+    }
+
     pub(crate) fn resize(&mut self, notches: i32) {
         let Some((_, _, most)) = self.tool.traits().size else { return };
         let size = &mut self.sizes[self.tool as usize];

@@ -11,6 +11,9 @@ use crate::window::game::tools::Tool;
 
 const GAP: f32 = 4.0;
 
+/// In a smaller slot, the number of its key would cover the picture.
+const LEAST_NUMBERED_SLOT: f32 = 28.0;
+
 /// The height of the line that names the tool, with the room around it.
 const LABEL_HEIGHT: f32 = 32.0;
 
@@ -63,7 +66,9 @@ fn tool_slot(ui: &mut Ui, game: &Game, tool: Tool, key: usize, size: f32) -> boo
         Color32::from_rgb(red, green, blue),
     );
     let colour = if in_hand { ACCENT } else { FAINT };
-    painter.text(rect.min + vec2(4.0, 2.0), Align2::LEFT_TOP, key, FontId::monospace(10.0), colour);
+    if size >= LEAST_NUMBERED_SLOT {
+        painter.text(rect.min + vec2(4.0, 2.0), Align2::LEFT_TOP, key, FontId::monospace(10.0), colour);
+    }
     response.on_hover_text(tool.traits().name).clicked()
 }
 
