@@ -50,7 +50,7 @@ impl Results {
             table.row(&format!("frame, spread of {} runs", spread.runs), ranges);
         }
         if let Some(baseline) = &self.baseline {
-            let times = |ratio: Option<f64>| ratio.map_or(ABSENT.to_owned(), |ratio| format!("{ratio:.2}x"));
+            let times = |ratio: Option<f64>| ratio.map_or(ABSENT.to_owned(), |ratio| format!("{ratio:.3}x"));
             let ratios = baseline.ratios.each();
             table.row("frame / baseline", ratios.map(|ratios| times(ratios.frame_ms)));
             table.row("main thread / baseline", ratios.map(|ratios| times(ratios.cpu_ms)));

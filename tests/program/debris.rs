@@ -91,6 +91,7 @@ fn the_demo_script_topples_its_tower() {
     let reports = Sandbox::new().run("empty", &demo_script("topple.txt"));
     let (first, last) = (&reports[0], &reports[reports.len() - 1]);
     let height = |report: &Value| report["size"][1].as_u64().unwrap();
-    assert!(height(last) * 2 < height(first) && number(last, "bodies") > 5, "{last}");
+    // The blasts make under 20 pieces; the rest come of the landing.
+    assert!(height(last) * 2 < height(first) && number(last, "bodies") > 30, "{last}");
     assert_eq!(accounted_for(last), accounted_for(first));
 }
