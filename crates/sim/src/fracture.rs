@@ -8,7 +8,7 @@
 use std::collections::BTreeSet;
 use std::f32::consts::PI;
 
-use ejecta_octree::Model;
+use ejecta_octree::{Material, Model};
 use glam::{DVec3, Vec3};
 use rand::Rng;
 
@@ -18,6 +18,7 @@ use crate::cut::Cut;
 use crate::damage::Cause;
 use crate::physics::Contact;
 use crate::seam::Seam;
+use crate::tick::TICK;
 use crate::{Body, BodyId, Event, Settings, World};
 
 /// A slower touch is no impact, whatever the masses: it is a fall of under 7 cm. In m/s.
@@ -46,6 +47,10 @@ const MIN_CRACKED_VOXELS: u64 = 250;
 const FULL_PRICE_VOXELS: f32 = 1000.0;
 /// Cracks stop at tougher materials, such as metal. In J/m³.
 const MAX_CRACKED_TOUGHNESS: f32 = 1e9;
+
+/// A body too small to crack is ground to dust when another presses on it with this many m/s².
+/// The solver cannot hold such a mismatch still, and the heavy body would ride on it for ever.
+const GRINDING_ACCELERATION: f32 = 2500.0;
 
 // The work of one tick. The hardest impacts go first, and those past the budget break nothing.
 const MAX_BREAKING_IMPACTS: usize = 6;
@@ -118,6 +123,21 @@ impl World {
         impacts
     }
 
+    /// Destroys the small, brittle bodies that far heavier ones bear down on.
+    pub(crate) fn grind(&mut self, contacts: &[Contact]) {
+        let limit = f64::from(GRINDING_ACCELERATION / self.settings.voxel_size * TICK);
+        let ground = contacts.iter().filter_map(|contact| {
+            let pair = [self.bodies.get(contact.body)?, self.bodies.get(contact.other?)?];
+            let light = pair.into_iter().min_by(|a, b| a.mass().total_cmp(&b.mass()))?;
+            let is_pressed =
+                light.voxel_count() < MIN_CRACKED_VOXELS && f64::from(contact.impulse) > light.mass() * limit;
+            (is_pressed && is_brittle_throughout(light.model(), &self.settings)).then_some(light.id)
+        });
+        for id in ground.collect::<Vec<_>>() {
+            self.retire(id);
+        }
+    }
+
     pub(crate) fn break_on(&mut self, impacts: Vec<Impact>) {
         let cracks = if self.bodies.awake().len() > MAX_AWAKE_BODIES { 0 } else { MAX_CRACKS };
         let mut budget = Budget { cracks, voxels: MAX_CRACKED_VOXELS };
@@ -187,9 +207,7 @@ impl World {
             let (solid, struck) = (&body.solid, body.pose().to_model(struck));
             let seam = Seam::across(solid.bounds, solid.mass.centre, struck, &mut self.random());
             let cut = Cut::of_shapes(&solid.model.tree, &seam, |id| {
-                let material = solid.model.palette.get(id)?.material;
-                let toughness = self.settings.crushing_energy(material) / self.settings.voxel_volume();
-                (toughness < MAX_CRACKED_TOUGHNESS).then_some(&seam)
+                is_brittle(solid.model.palette.get(id)?.material, &self.settings).then_some(&seam)
             });
             budget.cracks -= 1;
             budget.voxels = budget.voxels.saturating_sub(body.voxel_count());
@@ -204,6 +222,15 @@ impl World {
         }
         spent
     }
+}
+
+fn is_brittle(material: Material, settings: &Settings) -> bool {
+    settings.crushing_energy(material) < MAX_CRACKED_TOUGHNESS * settings.voxel_volume()
+}
+
+fn is_brittle_throughout(model: &Model, settings: &Settings) -> bool {
+    let census = model.tree.census();
+    model.palette.iter().all(|(id, entry)| census[id.index()] == 0 || is_brittle(entry.material, settings))
 }
 
 /// The joules that crush a cut of `model`.

@@ -17,8 +17,12 @@ use crate::{Body, Pose, World};
 /// A body is calm while none of its voxels is faster, in voxels a second.
 const CALM_SPEED: f32 = 0.6;
 const CALM_TICKS: u16 = 15;
-/// A body that is never calm still sleeps once it has stayed within one voxel for this long.
+/// A body that is never calm still sleeps after this long, if it is within a voxel of its anchor.
 const STILL_TICKS: u16 = 120;
+/// A wedged piece can rattle or spin for ever. It sleeps once its centre has stayed within
+/// this many voxels of its anchor for this long.
+const RATTLE_RANGE: f32 = 3.0;
+const RATTLE_TICKS: u16 = 240;
 /// Bodies fall asleep only on every so many ticks, or two could take turns waking each other.
 const SLEEP_PERIOD: u64 = 15;
 /// A body woken by a neighbour has at least this long to start moving.
@@ -33,6 +37,11 @@ const IMMOVABLE_RATIO: f64 = 8.0;
 const ROCKING_DAMPING: f32 = 0.8;
 const ROLLING_DAMPING: f32 = 0.95;
 const ROLLING_REACH: f32 = 16.0;
+/// The share that it keeps in each tick of an upswing slower than `SWINGING_SPEED` voxels a second.
+const SWINGING_DAMPING: f32 = 0.95;
+const SWINGING_SPEED: f32 = 40.0;
+/// A flatter path is a slide, and left to friction.
+const UPSWING_SLOPE: f32 = 0.03;
 /// In voxels a second: the closing speed that is a knock, and the top speed of a slow body.
 const KNOCK_SPEED: f32 = 0.5;
 const SLOW_SPEED: f32 = 15.0;
@@ -44,7 +53,7 @@ pub struct Rest {
     pub asleep: bool,
     /// How long it has been all but motionless.
     pub calm_ticks: u16,
-    /// How long it has stayed within one voxel of `anchor`.
+    /// How long it has stayed within a few voxels of `anchor`.
     pub still_ticks: u16,
     /// Where it was when `still_ticks` began.
     pub anchor: Pose,
@@ -85,19 +94,40 @@ impl Body {
         self.motion.spin *= kept;
     }
 
-    /// Counts a tick toward sleep, and returns whether the body is ready for it.
-    fn count_rest(&mut self) -> bool {
-        let (pose, anchor) = (self.motion.pose, self.rest.anchor);
-        let turn = Quat::from_array(pose.rotation) * Quat::from_array(anchor.rotation).conjugate();
-        let shift = Vec3::from(pose.position).distance(anchor.position.into());
-        if shift + 2.0 * turn.xyz().length() * self.reach() > 1.0 {
-            self.rest = Rest::awake(pose);
-            return false;
+    /// A piece that hangs from a hook would swing for minutes. Only the upswing is damped, so that
+    /// nothing topples more slowly.
+    fn rub(&mut self) {
+        let speed = self.motion.velocity.length();
+        if self.motion.velocity.y > speed * UPSWING_SLOPE && speed < SWINGING_SPEED {
+            self.motion.velocity *= SWINGING_DAMPING;
+            self.motion.spin *= SWINGING_DAMPING;
         }
-        self.rest.still_ticks = self.rest.still_ticks.saturating_add(1);
-        self.rest.calm_ticks =
-            if self.top_speed() < CALM_SPEED { self.rest.calm_ticks.saturating_add(1) } else { 0 };
-        self.rest.calm_ticks >= CALM_TICKS || self.rest.still_ticks >= STILL_TICKS
+    }
+
+    /// Counts a tick toward sleep. Returns where a body lay if it has rattled there and now left.
+    fn count_rest(&mut self) -> Option<Aabb> {
+        let Rest { anchor, still_ticks, calm_ticks, .. } = self.rest;
+        if self.shift() > RATTLE_RANGE {
+            self.rest = Rest::awake(self.motion.pose);
+            return (still_ticks >= STILL_TICKS).then(|| anchor.enclose(self.solid.bounds));
+        }
+        self.rest.still_ticks = still_ticks.saturating_add(1);
+        self.rest.calm_ticks = if self.top_speed() < CALM_SPEED { calm_ticks.saturating_add(1) } else { 0 };
+        None
+    }
+
+    /// How far its centre is from where the anchor had it.
+    fn shift(&self) -> f32 {
+        self.rest.anchor.to_world(self.solid.mass.centre).distance(self.motion.centre) as f32
+    }
+
+    fn is_ready_to_sleep(&self, is_touching: bool) -> bool {
+        let Rest { anchor, still_ticks, calm_ticks, .. } = self.rest;
+        let turn =
+            Quat::from_array(self.motion.pose.rotation) * Quat::from_array(anchor.rotation).conjugate();
+        let is_still =
+            still_ticks >= STILL_TICKS && self.shift() + 2.0 * turn.xyz().length() * self.reach() <= 1.0;
+        is_touching && (calm_ticks >= CALM_TICKS || is_still) || still_ticks >= RATTLE_TICKS
     }
 
     fn fall_asleep(&mut self) {
@@ -167,20 +197,29 @@ impl World {
         let bodies_with = |wanted: &dyn Fn(&Contact) -> bool| -> BTreeSet<_> {
             contacts.iter().filter(|c| wanted(c)).flat_map(|c| [Some(c.body), c.other]).flatten().collect()
         };
-        let may_sleep = bodies_with(&|_| self.ledger.tick.is_multiple_of(SLEEP_PERIOD));
+        let may_sleep = self.ledger.tick.is_multiple_of(SLEEP_PERIOD);
+        let (touching, mut vacated) = (bodies_with(&|_| true), Vec::new());
         let knocked = bodies_with(&|contact| contact.speed > KNOCK_SPEED);
         for id in self.bodies.awake_ids() {
             self.bodies.update(id, |body| {
                 if knocked.contains(&id) {
                     body.take_knock();
+                } else if touching.contains(&id) {
+                    body.rub();
                 }
-                if body.count_rest() && may_sleep.contains(&id) {
+                vacated.extend(body.count_rest());
+                if may_sleep && body.is_ready_to_sleep(touching.contains(&id)) {
                     body.fall_asleep();
                     if let Some(physics) = &mut self.physics {
                         physics.freeze(body);
                     }
                 }
             });
+        }
+        // A body that rattles wakes no one, so what lay on it has not noticed it go.
+        let stranded = vacated.into_iter().flat_map(|place| self.bodies.near(place.grown(0.5)));
+        for id in stranded.map(Body::id).collect::<Vec<_>>() {
+            self.bodies.update(id, Body::nudge);
         }
         for contact in stirred {
             if let Some(sleeper) = contact.other
@@ -195,7 +234,8 @@ impl World {
         let other = contact.other.and_then(|id| self.bodies.get(id)).filter(|other| !other.is_awake());
         let (Some(body), Some(sleeper)) = (self.bodies.get(contact.body), other) else { return false };
         let was_just_disturbed = body.rest.still_ticks == 0;
-        let moves = body.motion.velocity_at(contact.point).length() > CALM_SPEED;
+        let moves = body.rest.still_ticks < STILL_TICKS
+            && body.motion.velocity_at(contact.point).length() > CALM_SPEED;
         (moves || was_just_disturbed)
             && (contact.bears_other || body.mass() * IMMOVABLE_RATIO > sleeper.mass())
     }

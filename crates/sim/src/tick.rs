@@ -67,6 +67,7 @@ impl World {
         }
         self.rest_bodies(&contacts);
         self.break_on(impacts);
+        self.grind(&contacts);
     }
 
     /// With physics off, bodies must not be drawn between two poses.

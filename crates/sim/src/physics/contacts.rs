@@ -24,6 +24,8 @@ pub(crate) struct Contact {
     pub speed: f32,
     /// The joules taken from their motion.
     pub energy: f32,
+    /// All that they pushed each other with, in kg · voxels a second.
+    pub impulse: f32,
     /// Whether `other` lies on `body` anywhere.
     pub bears_other: bool,
     /// The energy taken at `point`.
@@ -60,6 +62,7 @@ pub(super) fn gather(
                     point,
                     speed: 0.0,
                     energy: 0.0,
+                    impulse: 0.0,
                     bears_other: false,
                     peak: -1.0,
                 });
@@ -71,6 +74,7 @@ pub(super) fn gather(
                 let speed = (body.motion.velocity_at(point) - motion.velocity_at(point)).dot(normal).max(0.0);
                 let energy = impulse * speed / 2.0 * voxel_size * voxel_size;
                 contact.energy += energy;
+                contact.impulse += impulse;
                 contact.bears_other |= normal.y > MIN_BEARING_SLOPE;
                 if energy > contact.peak {
                     (contact.peak, contact.point) = (energy, point);

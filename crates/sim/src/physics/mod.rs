@@ -125,7 +125,11 @@ impl Physics {
         tick: u64,
     ) -> (Vec<Move>, Vec<Contact>) {
         for key in std::mem::take(&mut self.cut_nodes) {
-            self.standing.cover(&mut self.engine, standing, key.region());
+            // A node that no body is near is built again when one comes, if ever.
+            let near = bodies.awake().filter_map(|body| self.twins.get(&body.id)?.surroundings);
+            for near in near.filter(|near| near.overlaps(&key.region().into())) {
+                self.standing.cover(&mut self.engine, standing, near.voxels().intersection(key.region()));
+            }
         }
         bodies.awake().for_each(|body| self.mirror(body));
         bodies.awake().for_each(|body| self.surround(body, bodies, standing));

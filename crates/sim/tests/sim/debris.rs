@@ -124,6 +124,40 @@ fn a_stack_sleeps_and_then_wakes_and_falls_when_its_floor_is_shot_away() {
 }
 
 #[test]
+fn a_body_that_rattles_to_and_fro_by_more_than_a_voxel_still_goes_to_sleep() {
+    let mut world = empty_world();
+    world.drop_box([0, 1, 0], [9, 2, 9], Material::Metal);
+    world.run(Command::Step(12));
+    for swing in 0..30 {
+        let mut state = world.state();
+        if !state.bodies[0].rest.asleep {
+            state.bodies[0].velocity[0] = if swing % 2 == 0 { 18.0 } else { -18.0 };
+        }
+        world = World::from_state(state).unwrap();
+        world.run(Command::Step(12));
+    }
+    assert!(world.is_settled());
+}
+
+#[test]
+fn a_ring_that_swings_from_a_bar_comes_to_rest() {
+    let mut world = empty_world();
+    world.build([-4, 20, 0], [4, 64, 1], Material::Metal);
+    world.run(Command::SetPhysics(false));
+    world.clear([-2, 30, 0], [2, 62, 1]);
+    world.run(Command::SetPhysics(true));
+    world.build([0, 61, -20], [0, 61, 20], Material::Bedrock);
+    world.clear([-4, 20, 0], [4, 20, 1]);
+    world.run(Command::Step(20));
+    let ring = world.only_body();
+    let impulse = [20.0 * ring.mass(), 0.0, 0.0];
+    world.run(Command::Push { body: ring.id(), point: ring.centre_of_mass(), impulse });
+    world.settle(8);
+    let [x, y, _] = world.only_body().centre_of_mass();
+    assert!(x.abs() < 4.0 && y > 30.0, "it hangs at {x}, {y}");
+}
+
+#[test]
 fn a_sleeper_is_knocked_aside_by_a_heavier_body() {
     let mut world = empty_world();
     world.drop_box([40, 1, 2], [43, 4, 5], Material::Metal);

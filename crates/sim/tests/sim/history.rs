@@ -39,18 +39,20 @@ fn two_hundred_undos_give_the_first_hash_and_as_many_redos_the_last() {
     assert_eq!(world.run(Command::Redo).warning, Some(Warning::NothingToRedo));
 }
 
+/// The state before each edit (`true`) and each tick.
+type Moments = Vec<(bool, State)>;
+
 /// A history that keeps every state whole.
 #[derive(Default)]
 struct Snapshots {
-    /// The state before each edit (`true`) and each tick.
-    past: Vec<(bool, State)>,
+    past: Moments,
     /// For each undo: how long `past` was after it, what it took from there, and the state it left.
-    redos: Vec<(usize, Vec<(bool, State)>, State)>,
+    redos: Vec<(usize, Moments, State)>,
 }
 
 impl Snapshots {
     /// Takes back the last edit or tick and all after it.
-    fn back_to(&mut self, is_edit: bool) -> Option<Vec<(bool, State)>> {
+    fn back_to(&mut self, is_edit: bool) -> Option<Moments> {
         let index = self.past.iter().rposition(|(kind, _)| *kind == is_edit)?;
         Some(self.past.split_off(index))
     }

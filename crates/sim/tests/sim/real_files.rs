@@ -53,10 +53,10 @@ fn what_comes_loose_from_real_models_is_what_a_flood_fill_finds() {
 #[test]
 #[ignore = "needs the sample files in EJECTA_VOX_DIR"]
 fn the_mansion_cut_through_falls_breaks_and_is_asleep_within_30_seconds() {
-    for top in [41, 52] {
+    for (bottom, top) in [(40, 41), (57, 80)] {
         let mut world = open("mansion.vox", Settings::default());
         let total = world.all_voxels();
-        world.clear([0, 40, 0], [300, top, 300]);
+        world.clear([0, bottom, 0], [300, top, 300]);
         let largest = |world: &World| world.bodies().map(|body| body.voxel_count()).max().unwrap();
         let whole = largest(&world);
         assert!(whole > 100_000);

@@ -1,0 +1,88 @@
+//! The whole loop of a game, with no window and no GPU: load, shoot, step, and receive triangles,
+//! poses and events.
+//!
+//!     cargo run --release -p ejecta-demos --example headless [FILE.vox]
+
+use std::collections::HashMap;
+use std::error::Error;
+
+use ejecta_formats::{file, vox};
+use ejecta_hull::{Hull, MeshKey, Mode, Update, Vertex, VolumeId, vertices};
+use ejecta_octree::Palette;
+use ejecta_sim::{Command, Event, Settings, Tool, World};
+
+/// Stands in for your renderer.
+#[derive(Default)]
+struct Stage {
+    palettes: HashMap<VolumeId, Palette>,
+    meshes: HashMap<MeshKey, Vec<Vertex>>,
+    transforms: HashMap<VolumeId, [[f64; 4]; 4]>,
+}
+
+fn main() -> Result<(), Box<dyn Error>> {
+    let model = match std::env::args_os().nth(1) {
+        Some(path) => vox::read(&file::read(path.as_ref())?, &[])?.model,
+        None => ejecta_scenes::tower().model,
+    };
+    let bounds = model.tree.bounding_box().ok_or("the model has no voxels")?;
+    let mut world = World::new(model, Settings::default())?;
+    let (mut hull, mut stage) = (Hull::new(2, Mode::Greedy), Stage::default());
+    hull.add_volume(VolumeId::WORLD, world.model());
+
+    // Rake the foot of the model with rockets, one a frame, and go on until all lies still.
+    let mut lanes = (bounds.min[0]..bounds.max[0]).step_by(3);
+    let (mut broken_off, mut hardest) = (0, 0.0_f32);
+    while lanes.len() > 0 || !world.is_settled() {
+        if let Some(x) = lanes.next() {
+            let origin = [x, bounds.min[1] + 16, bounds.max[2] + 50].map(f64::from);
+            let shot = Command::Shoot { tool: Tool::Rocket, origin, direction: [0.0, 0.0, -1.0], radius: 24 };
+            for (material, voxels) in world.apply(&shot)?.removed.iter() {
+                println!("the shot at x = {x} took {voxels} voxels of {material}");
+            }
+        }
+        world.apply(&Command::Step(1))?;
+        for event in world.take_events() {
+            match event {
+                Event::BodyMade { .. } | Event::BodySplit { .. } => broken_off += 1,
+                Event::Impact { energy, .. } => hardest = hardest.max(energy),
+                _ => {}
+            }
+        }
+        show(&mut world, &mut hull, &mut stage)?;
+    }
+
+    let triangles = stage.meshes.values().map(Vec::len).sum::<usize>() / 3;
+    println!("{broken_off} pieces broke off, and the hardest impact had {:.0} kJ", hardest / 1000.0);
+    println!("after {} ticks: {triangles} triangles, {} bodies", world.tick(), stage.transforms.len());
+    Ok(())
+}
+
+/// Brings the stage up to date. Each body is a volume, named after its ID.
+fn show(world: &mut World, hull: &mut Hull, stage: &mut Stage) -> Result<(), Box<dyn Error>> {
+    let changes = world.take_changes();
+    let model_of = |id| world.body(id).map(|body| body.model()).ok_or("a listed body is missing");
+    hull.submit(VolumeId::WORLD, world.model(), &changes.world);
+    for &id in &changes.added {
+        hull.add_volume(VolumeId(id.0), model_of(id)?);
+    }
+    for (id, carved) in &changes.changed {
+        hull.submit(VolumeId(id.0), model_of(*id)?, carved);
+    }
+    changes.removed.iter().for_each(|id| hull.remove_volume(VolumeId(id.0)));
+
+    // A game calls `poll` instead, which waits only as long as the frame can spare.
+    for update in hull.finish()?.into_iter().flat_map(|batch| batch.updates) {
+        match update {
+            Update::Volume(volume, palette) => drop(stage.palettes.insert(volume, palette)),
+            Update::Mesh(key, mesh) => {
+                stage.meshes.insert(key, vertices(&mesh, key, &stage.palettes[&key.volume]));
+            }
+            Update::RemoveMesh(key) => drop(stage.meshes.remove(&key)),
+            Update::RemoveVolume(volume) | Update::Cleared(volume) => {
+                stage.meshes.retain(|key, _| key.volume != volume);
+            }
+        }
+    }
+    stage.transforms = world.bodies().map(|body| (VolumeId(body.id().0), body.pose().matrix())).collect();
+    Ok(())
+}
