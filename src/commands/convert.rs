@@ -34,7 +34,7 @@ pub(super) struct Convert {
 impl Convert {
     pub(super) fn run(self) -> Result<()> {
         let options = self.common.options();
-        let meshing = ejecta_hull::Options { mode: options.mode, isolate: self.blocks.isolate };
+        let meshing = ejecta_hull::Options::new(options.mode).isolating(self.blocks.isolate);
         if format_of(&self.out)? != Format::Glb && meshing != ejecta_hull::Options::default() {
             output::warn(format_args!(
                 "--mode and --isolate do not change {}: only a .glb holds meshes",

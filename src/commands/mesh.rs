@@ -48,7 +48,7 @@ impl Mesh {
         let options = self.common.options();
         let loaded = load_scene(&self.scene, &options)?;
         let model = loaded.world.model();
-        let meshing = ejecta_hull::Options { mode: options.mode, isolate: self.blocks.isolate };
+        let meshing = ejecta_hull::Options::new(options.mode).isolating(self.blocks.isolate);
         let threads = self.common.workers.unwrap_or_else(cores);
 
         let mut figures =

@@ -6,6 +6,7 @@
 
 use std::array::from_fn;
 
+use ejecta_octree::layout::{brick_offset, slab_bricks};
 use ejecta_octree::{Brick, Cell, Direction, Id, IdSet, Mask, Neighbourhood, Octree, Region, Shape};
 
 use crate::MeshKey;
@@ -22,21 +23,6 @@ pub(crate) struct Source {
 /// The cell of the scratch tree that is meshed. Its six neighbours hold the border.
 const CENTRE: [i32; 3] = [1; 3];
 
-fn brick_place(index: usize) -> [i32; 3] {
-    [index as i32 & 3, index as i32 >> 4, index as i32 >> 2 & 3]
-}
-
-/// The outermost layer of a box, on one side.
-fn side_of(mut region: Region, direction: Direction) -> Region {
-    let axis = direction.axis();
-    if direction.is_positive() {
-        region.min[axis] = region.max[axis] - 1;
-    } else {
-        region.max[axis] = region.min[axis] + 1;
-    }
-    region
-}
-
 impl Source {
     pub(crate) fn gather(tree: &Octree, key: MeshKey) -> Self {
         let cells = Region::new([0; 3], [1 << key.level; 3]);
@@ -46,7 +32,7 @@ impl Source {
             .map(|place| (place, cell_at(place)))
             .filter(|(_, cell)| cell.occupied_bricks() != 0);
         let beside = Direction::ALL.map(|direction| {
-            let touching = side_of(cells, direction).translated(direction.offset());
+            let touching = cells.side(direction).translated(direction.offset());
             touching.points().map(|place| (place, cell_at(place).solid_bricks())).collect()
         });
         Self { level: key.level, inside: inside.collect(), beside }
@@ -56,21 +42,17 @@ impl Source {
         let mut grid = Grid(vec![[Id::EMPTY; 512]; 64]);
         for (place, cell) in &self.inside {
             for index in (0..64).filter(|index| cell.occupied_bricks() >> index & 1 != 0) {
-                self.shrink(
-                    cell.brick(index),
-                    from_fn(|i| 32 * place[i] + 8 * brick_place(index)[i]),
-                    &mut grid,
-                );
+                self.shrink(cell.brick(index), brick_offset(place.map(|c| 32 * c), index), &mut grid);
             }
         }
         let mut tree = Octree::new(Region::new([0; 3], [96; 3]));
         let mut edit = tree.edit();
         for (index, ids) in grid.0.iter().enumerate().filter(|(_, ids)| **ids != [Id::EMPTY; 512]) {
-            edit.set_brick(brick_place(index).map(|c| 32 + 8 * c), ids);
+            edit.set_brick(brick_offset([32; 3], index), ids);
         }
         let filler = (3..=u8::MAX).map(Id::new).find(|&id| !glass.contains(id)).unwrap_or(Id::new(3));
         for direction in Direction::ALL {
-            let layer = side_of(Region::new([32; 3], [64; 3]), direction).translated(direction.offset());
+            let layer = Region::new([32; 3], [64; 3]).side(direction).translated(direction.offset());
             edit.fill(&layer, filler);
             for (brick, open) in self.open_border(direction) {
                 edit.fill_mask(brick, &open, Id::EMPTY);
@@ -98,13 +80,11 @@ impl Source {
 
     /// The coarse voxels past one side that cover a brick which is not wholly solid, as masks in the scratch tree.
     fn open_border(&self, direction: Direction) -> Vec<([i32; 3], Mask)> {
-        let touching = side_of(Region::new([0; 3], [4; 3]), direction.opposite());
+        let touching = slab_bricks(direction.axis(), if direction.is_positive() { 0 } else { 3 });
         let mut open: Vec<([i32; 3], Mask)> = Vec::new();
         for &(place, solid) in &self.beside[direction.index()] {
-            for index in
-                (0..64).filter(|&index| solid >> index & 1 == 0 && touching.contains(brick_place(index)))
-            {
-                let low: [i32; 3] = from_fn(|i| 32 * place[i] + 8 * brick_place(index)[i]);
+            for index in (0..64).filter(|&index| (touching & !solid) >> index & 1 != 0) {
+                let low: [i32; 3] = brick_offset(place.map(|c| 32 * c), index);
                 let coarse = Region::between(
                     low.map(|c| 32 + (c >> self.level)),
                     low.map(|c| 32 + ((c + 7) >> self.level)),

@@ -7,9 +7,9 @@ mod tests;
 mod volume;
 
 use std::collections::BTreeMap;
-use std::mem;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
+use std::{fmt, mem};
 
 use ejecta_octree::{Changes, Model};
 use rustc_hash::FxHashMap;
@@ -85,6 +85,8 @@ impl Hull {
     }
 
     /// Takes note of an edit. `model` is the volume as the edit left it.
+    ///
+    /// A volume that was never added is taken to have been empty before the edit.
     pub fn submit(&mut self, volume: VolumeId, model: &Model, changes: &Changes) {
         let settled = self.flight.is_none() && !self.gathered.contains_key(&volume);
         if let Some(shown) = self.volumes.get_mut(&volume) {
@@ -334,6 +336,15 @@ impl Hull {
 
     fn check<T>(&mut self, result: Result<T, HullError>) -> Result<T, HullError> {
         result.inspect_err(|error| self.failure = Some(error.clone()))
+    }
+}
+
+impl fmt::Debug for Hull {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Hull")
+            .field("mode", &self.mode)
+            .field("volumes", &self.volumes.len())
+            .finish_non_exhaustive()
     }
 }
 

@@ -11,12 +11,25 @@ use crate::{Mesh, Mode};
 
 /// How [`build`] meshes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Options {
     /// Which faces become quads.
     pub mode: Mode,
     /// If given, each aligned block of this side is meshed as if all outside it were empty, as an engine whose chunks
     /// do not know their neighbours would. A power of two, 16 or more.
     pub isolate: Option<u32>,
+}
+
+impl Options {
+    /// Meshing in this mode, with each cell aware of its neighbours.
+    pub const fn new(mode: Mode) -> Self {
+        Self { mode, isolate: None }
+    }
+
+    /// The same with this [`isolate`](Self::isolate).
+    pub const fn isolating(self, isolate: Option<u32>) -> Self {
+        Self { isolate, ..self }
+    }
 }
 
 /// How many cells a thread takes at a time.

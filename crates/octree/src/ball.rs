@@ -11,7 +11,7 @@ use crate::{Mask, Overlap, Region, Shape};
 pub struct Ball {
     /// The voxel in the middle.
     pub centre: [i32; 3],
-    /// In voxels. A ball of radius 0 is one voxel.
+    /// In voxels. A ball of radius 0 is one voxel. Past 1,024 it is tested voxel by voxel, which is far slower.
     pub radius: u32,
 }
 

@@ -104,6 +104,7 @@ impl Brick<'_> {
     }
 
     /// What the solid voxels' IDs have in common: a number, and the bits in which an ID may differ from it.
+    #[doc(hidden)]
     #[inline]
     pub fn id_bits(&self) -> (u8, u8) {
         let flips = u64::from_le_bytes(self.flips);
@@ -113,6 +114,7 @@ impl Brick<'_> {
     }
 
     /// The voxels whose ID has this bit (0 to 7) set. It says nothing about empty voxels.
+    #[doc(hidden)]
     #[inline(always)]
     pub fn id_plane(&self, bit: u32) -> Mask {
         let base = Mask([u64::from(self.base.get() >> bit & 1).wrapping_neg(); 8]);

@@ -18,6 +18,7 @@ impl ChangedMesh {
 
     /// Where the faces that point along `axis` may have changed: bit `i` stands for the voxels `8i..8i + 8` of the
     /// cell along that axis.
+    #[doc(hidden)]
     #[inline]
     pub fn slabs(&self, axis: usize) -> u8 {
         (self.slabs >> (4 * axis) & 0xF) as u8
@@ -160,13 +161,7 @@ impl Marks {
     pub(crate) fn mark_node(&mut self, key: NodeKey, bounds: Region) {
         let cells = Region::new([0; 3], [key.size() >> NodeKey::CELL_LEVEL; 3]).translated(key.cell());
         for direction in Direction::ALL {
-            let (axis, mut side) = (direction.axis(), cells);
-            if direction.is_positive() {
-                side.min[axis] = side.max[axis] - 1;
-            } else {
-                side.max[axis] = side.min[axis] + 1;
-            }
-            for cell in side.points() {
+            for cell in cells.side(direction).points() {
                 self.push(cell, ChangedMesh::ALL_SLABS);
                 self.push_beside(cell, direction, bounds);
             }

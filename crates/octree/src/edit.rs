@@ -7,6 +7,7 @@ mod merge;
 mod paste;
 mod patch;
 
+use std::fmt;
 use std::ops::Deref;
 use std::sync::Arc;
 
@@ -150,6 +151,12 @@ impl Deref for Edit<'_> {
 
     fn deref(&self) -> &Octree {
         self.tree
+    }
+}
+
+impl fmt::Debug for Edit<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Edit").field("tree", &self.tree).field("changes", &self.marks.changes).finish()
     }
 }
 

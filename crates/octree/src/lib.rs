@@ -13,6 +13,8 @@
 //! A lookup follows the depth, at most 11 steps and one bit test. A shape edit follows the shape's surface. A clone
 //! shares every 32³ subtree with the original until one of them changes it. The crate uses no threads or files.
 //!
+//! Items that are hidden from these pages serve `ejecta-hull`, and may change with any version.
+//!
 //! ```
 //! use ejecta_octree::{Ball, Direction, Id, Neighbour, NodeKey, Octree, Region};
 //!
@@ -79,3 +81,10 @@ pub use subtree::{Cell, Subtree};
 pub use tree::Octree;
 pub use validate::InvalidTree;
 pub use walk::Block;
+
+/// Bit layouts that `ejecta-hull` shares with this crate.
+#[doc(hidden)]
+pub mod layout {
+    pub use crate::mask::LOW_X;
+    pub use crate::subtree::{brick_offset, slab_bricks};
+}

@@ -7,7 +7,7 @@ use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, BitXor, BitXorAssign, N
 use crate::Region;
 
 /// The voxels with x = 0 in one word of a mask.
-pub(crate) const LOW_X: u64 = 0x0101_0101_0101_0101;
+pub const LOW_X: u64 = 0x0101_0101_0101_0101;
 
 /// One bit for each voxel of an 8³ brick: voxel `[x, y, z]` is bit `8z + x` of word `y`.
 ///
@@ -92,6 +92,7 @@ impl Mask {
     /// a b      a c
     /// c d  ->  b d
     /// ```
+    #[doc(hidden)]
     #[inline(always)]
     pub fn transposed(&self) -> Self {
         let mut words = self.0;

@@ -44,6 +44,8 @@ pub struct Neighbourhood {
 
 impl Octree {
     /// What lies beside the node `key`, in `direction`.
+    ///
+    /// `key` may name a part of a larger leaf. If its neighbour is part of the same leaf, that leaf is the answer.
     pub fn neighbour(&self, key: NodeKey, direction: Direction) -> Neighbour {
         let Some(trail) = self.trail_to(key.origin(), key.level().max(NodeKey::CELL_LEVEL)) else {
             return Neighbour::Edge;

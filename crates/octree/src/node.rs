@@ -95,7 +95,7 @@ impl NodeKey {
 
     /// The node of the same size that lies next to it.
     #[inline]
-    pub(crate) fn beside(self, direction: Direction) -> Self {
+    pub fn beside(self, direction: Direction) -> Self {
         Self { min: direction.step(self.min, self.size()), ..self }
     }
 

@@ -5,7 +5,7 @@ use crate::{Mask, Region};
 /// A mirroring, and then quarter turns about the Y axis. Voxel `[0, y, 0]` stays where it is.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Orientation {
-    /// How many times `(x, z)` becomes `(z, −x)`. Four turns are none.
+    /// How many times `(x, z)` becomes `(z, −x)`. From 0 to 3; higher numbers act as their remainder by 4.
     pub turns: u8,
     /// Whether `x` first becomes `−x`.
     pub mirror: bool,
@@ -14,8 +14,8 @@ pub struct Orientation {
 impl Orientation {
     /// Where a voxel goes.
     pub fn apply(self, [x, y, z]: [i32; 3]) -> [i32; 3] {
-        let mirrored = if self.mirror { [-x, y, z] } else { [x, y, z] };
-        (0..self.turns % 4).fold(mirrored, |[x, y, z], _| [z, y, -x])
+        let mirrored = if self.mirror { [x.saturating_neg(), y, z] } else { [x, y, z] };
+        (0..self.turns % 4).fold(mirrored, |[x, y, z], _| [z, y, x.saturating_neg()])
     }
 
     /// Where the voxels of a box go. It must not be empty.

@@ -2,6 +2,8 @@
 
 use std::array::from_fn;
 
+use crate::Direction;
+
 /// A box of voxels, from `min` up to but not including `max`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Region {
@@ -91,6 +93,17 @@ impl Region {
             min: self.min.map(|c| c.saturating_sub(margin)),
             max: self.max.map(|c| c.saturating_add(margin)),
         }
+    }
+
+    /// Its outermost layer of voxels in a direction.
+    pub fn side(mut self, direction: Direction) -> Self {
+        let axis = direction.axis();
+        if direction.is_positive() {
+            self.min[axis] = self.max[axis] - 1;
+        } else {
+            self.max[axis] = self.min[axis] + 1;
+        }
+        self
     }
 
     /// The box moved by `offset`.

@@ -31,6 +31,7 @@ pub trait Shape {
     /// Which bricks of a 32³ cell are inside the shape, and which cross it. Brick `[x, y, z]` is bit `16y + 4z + x`.
     ///
     /// Override this only to be faster than asking [`overlap`](Self::overlap) for each.
+    #[doc(hidden)]
     fn classify_bricks(&self, cell_min: [i32; 3]) -> (u64, u64) {
         let bounds = self.bounds();
         let (mut inside, mut crossing) = (0, 0);
@@ -48,6 +49,7 @@ pub trait Shape {
     /// Writes the [`mask`](Self::mask) of each of these bricks of a cell to `masks`, at its index.
     ///
     /// Override this only to be faster than asking for each.
+    #[doc(hidden)]
     fn brick_masks(&self, cell_min: [i32; 3], bricks: u64, masks: &mut [Mask; 64]) {
         set_bits(bricks).for_each(|index| masks[index] = self.mask(brick_offset(cell_min, index)));
     }

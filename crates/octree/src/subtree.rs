@@ -25,14 +25,14 @@ pub(crate) fn brick_index([x, y, z]: [i32; 3]) -> usize {
 
 /// The lowest voxel of brick `index` in the cell that starts at `cell_min`.
 #[inline]
-pub(crate) fn brick_offset([x, y, z]: [i32; 3], index: usize) -> [i32; 3] {
+pub fn brick_offset([x, y, z]: [i32; 3], index: usize) -> [i32; 3] {
     let index = index as i32;
     [x + 8 * (index & 3), y + 8 * (index >> 4), z + 8 * (index >> 2 & 3)]
 }
 
 /// The sixteen bricks of a cell that are number `slab` along `axis`.
 #[inline]
-pub(crate) const fn slab_bricks(axis: usize, slab: usize) -> u64 {
+pub const fn slab_bricks(axis: usize, slab: usize) -> u64 {
     [0x1111_1111_1111_1111, 0xFFFF, 0x000F_000F_000F_000F][axis] << ([1, 16, 4][axis] * slab)
 }
 

@@ -65,8 +65,10 @@ fn scene(name: &str) -> Result<Model> {
 
 /// The count, with its digits in groups of three.
 fn triangles(model: &Model, mode: Mode, isolate: Option<u32>) -> String {
-    let quads: usize =
-        build(model, Options { mode, isolate }, 1).iter().map(|(_, mesh)| mesh.quad_count()).sum();
+    let quads: usize = build(model, Options::new(mode).isolating(isolate), 1)
+        .iter()
+        .map(|(_, mesh)| mesh.quad_count())
+        .sum();
     let digits = (2 * quads).to_string();
     let groups: Vec<_> = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
     groups.join(",")

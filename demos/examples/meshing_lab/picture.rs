@@ -44,7 +44,7 @@ pub(crate) fn draw(model: &Model, mode: Mode, path: &Path) -> Result<(), file::E
 }
 
 fn quads_by_face(model: &Model, mode: Mode) -> HashMap<([i32; 3], Direction), usize> {
-    let hull = build(model, Options { mode, isolate: None }, 1);
+    let hull = build(model, Options::new(mode), 1);
     let quads = hull.iter().flat_map(|(cell, mesh)| mesh.surface().map(|quad| (*cell, quad)));
     let mut faces = HashMap::new();
     for (number, (cell, quad)) in quads.enumerate() {

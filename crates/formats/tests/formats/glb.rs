@@ -17,10 +17,8 @@ use crate::models::{Face, add, faces, random_model, rng};
 use crate::vox_samples::sample;
 
 fn written(models: &[(&Model, Placement)], mode: Mode) -> Vec<u8> {
-    let hulls: Vec<_> = models
-        .iter()
-        .map(|(model, _)| ejecta_hull::build(model, Options { mode, isolate: None }, 1))
-        .collect();
+    let hulls: Vec<_> =
+        models.iter().map(|(model, _)| ejecta_hull::build(model, Options::new(mode), 1)).collect();
     let parts =
         models.iter().zip(&hulls).enumerate().map(|(number, (&(model, placement), hull))| glb::Part {
             name: format!("part \"{number}\""),

@@ -1,5 +1,6 @@
 //! The bricks that a job reads, looked up once.
 
+use ejecta_octree::layout::slab_bricks;
 use ejecta_octree::{Brick, Cell, Direction, IdSet, Mask, Neighbourhood};
 
 use super::{Slabs, set_bits};
@@ -7,12 +8,6 @@ use crate::Layer;
 
 /// How far apart, along each axis, the indices of a cell's bricks are.
 pub(super) const STRIDE: [usize; 3] = [1, 16, 4];
-
-/// The sixteen bricks of a cell that are number `slab` along `axis`.
-#[inline(always)]
-pub(super) const fn slab_bricks(axis: usize, slab: usize) -> u64 {
-    [0x1111_1111_1111_1111, 0xFFFF, 0x000F_000F_000F_000F][axis] << (STRIDE[axis] * slab)
-}
 
 /// The bricks of the neighbour in a direction that touch the cell.
 #[inline(always)]

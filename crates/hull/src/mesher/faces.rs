@@ -1,8 +1,9 @@
 //! Finding the faces of a slab, brick by brick.
 
 use ejecta_octree::Mask;
+use ejecta_octree::layout::{LOW_X, slab_bricks};
 
-use super::bricks::{Bricks, STRIDE, slab_bricks};
+use super::bricks::{Bricks, STRIDE};
 use super::merge::Slab;
 use super::rows::lay_out;
 use super::{Mode, Recipe};
@@ -79,9 +80,6 @@ pub(super) fn load<const AXIS: usize>(
     }
     bands != 0
 }
-
-/// The voxels with x = 0 in a word of a mask.
-const LOW_X: u64 = 0x0101_0101_0101_0101;
 
 /// For each voxel, the bit of the next one along the axis, which for the last layer is in the brick `after`.
 #[inline(always)]

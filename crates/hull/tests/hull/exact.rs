@@ -8,7 +8,7 @@ use proptest::prelude::*;
 use crate::plain::{Face, blank, covered, faces, merged_quad_count, model_of, op, seeded};
 
 fn hull_of(model: &Model, mode: Mode, isolate: Option<u32>) -> (Vec<Face>, usize) {
-    let meshes = build(model, Options { mode, isolate }, 1);
+    let meshes = build(model, Options::new(mode).isolating(isolate), 1);
     (
         covered(meshes.iter().map(|(cell, mesh)| (*cell, mesh))),
         meshes.iter().map(|(_, mesh)| mesh.quad_count()).sum(),

@@ -45,6 +45,7 @@ impl Cell {
     }
 
     /// Calls `visit` with each of `bricks` and its index, in no set order. It is faster than asking for each.
+    #[doc(hidden)]
     #[inline(always)]
     pub fn for_each_brick<'a>(&'a self, bricks: u64, mut visit: impl FnMut(usize, Brick<'a>)) {
         match self {
@@ -64,6 +65,7 @@ impl Cell {
 
     /// Calls `visit` with the index and the solid voxels of each of `bricks` that is neither empty nor wholly solid.
     /// It also starts loading them into the cache.
+    #[doc(hidden)]
     #[inline]
     pub fn for_each_partial_brick<'a>(&'a self, bricks: u64, mut visit: impl FnMut(usize, &'a Mask)) {
         let Self::Split(subtree) = self else { return };
@@ -75,6 +77,7 @@ impl Cell {
     }
 
     /// Starts loading the cell's voxels into the cache, for a caller that will soon read most of them.
+    #[doc(hidden)]
     #[inline]
     pub fn prefetch(&self) {
         let Self::Split(subtree) = self else { return };
