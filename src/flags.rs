@@ -62,10 +62,10 @@ pub(crate) struct PictureFlags {
     #[arg(long, value_name = "WxH", value_parser = parse_size)]
     size: Option<[u32; 2]>,
     /// What the colours show
-    #[arg(long, default_value = "shaded", ignore_case = true, value_parser = one_of(&View::ALL, View::name))]
+    #[arg(long, default_value = "shaded", ignore_case = true, value_parser = one_of(View::ALL, View::name))]
     view: View,
     /// Shadows, ambient occlusion and smooth edges [default: by the adapter]
-    #[arg(long, ignore_case = true, value_parser = one_of(&Quality::ALL, Quality::name))]
+    #[arg(long, ignore_case = true, value_parser = one_of(Quality::ALL, Quality::name))]
     quality: Option<Quality>,
     /// Part of a GPU's name, or `list` [default: the fastest]
     #[arg(long, value_name = "NAME")]

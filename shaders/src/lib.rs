@@ -1,4 +1,5 @@
 //! The WGSL shaders of `ejecta-render`. They follow its buffer layouts, and are of no use without it.
+//! Depend on that crate, not on this one: any release may change what is here.
 //!
 //! WGSL has no includes, so [`Stage::source`] joins a stage's file to the shared files that it needs. It puts the
 //! [`Switches`] in front as constants: a software driver pays for both sides of a branch unless it is constant.

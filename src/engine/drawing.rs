@@ -183,6 +183,13 @@ impl Engine {
             .effects
             .set_scorches(self.world.scorches().iter().map(|scorch| (scorch.centre, scorch.radius)));
         description.world = Some(&self.world.model().tree);
+        if graphics.needs_rehearsal && graphics.renderer.stats().gpu_bytes > 0 {
+            graphics.needs_rehearsal = false;
+            let (effects, mut rehearsal) =
+                (ejecta_render::Effects::rehearsal(&frame.camera), description.clone());
+            rehearsal.effects = Some(&effects);
+            graphics.renderer.render(&rehearsal, target);
+        }
         description.effects = Some(&graphics.effects);
         description.projectiles = &projectiles;
         graphics.renderer.render(&description, target);

@@ -44,10 +44,9 @@ pub(super) fn show(effects: &mut Effects, command: &Command, outcome: &Outcome, 
 pub(super) fn projectile(bomb: &Bomb, seconds_ago: f64) -> Projectile {
     let velocity = DVec3::from(bomb.velocity);
     let burning = velocity.length() > METEOR_SPEED;
-    Projectile {
-        position: (DVec3::from(bomb.position) - velocity * seconds_ago).to_array(),
-        velocity: velocity.as_vec3().to_array(),
-        radius: if burning { 3.0 } else { 1.5 },
-        burning,
-    }
+    let position = DVec3::from(bomb.position) - velocity * seconds_ago;
+    let mut projectile =
+        Projectile::new(position.into(), velocity.as_vec3().into(), if burning { 3.0 } else { 1.5 });
+    projectile.burning = burning;
+    projectile
 }

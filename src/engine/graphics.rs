@@ -13,6 +13,8 @@ pub(crate) struct Graphics {
     pub(super) effects: Effects,
     /// Seconds of animation so far.
     pub(super) time: f64,
+    /// Whether the shaders of effects are yet to be compiled, ahead of the first shot.
+    pub(super) needs_rehearsal: bool,
 }
 
 impl Graphics {
@@ -23,6 +25,7 @@ impl Graphics {
             quality: options.quality.unwrap_or_else(|| Quality::for_adapter(&gpu.adapter.get_info())),
             effects: Effects::default(),
             time: 0.0,
+            needs_rehearsal: true,
             gpu,
         }
     }
@@ -31,7 +34,7 @@ impl Graphics {
     pub(crate) fn for_stills(options: &Options) -> Result<Self> {
         let gpu = Gpu::open(options.adapter.as_deref())?;
         let quality = options.quality.unwrap_or_else(|| Quality::for_stills(&gpu.adapter.get_info()));
-        Ok(Self { quality, ..Self::new(gpu, options) })
+        Ok(Self { quality, needs_rehearsal: false, ..Self::new(gpu, options) })
     }
 
     pub(crate) fn gpu(&self) -> &Gpu {

@@ -3,8 +3,9 @@
 use ejecta_octree::Region;
 use glam::{DVec2, DVec3, IVec3};
 
-/// A pinhole camera with +Y up. Rays pass through the centres of pixels.
+/// A pinhole camera with +Y up. Rays pass through the centres of pixels. Start from [`Camera::new`].
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Camera {
     /// Where it is, in voxels.
     pub eye: [f64; 3],

@@ -6,12 +6,13 @@ use wgpu::{AdapterInfo, DeviceType};
 use crate::{Camera, Effects, Projectile};
 
 /// Everything that a picture depends on, apart from the meshes. Start from [`Frame::new`].
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Frame<'a> {
     /// Where it is seen from.
     pub camera: Camera,
-    /// Width and height of the target, in pixels.
+    /// Width and height of the target, in pixels. In a pass of your own it must be the viewport's, as culling is
+    /// exact to the pixel.
     pub size: [u32; 2],
     /// What it shows.
     pub view: View,
@@ -65,6 +66,11 @@ impl Frame<'_> {
         self.view == View::Shaded && self.quality != Quality::Low
     }
 
+    /// The height of the water, if the picture shows the volumes mirrored in it.
+    pub(crate) fn mirror_height(&self) -> Option<f32> {
+        self.water_in_view().filter(|_| self.is_detailed())
+    }
+
     /// The height of the water, if it is drawn and the eye is above it.
     pub(crate) fn water_in_view(&self) -> Option<f32> {
         self.environment
@@ -97,8 +103,8 @@ pub enum View {
 
 impl View {
     /// Every view.
-    pub const ALL: [View; 6] =
-        [View::Shaded, View::Wireframe, View::Meshes, View::Nodes, View::Load, View::Normals];
+    pub const ALL: &[View] =
+        &[View::Shaded, View::Wireframe, View::Meshes, View::Nodes, View::Load, View::Normals];
 
     /// Its name in lower case.
     pub fn name(self) -> &'static str {
@@ -114,12 +120,13 @@ impl View {
 
     /// The view with this name, in any letter case.
     pub fn from_name(name: &str) -> Option<Self> {
-        Self::ALL.into_iter().find(|view| view.name().eq_ignore_ascii_case(name))
+        Self::ALL.iter().copied().find(|view| view.name().eq_ignore_ascii_case(name))
     }
 }
 
 /// How much work goes into a shaded picture.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
 pub enum Quality {
     /// Sun, sky, haze, grain and glass, in one pass.
     #[default]
@@ -132,7 +139,7 @@ pub enum Quality {
 
 impl Quality {
     /// Every quality, cheapest first.
-    pub const ALL: [Quality; 3] = [Quality::Low, Quality::Medium, Quality::High];
+    pub const ALL: &[Quality] = &[Quality::Low, Quality::Medium, Quality::High];
 
     /// Its name in lower case.
     pub fn name(self) -> &'static str {
@@ -145,7 +152,7 @@ impl Quality {
 
     /// The quality with this name, in any letter case.
     pub fn from_name(name: &str) -> Option<Self> {
-        Self::ALL.into_iter().find(|quality| quality.name().eq_ignore_ascii_case(name))
+        Self::ALL.iter().copied().find(|quality| quality.name().eq_ignore_ascii_case(name))
     }
 
     /// The quality to play at on this kind of adapter.

@@ -3,6 +3,9 @@
 use glam::Vec2;
 use wgpu::TextureFormat;
 
+use crate::Frame;
+use crate::visibility::Lens;
+
 /// The attachments and the depth convention of a pass that the host owns. Start from [`Target::new`].
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
@@ -30,6 +33,13 @@ impl Target {
     /// One sample a pixel and reversed depth, from a twentieth of a voxel to infinity. Clear its depth to 0.
     pub fn new(colour: TextureFormat, depth: TextureFormat) -> Self {
         Target { colour, depth, samples: 1, reversed_depth: true, near: 0.05, far: None, is_blank: false }
+    }
+
+    /// The matrix, column by column, with which `frame` is drawn in this pass. Things of your own that are drawn with
+    /// it hide the voxels, and are hidden by them, where they should. It takes places in voxels *less the camera's
+    /// eye* to wgpu's clip space.
+    pub fn view_projection(&self, frame: &Frame) -> [[f32; 4]; 4] {
+        Lens::new(&frame.camera, frame.size).clip_from_relative(self.depth_mapping()).to_cols_array_2d()
     }
 
     /// The `a` and `b` for which the depth buffer holds `a + b / depth`.

@@ -123,7 +123,7 @@ fn switches(ui: &mut Ui, app: &mut App) {
 fn picture(ui: &mut Ui, app: &mut App) {
     theme::caption(ui, "Quality");
     ui.horizontal(|ui| {
-        for quality in Quality::ALL {
+        for &quality in Quality::ALL {
             if theme::choice(ui, app.quality() == Some(quality), quality.name()) {
                 app.set_quality(quality);
             }
@@ -131,7 +131,7 @@ fn picture(ui: &mut Ui, app: &mut App) {
     });
     theme::caption(ui, "View");
     ui.horizontal_wrapped(|ui| {
-        for view in View::ALL {
+        for &view in View::ALL {
             if theme::choice(ui, app.view == view, view.name()) {
                 app.view = view;
             }

@@ -11,7 +11,7 @@ mod uniforms;
 
 pub(crate) use finish::Finish;
 pub(crate) use list::{Block, Puff};
-pub(crate) use pass::{Passes, Scratch};
+pub(crate) use pass::{Passes, Scratch, size_of_view};
 pub(crate) use scene::{Counts, ScenePass, Sources};
 pub(crate) use shadows::{Casters, Shadows};
 pub(crate) use uniforms::{Light, MAX_SCORCH_MARKS, Uniforms};
@@ -34,7 +34,7 @@ pub(crate) struct Context {
     pub(crate) device: Device,
     pub(crate) queue: Queue,
     pub(crate) layouts: Layouts,
-    pipelines: Pipelines,
+    pub(crate) pipelines: Pipelines,
     /// Two triangles for each of [`QUADS_PER_DRAW`] quads.
     quad_indices: Buffer,
 }

@@ -70,6 +70,6 @@ impl Scratch {
     }
 }
 
-pub(super) fn size_of_view(view: &TextureView) -> [u32; 2] {
+pub(crate) fn size_of_view(view: &TextureView) -> [u32; 2] {
     [view.texture().width(), view.texture().height()]
 }

@@ -134,7 +134,7 @@ impl Output {
     }
 }
 
-pub(super) struct Pipelines {
+pub(crate) struct Pipelines {
     device: Device,
     plain: PipelineLayout,
     quads: PipelineLayout,
@@ -171,6 +171,11 @@ impl Pipelines {
         let pipeline = self.create(program, output);
         self.made.insert((program, output), pipeline.clone());
         pipeline
+    }
+
+    #[cfg(test)]
+    pub(crate) fn count(&self) -> usize {
+        self.made.len()
     }
 
     fn create(&mut self, program: Program, output: Output) -> RenderPipeline {

@@ -45,8 +45,8 @@ pub(crate) struct ScenePass {
 }
 
 impl ScenePass {
-    pub(crate) fn new(context: &Context) -> Self {
-        let software = context.device.adapter_info().device_type == wgpu::DeviceType::Cpu;
+    /// `software` is whether the driver draws on the CPU.
+    pub(crate) fn new(context: &Context, software: bool) -> Self {
         ScenePass {
             list: DrawList::new(context),
             occlusion: Occlusion::new(software),

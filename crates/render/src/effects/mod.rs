@@ -14,6 +14,7 @@ use particles::{Chip, Cloud, Flash, Tracer};
 pub use sprites::Projectile;
 pub(crate) use sprites::gather_sprites;
 
+use crate::Camera;
 use crate::draw::{Light, MAX_SCORCH_MARKS};
 use crate::visibility::Lens;
 
@@ -62,6 +63,16 @@ impl Default for Effects {
 }
 
 impl Effects {
+    /// Some of each effect, in view of `camera`. A driver compiles a shader when it first draws with it, so draw one
+    /// frame with these while loading, and do not show it: the first real shot then comes without a hitch.
+    pub fn rehearsal(camera: &Camera) -> Self {
+        let [.., forward] = camera.basis();
+        let mut effects = Effects::default();
+        effects.blast((DVec3::from(camera.eye) + 100.0 * forward).into(), 4.0);
+        effects.set_scorches([(camera.eye.map(|along| along as f32), 1e6)]);
+        effects
+    }
+
     /// Throws `count` little cubes, in `colours`, from within a ball, at up to `speed` voxels a second.
     pub fn chips(&mut self, centre: [f64; 3], radius: f32, colours: &[[u8; 3]], count: usize, speed: f32) {
         for &colour in colours.iter().cycle().take(count.min(MAX_CHIPS / 4)) {

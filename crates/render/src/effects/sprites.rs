@@ -6,8 +6,9 @@ use crate::draw::{Block, Puff};
 use crate::visibility::Lens;
 use crate::{Frame, View};
 
-/// Something in flight. Places and lengths are in voxels.
+/// Something in flight. Places and lengths are in voxels. Start from [`Projectile::new`].
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Projectile {
     /// Where its middle is.
     pub position: [f64; 3],
@@ -48,6 +49,11 @@ pub(crate) fn gather_sprites(frame: &Frame, lens: &Lens, blocks: &mut Vec<Block>
 }
 
 impl Projectile {
+    /// One that does not burn.
+    pub fn new(position: [f64; 3], velocity: [f32; 3], radius: f32) -> Self {
+        Projectile { position, velocity, radius, burning: false }
+    }
+
     fn gather(&self, lens: &Lens, blocks: &mut Vec<Block>, puffs: &mut Vec<Puff>) {
         let (centre, radius) = (lens.relative(self.position), self.radius);
         let rotation = Quat::from_scaled_axis(Vec3::from(self.position.map(|along| (along * 0.08) as f32)));

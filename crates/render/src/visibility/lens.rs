@@ -24,14 +24,18 @@ pub(crate) struct Lens {
 
 impl Lens {
     pub(crate) fn new(camera: &Camera, size: [u32; 2]) -> Self {
+        // A minimised window has no pixels, but a texture must have some.
+        let size = size.map(|side| side.max(1));
         let [right, up, forward] = camera.basis();
         let extent = camera.half_extent(size);
         let (right, up) = ((right * extent.x).as_vec3(), (up * extent.y).as_vec3());
         Lens { eye: camera.eye.into(), right, up, forward: forward.as_vec3(), size, mirrored: false }
     }
 
-    /// Sees at each pixel what a level mirror at `height` shows there.
-    pub(crate) fn reflected(&self, height: f32, size: [u32; 2]) -> Self {
+    /// Sees at each pixel what a level mirror at `height` shows there. It has half the width and height, as ripples
+    /// blur it anyway.
+    pub(crate) fn reflected(&self, height: f32) -> Self {
+        let size = self.size.map(|side| side.div_ceil(2));
         let [right, up, forward] = [self.right, self.up, self.forward].map(|axis| axis.with_y(-axis.y));
         let eye = self.eye.with_y(2.0 * f64::from(height) - self.eye.y);
         Lens { eye, right, up, forward, size, mirrored: !self.mirrored }

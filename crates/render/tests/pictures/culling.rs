@@ -51,6 +51,21 @@ fn culling_changes_neither_shadows_nor_reflections() {
 }
 
 #[test]
+fn what_only_the_water_shows_has_coarse_meshes_that_follow_damage() {
+    let mut stage = Stage::new(ruin(3, [-48, 190, -450]));
+    // Small worlds are not resampled at this quality.
+    stage.edit(&Ball::new([1200, 0, 0], 0), Some(STONE));
+    let mut frame = frame(View::Shaded, [0.0, 100.0, 0.0], [0.0, 0.0, -120.0]);
+    (frame.quality, frame.lod, frame.environment.water_level) = (Quality::Medium, true, Some(4.5));
+    assert_same_without_culling(&mut stage, &frame);
+    let before = stage.draw(&frame);
+    assert_eq!(stage.renderer.stats().quads_drawn, 0, "the camera itself sees none of it");
+    stage.edit(&Region::new([-50, 0, -460], [20, 300, -300]), None);
+    assert!(stage.draw(&frame).differences(&before, 0) > 0);
+    assert_same_without_culling(&mut stage, &frame);
+}
+
+#[test]
 fn faces_that_point_away_and_meshes_out_of_view_are_skipped() {
     let mut stage = Stage::new(boxes(&[([0; 3], [8; 3], STONE), ([0, 0, 200], [8, 8, 208], STONE)]));
     let frame = frame(View::Normals, [20.0, 20.0, 30.0], [4.0; 3]);

@@ -56,8 +56,8 @@ fn a_scorch_mark_darkens_its_surroundings_alone_however_many_came_before() {
 fn a_bomb_is_dark_and_a_meteor_bright() {
     let (mut stage, effects) = (floor(), Effects::default());
     let [bomb, meteor] = [false, true].map(|burning| {
-        let projectiles =
-            [Projectile { position: [0.0, 25.0, 20.0], velocity: [90.0, 0.0, 0.0], radius: 2.0, burning }];
+        let mut projectiles = [Projectile::new([0.0, 25.0, 20.0], [90.0, 0.0, 0.0], 2.0)];
+        projectiles[0].burning = burning;
         stage
             .draw(&with(&from_above(View::Shaded, &effects), |frame| frame.projectiles = &projectiles))
             .middle()

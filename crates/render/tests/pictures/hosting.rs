@@ -2,6 +2,7 @@
 
 use ejecta_render::wgpu::{self, TextureFormat, TextureView};
 use ejecta_render::{Frame, Offscreen, Quality, Target, View};
+use glam::{DVec3, Mat4, Vec3};
 
 use crate::stage::*;
 
@@ -93,4 +94,35 @@ fn finishing_a_hosts_pass_gives_the_renderers_own_picture() {
     let own = stage.draw(&frame);
     let hosted = host_draws(&mut stage, &frame, conventional_depth(TextureFormat::Rgba16Float));
     assert!(hosted.differences(&own, 6) < 300, "{}", hosted.differences(&own, 6));
+}
+
+#[test]
+fn the_hosts_matrix_puts_a_ray_on_its_pixel_and_the_planes_at_their_depths() {
+    let (frame, pixel) = (frame(View::Shaded, [30_000.0, 60.0, -9.0], [29_950.0, 20.0, 48.0]), [31, 107]);
+    let mut target = conventional_depth(TextureFormat::Rgba8Unorm);
+    let forward = (DVec3::from(frame.camera.target) - DVec3::from(frame.camera.eye)).normalize();
+    let ray = DVec3::from(frame.camera.ray(pixel, SIZE));
+    let [x, y] = [0, 1].map(|axis| (2 * pixel[axis] + 1) as f32 / SIZE[axis] as f32 - 1.0);
+    for (reversed, distance, depth) in
+        [(false, 2.0, 0.0), (false, 1e3, 1.0), (true, 2.0, 1.0), (true, 1e3, 0.0)]
+    {
+        target.reversed_depth = reversed;
+        let place = (ray * distance / ray.dot(forward)).as_vec3();
+        let clip = Mat4::from_cols_array_2d(&target.view_projection(&frame)).project_point3(place);
+        assert!(clip.abs_diff_eq(Vec3::new(x, -y, depth), 1e-5), "{clip}");
+    }
+}
+
+#[test]
+fn a_frame_whose_size_is_out_of_date_or_zero_does_no_harm() {
+    let mut stage = Stage::new(ruin(5, [0; 3]));
+    let mut frame = frame(View::Shaded, [130.0, 60.0, 120.0], [48.0, 20.0, 48.0]);
+    let (right, picture) = (stage.draw(&frame), Offscreen::new(&GPU, SIZE).unwrap());
+    for size in [[100, 300], [0, 0]] {
+        frame.size = size;
+        stage.renderer.render(&frame, picture.view());
+        assert!(Picture::read(&picture) == right);
+    }
+    (frame.quality, frame.environment.water_level) = (Quality::Medium, Some(4.5));
+    host_draws(&mut stage, &frame, conventional_depth(TextureFormat::Rgba16Float));
 }

@@ -13,7 +13,7 @@ fn shaded<'a>(quality: Quality, eye: [f64; 3], target: [f64; 3]) -> Frame<'a> {
 #[test]
 fn every_quality_shows_sky_ground_and_the_colour_of_a_voxel() {
     let mut stage = Stage::new(boxes(&[([0; 3], [10; 3], Entry::new([30, 200, 40], Material::Wood))]));
-    for quality in Quality::ALL {
+    for &quality in Quality::ALL {
         let picture = stage.draw(&shaded(quality, [5.0, 5.0, 40.0], [5.0; 3]));
         let ([red, green, blue], sky, ground) =
             (picture.middle(), picture.at([20, 0]), picture.at([20, SIZE[1] - 1]));

@@ -21,10 +21,10 @@ const RIGHT: [u32; 2] = [SIZE[0] * 3 / 4 + 9, SIZE[1] / 2 - 9];
 
 #[test]
 fn names_read_back_in_any_case() {
-    for view in View::ALL {
+    for &view in View::ALL {
         assert_eq!(View::from_name(&view.name().to_uppercase()), Some(view));
     }
-    for quality in Quality::ALL {
+    for &quality in Quality::ALL {
         assert_eq!(Quality::from_name(quality.name()), Some(quality));
     }
     assert_eq!(View::from_name("x-ray"), None);

@@ -1,14 +1,16 @@
 //! The renderer's public face.
 
+use std::fmt;
 use std::time::Duration;
 
 use ejecta_hull::{Batch, MeshKey, VolumeId};
+use rustc_hash::FxHashSet;
 use wgpu::{Color, CommandEncoder, Device, LoadOp, Queue, RenderPass, TextureView};
 
 use crate::device::Stopwatch;
 use crate::draw::{
     Casters, Context, Counts, DEPTH_FORMAT, Finish, LIGHT_FORMAT, Passes, ScenePass, Scratch, Shadows,
-    Sources, Uniforms,
+    Sources, Uniforms, size_of_view,
 };
 use crate::store::{Caps, Overlay, Pool, Store};
 use crate::visibility::Lens;
@@ -55,18 +57,25 @@ pub struct Stats {
     pub shadow_quads: u64,
 }
 
+impl fmt::Debug for Renderer {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.debug_struct("Renderer").field("stats", &self.stats()).finish_non_exhaustive()
+    }
+}
+
 impl Renderer {
     /// An empty renderer. Pipelines and textures are made when a frame first needs them.
     pub fn new(device: &Device, queue: &Queue) -> Self {
         let context = Context::new(device, queue);
+        let software = device.adapter_info().device_type == wgpu::DeviceType::Cpu;
         let pool = || Pool::new(device, queue, &context.layouts.quads);
         Renderer {
             store: Store::new(pool()),
             caps: Caps::new(pool()),
             overlay: Overlay::new(pool()),
             shadows: Shadows::default(),
-            scene: ScenePass::new(&context),
-            mirrored: ScenePass::new(&context),
+            scene: ScenePass::new(&context, software),
+            mirrored: ScenePass::new(&context, software),
             finish: Finish::new(),
             light: Scratch::new("light", LIGHT_FORMAT),
             depth: Scratch::new("depth", DEPTH_FORMAT),
@@ -106,17 +115,25 @@ impl Renderer {
         self.overlay.set_loads(loads.into_iter());
     }
 
-    /// The coarse meshes of the world that `frame` would use, nearest first, for
+    /// The coarse meshes of the world that `frame` would use, the most urgent first, for
     /// [`Hull::request_coarse`](ejecta_hull::Hull::request_coarse). Until one arrives, finer ones are drawn.
     pub fn wanted_coarse(&self, frame: &Frame) -> Vec<MeshKey> {
-        Lens::new(&frame.camera, frame.size)
-            .viewer_for(frame, &self.store.world().cells)
-            .wanted_coarse(&self.store)
+        let lens = Lens::new(&frame.camera, frame.size);
+        let wanted_by =
+            |lens: Lens| lens.viewer_for(frame, &self.store.world().cells).wanted_coarse(&self.store);
+        let mut wanted = wanted_by(lens);
+        if let Some(height) = frame.mirror_height() {
+            let direct: FxHashSet<_> = wanted.iter().copied().collect();
+            wanted.extend(wanted_by(lens.reflected(height)).into_iter().filter(|key| !direct.contains(key)));
+        }
+        wanted
     }
 
-    /// Draws the whole of `frame` into `picture`, and submits the work. `picture` must be a render attachment of
-    /// `frame.size`, with one sample a pixel, viewed in its texture's own format.
+    /// Draws the whole of `frame` into `picture`, and submits the work. `picture` must be a render attachment with
+    /// one sample a pixel, viewed whole and in its texture's own format. Where its size is not `frame.size`, as just
+    /// after a window was resized, the picture's counts.
     pub fn render(&mut self, frame: &Frame, picture: &TextureView) {
+        let frame = &Frame { size: size_of_view(picture), ..frame.clone() };
         let device = self.context.device.clone();
         let mut encoder = device.create_command_encoder(&Default::default());
         let mut stopwatch = self.stopwatch.take();
@@ -145,7 +162,8 @@ impl Renderer {
     }
 
     /// Draws what was last prepared. It changes the pass's pipeline, its bind groups 0 and 1, its vertex buffer 0 and
-    /// its index buffer. Draw opaque things of your own before it, and translucent ones after.
+    /// its index buffer. Draw opaque things of your own before it, and translucent ones after, with
+    /// [`Target::view_projection`].
     pub fn draw(&self, pass: &mut RenderPass) {
         self.scene.draw(pass);
     }
@@ -210,18 +228,12 @@ impl Renderer {
         }
 
         let sources = Sources { frame, store: &self.store, caps: &self.caps, shadows: &self.shadows };
-        let reflection = frame.water_in_view().filter(|_| frame.is_detailed()).map(|level| {
-            // Ripples blur it anyway.
-            let size = lens.size.map(|side| side.div_ceil(2));
+        let reflection = frame.mirror_height().map(|height| {
+            let lens = lens.reflected(height);
             let [colour, depth] = [&mut self.reflection, &mut self.reflection_depth]
-                .map(|it| it.sized(&self.context.device, size));
+                .map(|it| it.sized(&self.context.device, lens.size));
             let target = Target::new(LIGHT_FORMAT, DEPTH_FORMAT);
-            self.mirrored.prepare_reflection(
-                &mut self.context,
-                sources,
-                &lens.reflected(level, size),
-                &target,
-            );
+            self.mirrored.prepare_reflection(&mut self.context, sources, &lens, &target);
             let attachments = (Some((&colour, Color::TRANSPARENT)), Some((&depth, LoadOp::Clear(0.0))));
             self.mirrored.draw(&mut passes.begin("reflection", attachments.0, attachments.1, false));
             colour
@@ -229,3 +241,6 @@ impl Renderer {
         self.scene.prepare(&mut self.context, sources, &mut self.overlay, &lens, target, reflection.as_ref());
     }
 }
+
+#[cfg(test)]
+mod tests;
