@@ -107,13 +107,6 @@ impl<'a> Flight<'a> {
         self.get_ready(pictures.as_deref_mut())?;
         let intact = self.phase("intact", 0)?;
         let firing = self.phase("firing", self.workload.shots)?;
-        // The last shots may not have shown yet. They are followed, untimed, for as many frames as they take.
-        for frame in self.path.len().. {
-            if self.waiting.is_empty() {
-                break;
-            }
-            self.draw(frame)?;
-        }
         self.get_ready(pictures)?;
         let after = self.phase("after", 0)?;
         Ok(Results {
@@ -165,8 +158,23 @@ impl<'a> Flight<'a> {
         let samples = (0..frames)
             .map(|index| self.timed_frame(index, due(index + 1) - due(index)))
             .collect::<Result<_>>()?;
+        // The last shots may not have shown yet. They are followed, untimed, for as many frames as they take.
+        for frame in frames.. {
+            if self.waiting.is_empty() {
+                break;
+            }
+            self.draw(frame)?;
+        }
+        self.engine.finish()?;
         let stats = self.engine.stats();
-        Ok(Phase::new(samples, stats.voxels, stats.uploaded_bytes - uploaded_before))
+        Ok(Phase {
+            voxels: stats.voxels,
+            quads: stats.quads,
+            uploaded_bytes: stats.uploaded_bytes - uploaded_before,
+            tree_bytes: self.tree_bytes(),
+            gpu_bytes: stats.gpu_bytes,
+            ..Phase::timed(samples)
+        })
     }
 
     fn timed_frame(&mut self, index: usize, shots: u64) -> Result<Sample> {
@@ -189,7 +197,7 @@ impl<'a> Flight<'a> {
             quads: stats.quads,
             quads_drawn: stats.quads_drawn,
             draws: stats.draws,
-            tree_bytes: self.engine.world().model().tree.heap_bytes() as u64,
+            tree_bytes: self.tree_bytes(),
             gpu_bytes: stats.gpu_bytes,
         })
     }
@@ -233,6 +241,10 @@ impl<'a> Flight<'a> {
 
     fn frame(&self, index: usize) -> Frame {
         Frame::new(self.screen.size(), self.path[index % self.path.len()], self.engine.options().view)
+    }
+
+    fn tree_bytes(&self) -> u64 {
+        self.engine.world().model().tree.heap_bytes() as u64
     }
 
     /// A clock that stands still while shots are chosen.

@@ -24,7 +24,7 @@ use crate::commands::load_scene;
 use crate::engine::{Engine, Graphics, cores};
 use crate::flags::{self, CommonFlags, PictureFlags, SCENE_HELP, one_of};
 use crate::window::Presenter;
-use crate::{output, paths};
+use crate::{BadUsage, output, paths};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -87,7 +87,7 @@ struct Workload {
 impl Stress {
     pub(crate) fn run(self) -> Result<()> {
         flags::check_drawable(&self.picture.options(&self.common))?;
-        self.report.iter().chain(&self.record).try_for_each(|path| paths::check_destination(path))?;
+        self.check_destinations()?;
         let baseline = self.baseline.as_deref().map(baseline::read).transpose()?;
 
         let (runs, engine, pictures) = self.measure()?;
@@ -102,14 +102,31 @@ impl Stress {
         for difference in results.baseline.iter().flat_map(|baseline| &baseline.differences) {
             output::warn(format_args!("unlike the baseline: {difference}"));
         }
-        output::print_report(&results, self.common.json)?;
-        if let Some(path) = &self.record {
-            engine.recording().write(path)?;
-        }
+        // A run may have taken minutes, so one output that fails does not cost the others.
+        let printed = output::print_report(&results, self.common.json);
+        let recorded = self.record.iter().try_for_each(|path| engine.recording().write(path));
+        let reported = self
+            .report
+            .iter()
+            .try_for_each(|path| paths::write(path, page::page(&results, &pictures).as_bytes()));
+        recorded.and(reported).and(printed)
+    }
+
+    /// Someone who takes `--report` or `--record` for a switch names their scene next, and must not lose it.
+    fn check_destinations(&self) -> Result<()> {
+        let is_one_of =
+            |path, extensions: &[&str]| extensions.iter().any(|it| paths::has_extension(path, it));
         if let Some(path) = &self.report {
-            paths::write(path, page::page(&results, &pictures).as_bytes())?;
+            let name = path.display();
+            let message = format!("--report {name}: name the page to write, ending in .html");
+            ensure!(is_one_of(path, &["html", "htm"]), BadUsage::new(message));
         }
-        Ok(())
+        if let Some(path) = &self.record {
+            let name = path.display();
+            let message = format!("--record {name}: name the script to write, such as run.txt");
+            ensure!(!is_one_of(path, &["vox", "ejecta", "json", "html", "htm"]), BadUsage::new(message));
+        }
+        self.report.iter().chain(&self.record).try_for_each(|path| paths::check_destination(path))
     }
 
     /// Returns every run, the engine as the last one left it, and the pictures for the page if one is wanted.

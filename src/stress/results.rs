@@ -77,23 +77,19 @@ pub(super) struct Phase {
 }
 
 impl Phase {
-    pub(super) fn new(samples: Vec<Sample>, voxels: u64, uploaded_bytes: u64) -> Self {
+    /// The figures that sum its frames up. Those that describe its end are left at zero.
+    pub(super) fn timed(samples: Vec<Sample>) -> Self {
         let mean = |value: fn(&Sample) -> f64| samples.iter().map(value).sum::<f64>() / samples.len() as f64;
         let gpu_times: Option<Vec<_>> = samples.iter().map(|sample| sample.gpu_ms).collect();
-        let last = samples.last().copied().unwrap_or_default();
         Self {
             fps: 1000.0 / mean(|sample| sample.frame_ms),
             frame_ms: Percentiles::of(samples.iter().map(|sample| sample.frame_ms)),
             cpu_ms: Percentiles::of(samples.iter().map(|sample| sample.cpu_ms)),
             gpu_ms: gpu_times.map(Percentiles::of),
-            voxels,
-            quads: last.quads,
             quads_drawn: mean(|sample| sample.quads_drawn as f64),
             draws: mean(|sample| sample.draws as f64),
-            uploaded_bytes,
-            tree_bytes: last.tree_bytes,
-            gpu_bytes: last.gpu_bytes,
             samples,
+            ..Self::default()
         }
     }
 }
@@ -179,7 +175,7 @@ mod tests {
     #[test]
     fn repeated_runs_are_summed_up_by_the_middle_one() {
         let run = |frame_ms| {
-            let phase = Phase::new(vec![Sample { frame_ms, ..Sample::default() }], 0, 0);
+            let phase = Phase::timed(vec![Sample { frame_ms, ..Sample::default() }]);
             Results { phases: Phases::from_fn(|_| phase.clone()), ..Results::default() }
         };
         let results = Results::typical(vec![run(30.0), run(10.0), run(20.0)]);

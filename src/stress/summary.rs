@@ -14,6 +14,9 @@ impl Results {
         let [mode, size, quality, tool] = ["mode", "size", "quality", "tool"].map(|name| self.setting(name));
         table.pair("scene", self.setting("scene"));
         table.pair("picture", format!("{size}, {mode} meshes, {quality} quality"));
+        if self.setting("build") == "debug" {
+            table.pair("build", "debug: add --release for times that mean something");
+        }
         table.pair("processor", &self.cpu);
         table.pair("adapter", format!("{} ({}, {})", self.adapter, self.backend, self.driver));
         table.pair(
@@ -21,7 +24,7 @@ impl Results {
             format!("{} with the {tool}, {} hit", count(self.shots.into()), count(self.hits.into())),
         );
         table.pair("shot to mesh", format!("{} ms", percentiles(self.edit_to_mesh_ms, 2)));
-        table.pair("shot to screen", format!("{} frames", percentiles(self.edit_to_visible_frames, 0)));
+        table.pair("shot to screen", format!("frames late: {}", percentiles(self.edit_to_visible_frames, 0)));
         table.pair("hash", &self.hash);
         table
     }
@@ -60,8 +63,8 @@ impl Results {
     }
 
     pub(super) fn verdict(&self) -> String {
-        let hits = count(self.hits.into());
-        format!("After {hits} hits, a frame takes {:.2} times as long as before them.", self.slowdown())
+        let (hits, plural) = (count(self.hits.into()), if self.hits == 1 { "" } else { "s" });
+        format!("After {hits} hit{plural}, a frame takes {:.2} times as long as before.", self.slowdown())
     }
 }
 

@@ -107,3 +107,32 @@ fn a_file_name_stays_text_in_the_self_contained_page_and_in_the_recording() {
     );
     assert_eq!(sandbox.ejecta(&["run", name, "run.txt", "--json"]).object()["hash"], results["hash"]);
 }
+
+#[test]
+fn a_scene_named_after_report_or_record_is_not_written_over() {
+    let sandbox = Sandbox::new();
+    sandbox.shell("convert sphere:16 mine.vox").succeeded();
+    let scene = sandbox.read("mine.vox");
+    for flag in ["--report", "--record"] {
+        sandbox.shell(&format!("stress {SMALL} {flag} mine.vox")).refused(2, &[flag, "mine.vox"]);
+    }
+    sandbox.shell(&format!("stress {SMALL} --report a.html --record a.html")).refused(2, &["--record"]);
+    assert_eq!(sandbox.read("mine.vox"), scene);
+}
+
+#[test]
+fn firing_ends_with_the_quads_of_its_last_shot_however_late_they_come() {
+    let results =
+        Sandbox::new().json("stress sphere:256 --shots 600 --frames 1 --size 64x36 --view normals --no-lod");
+    for key in ["voxels", "quads", "gpu_bytes"] {
+        assert_eq!(results["firing"][key], results["after"][key], "{key}");
+    }
+}
+
+#[test]
+fn the_whole_of_a_large_world_draws_at_most_a_fifth_of_its_quads() {
+    let results = Sandbox::new().json("stress terrain:2048 --shots 0 --frames 1 --view normals");
+    let (drawn, quads) =
+        (results["intact"]["quads_drawn"].as_f64().unwrap(), number(&results["intact"], "quads"));
+    assert!(drawn > 0.0 && 5.0 * drawn <= quads as f64, "{drawn} of {quads}");
+}
