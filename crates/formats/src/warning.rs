@@ -2,9 +2,10 @@
 
 use std::fmt;
 
+use crate::text::colour_text;
 use crate::vox::MaterialRule;
 
-/// Something that was lost, ignored or doubtful in a file that was read or written all the same.
+/// Something that was lost, ignored or doubtful in a file or script that was read or written all the same.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Warning {
@@ -19,12 +20,16 @@ pub enum Warning {
     TrailingBytes(usize),
     /// A `.vox` file has a version other than 150 and 200.
     UnknownVersion(u32),
+    /// A `.vox` file holds voxels, but shows none of them.
+    NothingVisible,
     /// This many colours did not fit the palette, and took the nearest colour of their material.
     MergedColours(usize),
     /// A material rule applies to no voxel.
     UnusedRule(MaterialRule),
     /// A `.vox` file was written with a side of this many voxels, more than MagicaVoxel's world holds.
     TooLargeToEdit(u32),
+    /// A script line has `#rrggbb` in the place of its colour, which starts a comment.
+    ColourInComment([u8; 3]),
 }
 
 impl fmt::Display for Warning {
@@ -39,6 +44,14 @@ impl fmt::Display for Warning {
             Self::UnknownVersion(version) => write!(
                 f,
                 "its version is {version}, not 150 or 200; check that it looks as it does in its editor"
+            ),
+            Self::NothingVisible => f.write_str(
+                "the scene is empty, as its models are hidden or not in its first frame; show them in the editor",
+            ),
+            Self::ColourInComment(colour) => write!(
+                f,
+                "#{0} is a comment, so the material has its usual colour; for that colour, write {0}",
+                colour_text(*colour)
             ),
             Self::MergedColours(count) => write!(
                 f,

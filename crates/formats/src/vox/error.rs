@@ -69,8 +69,10 @@ pub enum Limit {
     Instances,
     /// Voxels of all instances, overlapping ones too.
     Voxels,
-    /// The 8³ blocks that those voxels lie in. Memory follows this count, not the voxels'.
+    /// The 8³ blocks that those voxels lie in. Memory follows this count and the next, not the voxels'.
     Bricks,
+    /// The 32³ cells of the world that the instances may reach into. No scene within MagicaVoxel's world passes it.
+    Meshes,
     /// Cells, empty ones too, that compressed models unpack to.
     CompressedCells,
     /// Each side of the scene's bounding box, in voxels.
@@ -84,7 +86,7 @@ impl Limit {
             Self::Bytes => crate::file::MAX_BYTES,
             Self::Nesting => 256,
             Self::Nodes => 3_000_000,
-            Self::Models | Self::Instances => 1_000_000,
+            Self::Models | Self::Instances | Self::Meshes => 1_000_000,
             Self::Voxels | Self::CompressedCells => 1_000_000_000,
             Self::Bricks => 8_000_000,
             Self::Side => 32_768,
@@ -100,6 +102,7 @@ impl Limit {
             Self::Instances => "instances",
             Self::Voxels => "placed voxels",
             Self::Bricks => "occupied blocks of 8 x 8 x 8 voxels",
+            Self::Meshes => "occupied blocks of 32 x 32 x 32 voxels",
             Self::CompressedCells => "cells in compressed models",
             Self::Side => "voxels a side, the bounds of the world",
         }

@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 
 use super::chunk::Chunk;
 use super::model::{RawModel, Survey};
-use super::transform::Transform;
+use super::transform::{Bounds, Transform};
 use super::{Limit, ReadError};
 
 /// Each level is a transform and a group; a transform and a shape come below the last.
@@ -92,7 +92,12 @@ impl Graph {
         }
         let origin = total.bounds.min.map(|c| -c);
         let root = Link { transform: root.link.transform.moved(origin), ..root.link };
-        Ok(Some(Instances { origin, root, groups: resolver.groups }))
+        let instances = Instances { origin, root, groups: resolver.groups };
+        let whole = Bounds { min: [0; 3], max: [0, 1, 2].map(|axis| total.bounds.max[axis] + origin[axis]) };
+        if whole.meshes() > Limit::Meshes.value() {
+            Limit::Meshes.check(instances.meshes(&resolver.surveys))?;
+        }
+        Ok(Some(instances))
     }
 
     /// Where a node is, once they are sorted. Editors number them from 0 without gaps, which needs no search.
@@ -173,6 +178,17 @@ enum Target {
 }
 
 impl Instances {
+    /// The most 32³ cells that they can occupy. Each costs a subtree and a mesh, even for one voxel.
+    fn meshes(&self, surveys: &[Survey]) -> u64 {
+        let mut meshes = 0;
+        self.for_each(false, |model, transform| {
+            let mut placed = Bounds::default();
+            placed.include_transformed(surveys[model].bounds, *transform);
+            meshes += placed.meshes().min(surveys[model].voxels);
+        });
+        meshes
+    }
+
     /// Visits each instance, depth first or in the reverse of that order, with its model's number and the transform
     /// from that model's cells to the world's.
     pub(super) fn for_each(&self, reverse: bool, mut visit: impl FnMut(usize, &Transform)) {

@@ -1,5 +1,6 @@
 //! One model of a file, in the file's axes: a list of voxels (`XYZI`) or Teardown's compressed grid (`TDCZ`).
 
+use std::borrow::Cow;
 use std::io::Read;
 
 use flate2::bufread::ZlibDecoder;
@@ -38,15 +39,10 @@ pub(super) struct Survey {
 
 /// A model that can be placed many times, each at a cost that follows its voxels and not its size.
 pub(super) enum Voxels<'a> {
-    List {
-        size: [i32; 3],
-        voxels: &'a [[u8; 4]],
-    },
+    /// Without the voxels that are dropped, which no limit counts.
+    List(Cow<'a, [[u8; 4]]>),
     /// Runs of solid cells along x, each a first cell and a length, and the indices of all of them in order.
-    Runs {
-        runs: Vec<([u16; 3], u16)>,
-        indices: Vec<u8>,
-    },
+    Runs { runs: Vec<([u16; 3], u16)>, indices: Vec<u8> },
 }
 
 impl<'a> RawModel<'a> {
@@ -88,11 +84,13 @@ impl<'a> RawModel<'a> {
         };
         let mut survey = Survey::default();
         match self.data {
-            Data::List(voxels) => Voxels::List { size: self.size, voxels }.for_each(|voxel, _| {
-                survey.voxels += 1;
-                survey.bounds.include(voxel);
-                occupy(voxel.map(|c| c as usize));
-            }),
+            Data::List(voxels) => {
+                voxels.iter().filter(|voxel| self.keeps(voxel)).for_each(|&[x, y, z, _]| {
+                    survey.voxels += 1;
+                    survey.bounds.include([x, y, z].map(i64::from));
+                    occupy([x, y, z].map(usize::from));
+                })
+            }
             Data::Grid { .. } => self.for_each_row(|[y, z], row| {
                 let count: u32 = row.iter().map(|&index| u32::from(index != 0)).sum();
                 if count == 0 {
@@ -115,7 +113,12 @@ impl<'a> RawModel<'a> {
 
     pub(super) fn unpack(&self) -> Result<Voxels<'a>, ReadError> {
         if let Data::List(voxels) = self.data {
-            return Ok(Voxels::List { size: self.size, voxels });
+            let kept = || voxels.iter().copied().filter(|voxel| self.keeps(voxel));
+            return Ok(Voxels::List(if kept().count() == voxels.len() {
+                voxels.into()
+            } else {
+                kept().collect()
+            }));
         }
         let (mut runs, mut indices) = (Vec::new(), Vec::new());
         self.for_each_row(|[y, z], row| {
@@ -129,6 +132,12 @@ impl<'a> RawModel<'a> {
             }
         })?;
         Ok(Voxels::Runs { runs, indices })
+    }
+
+    /// Whether a listed voxel is solid and within the model's size.
+    fn keeps(&self, &[x, y, z, index]: &[u8; 4]) -> bool {
+        let [width, depth, height] = self.size;
+        index != 0 && i32::from(x) < width && i32::from(y) < depth && i32::from(z) < height
     }
 
     /// Visits the part of each of a grid's rows that lies within the model's size, with its y and z.
@@ -165,16 +174,8 @@ impl Voxels<'_> {
     /// Visits each solid voxel within the model's size, with its palette index.
     pub(super) fn for_each(&self, mut visit: impl FnMut([i64; 3], u8)) {
         match self {
-            Self::List { size, voxels } => {
-                for &[x, y, z, index] in *voxels {
-                    if index != 0
-                        && i32::from(x) < size[0]
-                        && i32::from(y) < size[1]
-                        && i32::from(z) < size[2]
-                    {
-                        visit([x, y, z].map(i64::from), index);
-                    }
-                }
+            Self::List(voxels) => {
+                voxels.iter().for_each(|&[x, y, z, index]| visit([x, y, z].map(i64::from), index));
             }
             Self::Runs { runs, indices } => {
                 let mut indices = indices.iter();

@@ -28,6 +28,9 @@ pub struct Scene {
 pub fn read(bytes: &[u8], rules: &[MaterialRule]) -> Result<Scene, ReadError> {
     let Contents { version, models, graph, palette, mut warnings } = Contents::parse(bytes)?;
     let Some(instances) = graph.resolve(&models)? else {
+        if models.iter().any(|model| model.survey().is_ok_and(|survey| survey.voxels > 0)) {
+            warnings.push(Warning::NothingVisible);
+        }
         return Ok(Scene { model: Model::default(), origin: [0; 3], warnings });
     };
 

@@ -1,5 +1,7 @@
 //! The 48 orientations of a cube, with a translation, acting on whole cells.
 
+use ejecta_octree::NodeKey;
+
 /// Maps a point p to R·p + t, where row i of R holds `sign[i]` in column `column[i]`.
 ///
 /// A translation is the sum of at most a few hundred `i32`s, so nothing here overflows.
@@ -78,6 +80,12 @@ impl Bounds {
             self.min[axis] = self.min[axis].min(c);
             self.max[axis] = self.max[axis].max(c);
         }
+    }
+
+    /// How many of the world's 32³ cells it reaches into. It is not empty, and lies within the world.
+    pub(super) fn meshes(self) -> u64 {
+        let cell = |c: i64| c >> NodeKey::CELL_LEVEL;
+        (0..3).map(|axis| cell(self.max[axis]).abs_diff(cell(self.min[axis])) + 1).product()
     }
 
     /// Grows to hold `other`, which is not empty, once that is transformed.

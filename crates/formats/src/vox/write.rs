@@ -30,8 +30,8 @@ const FILE_HEADER_BYTES: u64 = 8 + HEADER_BYTES as u64;
 /// Writes the standing world, and each body where it lies, to the nearest voxel.
 ///
 /// The scene is cut into models of at most 256³, centred, and stood on the editor's ground if its height allows.
-/// [`read`](super::read) gives back the same voxels, colours, materials and glow, so a scene that it would refuse is
-/// refused here, before any byte is written.
+/// [`read`](super::read) gives back the same voxels, colours, materials and glow. A scene whose sides, bytes or
+/// models would pass a [`Limit`] is refused before any byte is written.
 pub fn write(
     out: &mut dyn Write,
     world: &Model,

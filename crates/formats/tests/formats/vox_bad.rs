@@ -1,5 +1,6 @@
 //! Damaged, foreign and oversized `.vox` files.
 
+use ejecta_formats::Warning;
 use ejecta_formats::vox::{self, Limit, ReadError};
 use rand::RngExt;
 
@@ -149,6 +150,45 @@ fn a_tiny_file_that_multiplies_to_a_huge_scene_is_refused() {
     let claim = |size| refusal(VoxFile::new().compressed_model(size, &[]));
     assert_eq!(claim([2000; 3]), ReadError::TooLarge(Limit::CompressedCells));
     assert_eq!(claim([i32::MAX; 3]), ReadError::TooLarge(Limit::Side));
+}
+
+/// `count`³ instances of the first model, `pitch` apart.
+fn lattice(mut file: VoxFile, count: i32, pitch: i32) -> VoxFile {
+    for axis in 0..3 {
+        let (group, next) = (axis * (count + 1), (axis + 1) * (count + 1));
+        file = file.group(group, &Vec::from_iter(group + 1..next));
+        for step in 0..count {
+            let place = [0, 1, 2].map(|along| if along == axis { step * pitch } else { 0 }.to_string());
+            file = file.transform(group + 1 + step, next, &[("_t", &place.join(" "))]);
+        }
+    }
+    file.shape(3 * (count + 1), 0)
+}
+
+#[test]
+fn a_tiny_file_that_scatters_voxels_over_millions_of_meshes_is_refused() {
+    let corners: Vec<_> = (0..8).map(|i| [(i & 1) * 64, (i >> 1 & 1) * 64, (i >> 2) * 64, 1]).collect();
+    let scattered = |count, pitch| lattice(VoxFile::new().model([65; 3], &corners), count, pitch);
+    assert_eq!(refusal(scattered(60, 128)), ReadError::TooLarge(Limit::Meshes));
+    assert_eq!(scattered(3, 10_000).indices().len(), 8 * 27);
+    // As many instances in a small space share their meshes.
+    assert_eq!(scattered(60, 1).read().unwrap().model.tree.voxel_count(), 120 * 120 * 120);
+}
+
+/// If each instance went through the dropped voxels, this would take 10¹² steps.
+#[test]
+fn dropped_voxels_cost_nothing_for_each_instance() {
+    let mut voxels = [[0, 0, 0, 0], [9, 0, 0, 1]].repeat(500_000);
+    voxels.push([0, 0, 0, 1]);
+    let scene = lattice(VoxFile::new().model([1; 3], &voxels), 100, 1).read().unwrap();
+    assert_eq!(scene.model.tree.voxel_count(), 1_000_000);
+}
+
+#[test]
+fn a_file_that_shows_none_of_its_voxels_gets_a_warning() {
+    let hidden = VoxFile::new().speck(1).full_transform([0, 1, -1], &[("_hidden", "1")], &[&[]]).shape(1, 0);
+    assert_eq!(hidden.read().unwrap().warnings, [Warning::NothingVisible]);
+    assert_eq!(VoxFile::new().model([1; 3], &[]).read().unwrap().warnings, []);
 }
 
 #[test]
