@@ -93,5 +93,5 @@ install_missing() {
 # announce_first_build PROFILE_FOLDER
 announce_first_build() {
     [[ -d ${CARGO_TARGET_DIR:-target}/$1/deps ]] ||
-        echo "The first build takes about 10 minutes on two cores, and 3 on eight. Later ones are quick." >&2
+        echo "The first build takes about 10 minutes on two cores, and less on more. Later ones are quick." >&2
 }

@@ -36,6 +36,9 @@ pub(crate) struct CommonFlags {
     /// Loose pieces fall, but nothing breaks under load
     #[arg(long)]
     no_collapse: bool,
+    /// Pictures have full detail at every distance, as reports and files always do
+    #[arg(long)]
+    no_lod: bool,
     /// How faces become quads
     #[arg(long, default_value = "greedy", ignore_case = true, value_parser = one_of(&Mode::ALL, Mode::name))]
     mode: Mode,
@@ -50,6 +53,7 @@ impl CommonFlags {
             physics: !self.no_physics,
             collapse: !self.no_collapse,
             materials: self.material.clone(),
+            lod: !self.no_lod,
             ..defaults
         }
     }
@@ -70,9 +74,6 @@ pub(crate) struct PictureFlags {
     /// Part of a GPU's name, or `list` [default: the fastest]
     #[arg(long, value_name = "NAME")]
     adapter: Option<String>,
-    /// Full detail at every distance
-    #[arg(long)]
-    no_lod: bool,
     /// Draw every mesh and every face direction
     #[arg(long)]
     no_cull: bool,
@@ -86,7 +87,6 @@ impl PictureFlags {
             view: self.view,
             quality: self.quality,
             adapter: self.adapter.clone(),
-            lod: !self.no_lod,
             cull: !self.no_cull,
             ..options
         }

@@ -18,8 +18,6 @@ use std::fmt::Display;
 use std::process::ExitCode;
 use std::{env, panic};
 
-use clap::Parser;
-
 /// A mistake in the command line, as opposed to a failure of the work that it asked for.
 #[derive(Debug, thiserror::Error)]
 #[error("{0}")]
@@ -40,7 +38,7 @@ fn main() -> ExitCode {
     // With a handler, a write past `ulimit -f` fails as on a full disk, and does not kill the program.
     #[cfg(unix)]
     let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, std::sync::Arc::default());
-    let command_line = commands::CommandLine::parse();
+    let command_line = commands::CommandLine::read();
     if env::var_os("RUST_BACKTRACE").is_none() {
         panic::set_hook(Box::new(|fault| {
             let (what, place) = (fault.payload_as_str().unwrap_or("no details"), fault.location());

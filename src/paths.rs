@@ -1,29 +1,42 @@
 //! The files that the program is asked to write.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail};
+use ejecta_formats::{Format, file};
+
+use crate::BadUsage;
 
 /// Whether a file's name ends in `extension`, in any letter case.
 pub(crate) fn has_extension(path: &Path, extension: &str) -> bool {
     path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))
 }
 
+/// One spelling for every path to a file, which need not exist yet.
+pub(crate) fn canonical(path: &Path) -> PathBuf {
+    let in_canonical_folder =
+        || Some(Path::new(".").join(path.parent()?).canonicalize().ok()?.join(path.file_name()?));
+    path.canonicalize().ok().or_else(in_canonical_folder).unwrap_or_else(|| path.to_owned())
+}
+
 /// Catches the usual reasons why a file cannot be written, before long work is spent on its content.
 pub(crate) fn check_destination(path: &Path) -> Result<()> {
-    let name = path.display();
-    ensure!(!path.is_dir(), "cannot write {name}: it is a folder; give the name of a file");
-    if let Some(folder) = path.parent().filter(|folder| !folder.as_os_str().is_empty()) {
-        ensure!(
-            folder.is_dir(),
-            "cannot write {name}: there is no folder {}; create it first",
-            folder.display()
-        );
+    Ok(file::check_writable(path)?)
+}
+
+/// The same for `--record`. Someone who takes that for a switch names their scene next, and must not lose it.
+pub(crate) fn check_recording(path: &Path) -> Result<()> {
+    let is_report = ["json", "html", "htm"].iter().any(|extension| has_extension(path, extension));
+    if is_report || Format::from_extension(path).is_some() {
+        bail!(BadUsage::new(format!(
+            "--record {}: name the script to write, such as run.txt",
+            path.display()
+        )));
     }
-    Ok(())
+    check_destination(path)
 }
 
 /// Writes a file whole or not at all.
 pub(crate) fn write(path: &Path, bytes: &[u8]) -> Result<()> {
-    Ok(ejecta_formats::file::write(path, |out| out.write_all(bytes))?)
+    Ok(file::write(path, |out| out.write_all(bytes))?)
 }

@@ -1,7 +1,8 @@
 //! A script that has been checked as a whole, and playing it without a window.
 
+use std::collections::HashSet;
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use ejecta_formats::script::{self, Line, Statement};
@@ -16,7 +17,8 @@ use crate::{output, paths};
 pub(crate) struct Script {
     /// For messages.
     name: String,
-    statements: Vec<Statement>,
+    /// Each with its number.
+    statements: Vec<(usize, Line)>,
 }
 
 impl Script {
@@ -29,22 +31,26 @@ impl Script {
             (path, file::read(path)?)
         };
         let name = name.display().to_string();
-        let script = Self { statements: script::parse(&bytes).context(name.clone())?, name };
-        let mut saved = Vec::new();
-        for Statement { number, line } in &script.statements {
-            check_files(line, &mut saved).map_err(|error| script.failure(*number, &error))?;
+        let parsed = script::parse(&bytes).context(name.clone())?;
+        let (mut script, mut saved) =
+            (Self { statements: Vec::with_capacity(parsed.len()), name }, HashSet::new());
+        for Statement { number, line, warning, .. } in parsed {
+            check_files(&line, &mut saved).map_err(|error| script.failure(number, &error))?;
+            if let Some(warning) = warning {
+                output::warn(format_args!("{}: {warning}", script.place(number)));
+            }
+            script.statements.push((number, line));
         }
         Ok(script)
     }
 
     /// A script that the program has made itself.
     pub(crate) fn of_lines(name: &str, lines: impl IntoIterator<Item = Line>) -> Self {
-        let statements = (1..).zip(lines).map(|(number, line)| Statement { number, line }).collect();
-        Self { name: name.to_owned(), statements }
+        Self { name: name.to_owned(), statements: (1..).zip(lines).collect() }
     }
 
     pub(crate) fn lines(&self) -> impl Iterator<Item = &Line> {
-        self.statements.iter().map(|statement| &statement.line)
+        self.statements.iter().map(|(_, line)| line)
     }
 
     /// How many ticks its steps add up to.
@@ -56,6 +62,15 @@ impl Script {
 
     pub(crate) fn needs_graphics(&self) -> bool {
         self.lines().any(|line| matches!(line, Line::Screenshot(_) | Line::Preview(Some(_))))
+    }
+
+    pub(crate) fn reads_files(&self) -> bool {
+        self.lines().any(|line| match line {
+            Line::Stamp(blueprint) | Line::Preview(Some(blueprint)) => {
+                matches!(Source::of(&blueprint.scene), Ok(Source::File(_)))
+            }
+            _ => false,
+        })
     }
 
     fn place(&self, number: usize) -> String {
@@ -72,7 +87,7 @@ impl Script {
         let bar =
             output::progress_bar(self.statements.len() as u64 + self.ticks()).with_message(self.name.clone());
         let mut reports = 0;
-        for Statement { number, line } in &self.statements {
+        for (number, line) in &self.statements {
             let played = match line {
                 Line::Command(Command::Step(ticks)) => {
                     step(engine, *ticks, film.as_deref_mut(), &bar).map(|()| None)
@@ -97,7 +112,7 @@ impl Script {
 }
 
 /// Checks the file that a line reads or writes. `saved` gathers those that earlier lines write.
-fn check_files(line: &Line, saved: &mut Vec<Source>) -> Result<()> {
+fn check_files(line: &Line, saved: &mut HashSet<PathBuf>) -> Result<()> {
     match line {
         Line::Stamp(blueprint) | Line::Preview(Some(blueprint)) => {
             let (name, source) = (&blueprint.scene, Source::of(&blueprint.scene)?);
@@ -106,7 +121,7 @@ fn check_files(line: &Line, saved: &mut Vec<Source>) -> Result<()> {
                     Format::from_extension(path) != Some(Format::Glb),
                     "{name} holds meshes and not voxels; use a .vox or .ejecta file"
                 );
-                let will_exist = path.is_file() || saved.contains(&source);
+                let will_exist = path.is_file() || saved.contains(path);
                 ensure!(
                     will_exist,
                     "there is no file {name}, and no earlier line saves it; paths start from the current folder"
@@ -116,10 +131,7 @@ fn check_files(line: &Line, saved: &mut Vec<Source>) -> Result<()> {
         Line::Screenshot(path) => paths::check_destination(path)?,
         Line::Save(path) => {
             paths::check_destination(path)?;
-            let source = Source::file(path);
-            if !saved.contains(&source) {
-                saved.push(source);
-            }
+            saved.insert(paths::canonical(path));
         }
         _ => {}
     }

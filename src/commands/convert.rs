@@ -10,7 +10,7 @@ use serde_json::json;
 use super::load_scene;
 use crate::engine::{Snapshot, format_of};
 use crate::flags::{CommonFlags, IsolateFlag, SCENE_HELP};
-use crate::{output, paths};
+use crate::{output, paths, table};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -49,9 +49,11 @@ impl Convert {
         snapshot.meshing = meshing;
         snapshot.threads = self.common.workers.unwrap_or(snapshot.threads);
         snapshot.write(&self.out)?.into_iter().for_each(output::warn);
+        let (file, bytes) = (self.out.to_string_lossy(), self.out.metadata()?.len());
         if self.common.json {
-            output::say(json!({"file": self.out.to_string_lossy(), "bytes": self.out.metadata()?.len()}))?;
+            output::say(json!({"file": file, "bytes": bytes}))
+        } else {
+            output::say(format_args!("{file}  {}", table::bytes(bytes)))
         }
-        Ok(())
     }
 }

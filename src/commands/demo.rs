@@ -12,7 +12,7 @@ use glam::{DVec3, Vec3Swizzles};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
-use super::load_scene;
+use super::load_scene_for;
 use crate::engine::{Engine, Graphics, Options};
 use crate::output;
 use crate::script::Script;
@@ -41,7 +41,7 @@ pub(super) fn play(
     reason: &str,
     json: bool,
 ) -> Result<Engine> {
-    let mut engine = Engine::new(load_scene(scene, &options)?, options);
+    let mut engine = Engine::new(load_scene_for(script.as_ref(), scene, &options)?, options);
     output::note(format_args!("There is no display ({reason}), so the demo of {scene} plays offscreen."));
     engine.attach(Graphics::for_stills(engine.options())?)?;
     let folder = picture_folder()?;

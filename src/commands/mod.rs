@@ -9,10 +9,14 @@ mod play;
 mod render;
 mod run;
 
+use std::env;
+
 use anyhow::Result;
+use clap::error::ErrorKind;
 use clap::{Parser, Subcommand};
 
 use crate::engine::{self, Loaded, Options};
+use crate::script::Script;
 use crate::{output, stress};
 
 const SCENES_AND_EXAMPLES: &str = "\
@@ -35,7 +39,8 @@ Examples:
 
 /// A voxel destruction sandbox. With no command, it opens SCENE in a window.
 #[derive(Parser)]
-#[command(name = "ejecta", version, args_conflicts_with_subcommands = true, after_help = SCENES_AND_EXAMPLES)]
+#[command(name = "ejecta", version, after_help = SCENES_AND_EXAMPLES)]
+#[command(args_conflicts_with_subcommands = true, args_override_self = true)]
 pub(crate) struct CommandLine {
     #[command(subcommand)]
     command: Option<Command>,
@@ -54,6 +59,23 @@ enum Command {
 }
 
 impl CommandLine {
+    /// Parses the program's arguments. After bad usage, or after printing help, it exits.
+    pub(crate) fn read() -> Self {
+        Self::try_parse().unwrap_or_else(|error| {
+            // `render --adapter list` needs none of the arguments that `render` does.
+            let without_command = env::args_os().take(1).chain(env::args_os().skip(2));
+            match Self::try_parse_from(without_command) {
+                Ok(line)
+                    if error.kind() == ErrorKind::MissingRequiredArgument
+                        && line.play.picture.asks_for_adapters() =>
+                {
+                    line
+                }
+                _ => error.exit(),
+            }
+        })
+    }
+
     pub(crate) fn run(self) -> Result<()> {
         match self.command {
             None if self.play.picture.asks_for_adapters() => adapters::list(self.play.common.json),
@@ -75,10 +97,15 @@ impl CommandLine {
 
 /// Loads a scene with its progress and its warnings shown on the terminal.
 pub(crate) fn load_scene(name: &str, options: &Options) -> Result<Loaded> {
+    load_scene_for(None, name, options)
+}
+
+/// The same for the scene of a script, whose blueprints may be what `--material` is meant for.
+fn load_scene_for(script: Option<&Script>, name: &str, options: &Options) -> Result<Loaded> {
     let _spinner = output::spinner(format!("loading {name}"));
     let mut loaded = engine::load(name, options)?;
     loaded.warnings.drain(..).for_each(output::warn);
-    if !loaded.scene.is_vox && !options.materials.is_empty() {
+    if !loaded.scene.is_vox && !options.materials.is_empty() && !script.is_some_and(Script::reads_files) {
         output::warn(format_args!("--material does not change {name}: it applies only to .vox files"));
     }
     Ok(loaded)

@@ -43,7 +43,7 @@ impl Play {
         self.check_that_no_command_was_meant()?;
         let options = self.picture.options(&self.common);
         flags::check_drawable(&options)?;
-        self.record.as_deref().map(paths::check_destination).transpose()?;
+        self.record.as_deref().map(paths::check_recording).transpose()?;
         let script = self.play.as_deref().map(Script::read).transpose()?;
         let launch = Launch {
             scene: self.scene.clone(),

@@ -2,9 +2,9 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Result, bail};
+use anyhow::{Result, anyhow, bail};
 use clap::Args;
-use ejecta_formats::script::Line;
+use ejecta_formats::script::{self, Line};
 
 use super::load_scene;
 use crate::engine::{Engine, Graphics};
@@ -62,5 +62,7 @@ fn parse_camera(text: &str) -> Result<Line> {
     if numbers.len() != 6 || numbers.iter().any(|number| number.parse::<f64>().is_err()) {
         bail!("give six numbers with commas between them: the eye, then its target");
     }
-    Ok(format!("camera {}", numbers.join(" ")).parse()?)
+    format!("camera {}", numbers.join(" "))
+        .parse()
+        .map_err(|error: script::Error| anyhow!("{}", error.message()))
 }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 use clap::Args;
 
-use super::load_scene;
+use super::load_scene_for;
 use crate::engine::{Engine, Graphics};
 use crate::film::Film;
 use crate::flags::{self, CommonFlags, PictureFlags, SCENE_HELP};
@@ -64,7 +64,7 @@ impl Run {
             flags::check_drawable(&options)?;
         }
 
-        let mut engine = Engine::new(load_scene(&self.scene, &options)?, options);
+        let mut engine = Engine::new(load_scene_for(Some(&script), &self.scene, &options)?, options);
         if draws {
             engine.attach(Graphics::for_stills(engine.options())?)?;
         }

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use ejecta_formats::Opened;
 use ejecta_formats::save::Player;
 use ejecta_octree::Model;
@@ -12,7 +12,7 @@ use ejecta_sim::{Settings, State, World};
 
 use super::meshes::check_meshable;
 use super::{Options, Recording};
-use crate::BadUsage;
+use crate::{BadUsage, paths};
 
 /// Where a scene comes from.
 #[derive(Clone, PartialEq)]
@@ -40,9 +40,7 @@ impl Source {
 
     /// The file need not exist yet.
     pub(crate) fn file(path: &Path) -> Self {
-        let in_canonical_folder =
-            || Some(Path::new(".").join(path.parent()?).canonicalize().ok()?.join(path.file_name()?));
-        Self::File(path.canonicalize().ok().or_else(in_canonical_folder).unwrap_or_else(|| path.to_owned()))
+        Self::File(paths::canonical(path))
     }
 }
 
@@ -116,5 +114,6 @@ fn read(name: &str, options: &Options) -> Result<(SceneInfo, State, Vec<String>)
             let cave = cave.with_context(|| format!("cannot open {name}"))?;
             (SceneInfo { water_level, origin, cave, player: save.player, ..scene }, save.state, Vec::new())
         }
+        _ => bail!("cannot open {name}: it is neither a .vox file nor a save"),
     })
 }

@@ -22,7 +22,7 @@ mod snapshot;
 
 use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use ejecta_formats::script::{Blueprint, Line};
 use ejecta_hull::Mode;
 use ejecta_octree::{Model, Region};
@@ -126,6 +126,7 @@ impl Engine {
             }
             Line::Save(path) => self.save(path)?,
             Line::Report => applied.report = Some(self.report()?),
+            _ => bail!("this program cannot carry out `{line}`"),
         }
         self.recording.add(line);
         Ok(applied)

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use ejecta_formats::save::{self, Player, Save, Scenery};
 use ejecta_formats::{Format, Placement, file, glb, vox};
 use ejecta_hull::{Mesh, Mode, VolumeId};
@@ -37,10 +37,12 @@ pub(crate) fn format_of(path: &Path) -> Result<Format> {
 
 impl Snapshot {
     pub(crate) fn new(world: &World, scene: &SceneInfo) -> Self {
-        let cave_code = scene.cave.map(|code| code.to_string());
+        let mut scenery = Scenery::default();
+        (scenery.water_level, scenery.origin) = (scene.water_level, scene.origin);
+        scenery.cave_code = scene.cave.map(|code| code.to_string());
         Self {
             state: world.state(),
-            scenery: Scenery { water_level: scene.water_level, cave_code, origin: scene.origin },
+            scenery,
             player: scene.player,
             meshing: ejecta_hull::Options::default(),
             threads: cores(),
@@ -51,7 +53,8 @@ impl Snapshot {
     pub(crate) fn write(self, path: &Path) -> Result<Vec<String>> {
         match format_of(path)? {
             Format::Ejecta => {
-                let save = Save { state: self.state, player: self.player, scenery: self.scenery };
+                let mut save = Save::new(self.state);
+                (save.player, save.scenery) = (self.player, self.scenery);
                 file::write(path, |out| save::write(out, &save))?;
             }
             Format::Glb => write_glb(path, &self.state, self.meshing.mode, |_, model| {
@@ -64,6 +67,7 @@ impl Snapshot {
                 let warnings = file::write(path, |out| vox::write(out, &self.state.model, &bodies))?;
                 return Ok(warnings.iter().map(|warning| format!("{}: {warning}", path.display())).collect());
             }
+            other => bail!("cannot write {}: this program does not write {other:?}", path.display()),
         }
         Ok(Vec::new())
     }
@@ -82,11 +86,8 @@ fn write_glb(
         .map(|body| (format!("body {}", body.id.0), volume_of(body.id), &body.model, body.pose.into()));
     let volumes: Vec<_> = std::iter::once(world).chain(bodies).collect();
     let meshes: Vec<_> = volumes.iter().map(|&(_, volume, model, _)| meshes_of(volume, model)).collect();
-    let parts = volumes.into_iter().zip(&meshes).map(|((name, _, model, placement), meshes)| glb::Part {
-        name,
-        model,
-        placement,
-        meshes: meshes.iter().map(|(cell, mesh)| (*cell, &**mesh)).collect(),
+    let parts = volumes.into_iter().zip(&meshes).map(|((name, _, model, placement), meshes)| {
+        glb::Part::new(name, model, placement, meshes.iter().map(|(cell, mesh)| (*cell, &**mesh)).collect())
     });
     let parts: Vec<_> = parts.collect();
     Ok(file::write(path, |out| glb::write(out, &parts, mode, state.settings.voxel_size.into()))?)
@@ -112,10 +113,7 @@ impl Engine {
         if format_of(path)? == Format::Glb {
             self.finish()?;
             write_glb(path, &self.world.state(), self.options.mode, |volume, _| {
-                let mut meshes: Vec<_> =
-                    self.meshes.hull.meshes(volume).map(|(cell, mesh)| (cell, Arc::clone(mesh))).collect();
-                meshes.sort_by_key(|&(cell, _)| cell);
-                meshes
+                self.meshes.hull.meshes(volume).map(|(cell, mesh)| (cell, Arc::clone(mesh))).collect()
             })?;
         } else {
             self.warnings.extend(self.snapshot().write(path)?);

@@ -15,7 +15,7 @@ use crate::{BadUsage, paths};
 
 const FRAMES_PER_SECOND: u64 = 30;
 /// Names that ask for a kind of file, and would surprise as the name of a folder.
-const OTHER_FORMATS: [&str; 9] = ["apng", "avi", "jpg", "mkv", "mov", "mp4", "png", "webm", "webp"];
+const OTHER_FORMATS: [&str; 10] = ["apng", "avi", "jpeg", "jpg", "mkv", "mov", "mp4", "png", "webm", "webp"];
 
 pub(crate) struct Film {
     path: PathBuf,

@@ -121,12 +121,8 @@ impl Stress {
             let message = format!("--report {name}: name the page to write, ending in .html");
             ensure!(is_one_of(path, &["html", "htm"]), BadUsage::new(message));
         }
-        if let Some(path) = &self.record {
-            let name = path.display();
-            let message = format!("--record {name}: name the script to write, such as run.txt");
-            ensure!(!is_one_of(path, &["vox", "ejecta", "json", "html", "htm"]), BadUsage::new(message));
-        }
-        self.report.iter().chain(&self.record).try_for_each(|path| paths::check_destination(path))
+        self.record.as_deref().map(paths::check_recording).transpose()?;
+        self.report.iter().try_for_each(|path| paths::check_destination(path))
     }
 
     /// Returns every run, the engine as the last one left it, and the pictures for the page if one is wanted.

@@ -25,7 +25,7 @@ fn bad_usage_exits_with_2_and_names_the_value() {
         ("render empty out.png --size 100000x100000", &["100000"]),
         ("render empty out.png --camera 1,2,3", &["1,2,3", "six"]),
         ("render empty out.png --camera 1,2,NaN,0,0,0", &["NaN"]),
-        ("render empty out.png --camera 1,2,3,1,2,3", &["1,2,3,1,2,3"]),
+        ("render empty out.png --camera 1,2,3,1,2,3", &["1,2,3,1,2,3", "': the eye"]),
         ("render empty out.png --mode textured", &["textured"]),
         ("render empty out.jpg", &["out.jpg", ".png"]),
         ("convert empty out.obj", &["out.obj", ".glb"]),
@@ -74,6 +74,7 @@ fn a_wrong_line_is_named_before_any_of_the_script_runs() {
         ("stamp missing.vox 0 0 0", "missing.vox"),
         ("preview nowhere 0 0 0", "nowhere"),
         ("stamp later.vox 0 0 0\nsave later.vox", "later.vox"),
+        ("stamp tower 0 2000000000 0", "2000000000"),
         ("stamp out.glb 0 0 0", ".ejecta"),
         ("save out.obj", "out.obj"),
         ("save nowhere/out.vox", "nowhere"),
@@ -83,6 +84,37 @@ fn a_wrong_line_is_named_before_any_of_the_script_runs() {
         sandbox.shell("run empty script.txt").refused(1, &["script.txt", "line 4", word]);
     }
     assert_eq!(sandbox.list(""), ["script.txt"]);
+}
+
+#[test]
+fn a_scene_that_takes_the_place_of_the_recording_is_not_written_over() {
+    let sandbox = Sandbox::new();
+    sandbox.write("art.vox", "precious");
+    sandbox.shell("--record art.vox").refused(2, &["--record", "art.vox"]);
+    assert_eq!(sandbox.read("art.vox"), b"precious");
+}
+
+#[test]
+fn a_read_only_file_is_refused_before_the_work_that_would_be_lost() {
+    let sandbox = Sandbox::new();
+    sandbox.write("script.txt", "report\nsave kept.vox");
+    for (name, line) in [("kept.vox", "run empty script.txt"), ("kept.txt", "empty --json --record kept.txt")]
+    {
+        sandbox.write(name, "precious");
+        let mut permissions = sandbox.path(name).metadata().unwrap().permissions();
+        permissions.set_readonly(true);
+        std::fs::set_permissions(sandbox.path(name), permissions).unwrap();
+        sandbox.shell(line).refused(1, &[name, "read-only"]);
+    }
+    assert_eq!(sandbox.list(""), ["kept.txt", "kept.vox", "script.txt"]);
+}
+
+#[test]
+fn flags_that_a_wrapper_adds_to_every_command_are_taken_even_twice() {
+    let sandbox = Sandbox::new();
+    for command in ["info empty", "mesh empty", "convert empty a.vox"] {
+        sandbox.json(&format!("{command} --no-lod --no-physics --workers 1 --workers 2 --json"));
+    }
 }
 
 /// Only on Linux can the drivers be hidden.
@@ -105,6 +137,7 @@ fn only_pictures_need_a_graphics_driver() {
 fn an_adapter_is_chosen_by_part_of_a_listed_name() {
     let sandbox = Sandbox::new();
     let listed = sandbox.shell("--adapter list --json").objects();
+    assert_eq!(sandbox.shell("render --adapter list --json").objects(), listed);
     let name = listed[0]["name"].as_str().unwrap();
     sandbox
         .ejecta(&["render", "empty", "out.png", "--size", "8x8", "--adapter", &name[..4].to_uppercase()])

@@ -2,6 +2,8 @@
 
 use crate::harness::{Sandbox, number};
 
+const MANUAL: &str = include_str!("../../docs/meshing.md");
+
 fn triangles(arguments: &str) -> u64 {
     number(&Sandbox::new().json(&format!("mesh {arguments}")), "triangles")
 }
@@ -36,8 +38,10 @@ fn random_fills_have_the_expected_triangle_counts() {
     for (percent, millions) in
         [(1, 0.25), (10, 2.27), (25, 4.74), (50, 6.39), (75, 4.95), (90, 2.58), (99, 0.64)]
     {
-        let found = count(percent) as f64 / 1e6;
-        assert!((found - millions).abs() < 0.02, "{found} million at {percent}%");
+        let found = count(percent);
+        assert!((found as f64 / 1e6 - millions).abs() < 0.02, "{found} at {percent}%");
+        let row = format!("|{percent}%|{found}|");
+        assert!(MANUAL.replace([' ', ','], "").contains(&row), "the manual has no {row}");
     }
     assert_eq!(count(100), 393_216);
 }

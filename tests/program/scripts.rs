@@ -47,3 +47,20 @@ fn a_file_that_is_saved_again_is_read_again() {
 fn a_script_with_no_lines_does_nothing() {
     assert!(Sandbox::new().run("empty", "# nothing yet\n").is_empty());
 }
+
+#[test]
+fn a_colour_that_is_typed_as_a_comment_gets_a_warning_that_names_the_line() {
+    let run = Sandbox::new().play("empty", "\nball 0 5 0 2 wood #ff0000");
+    assert!(run.succeeded().stderr.contains("line 2: #ff0000 is a comment"), "{}", run.stderr);
+}
+
+#[test]
+fn the_material_flag_reaches_the_files_that_a_script_stamps() {
+    let sandbox = Sandbox::new();
+    sandbox.shell("convert sphere:16 ball.vox").succeeded();
+    let run =
+        sandbox.play("empty --material 1-255=wood --material 1-255=metal", "stamp ball.vox 0 0 0\nreport");
+    assert_eq!((&run.object()["materials"]["metal"], &*run.stderr), (&2103.into(), ""));
+    let idle = sandbox.play("empty --material 1-255=wood", "stamp tower 0 0 0");
+    assert!(idle.succeeded().stderr.contains("--material does not change empty"));
+}

@@ -65,7 +65,7 @@ fn repeated(workload: &Workload, copies: i32) -> Save {
         tree.edit().paste(&workload.model.tree, [copy * pitch, 0, 0], Orientation::default(), &ids);
     }
     let state = State::new(Model::new(tree, workload.model.palette.clone()), Settings::default());
-    Save { state, player: None, scenery: Default::default() }
+    Save::new(state)
 }
 
 /// A row for the time of `job`, and one for its memory.

@@ -87,31 +87,62 @@ where
     .map_err(|cause| Error { verb: "write", path: path.to_owned(), cause })
 }
 
-fn replace<T>(path: &Path, fill: impl FnOnce(&File) -> Result<T, Cause>) -> Result<T, Cause> {
-    let old = fs::metadata(path).ok();
-    match &old {
-        Some(old) if old.is_dir() => return Err("it is a folder; name a file in it".into()),
-        Some(old) if !old.is_file() => return fill(&File::options().write(true).open(path)?),
-        // A rename asks only the folder, so it would replace a file that its owner has protected.
-        Some(old) if old.permissions().readonly() => {
-            return Err("it is read-only; make it writable or choose another name".into());
+/// Finds the usual reasons why [`write`](fn@write) would fail, before long work is spent on a file's contents.
+pub fn check_writable(path: &Path) -> Result<(), Error> {
+    let check = || -> Result<(), Cause> {
+        if let Destination::File { folder, .. } = Destination::of(path)? {
+            tempfile::tempfile_in(folder).map_err(|error| io::Error::from(error.kind()))?;
         }
-        _ => {}
+        Ok(())
+    };
+    check().map_err(|cause| Error { verb: "write", path: path.to_owned(), cause })
+}
+
+enum Destination {
+    /// A device or a pipe.
+    Stream,
+    File {
+        target: PathBuf,
+        folder: PathBuf,
+        permissions: Option<fs::Permissions>,
+    },
+}
+
+impl Destination {
+    fn of(path: &Path) -> Result<Self, Cause> {
+        let old = fs::metadata(path).ok();
+        match &old {
+            Some(old) if old.is_dir() => return Err("it is a folder; name a file in it".into()),
+            Some(old) if !old.is_file() => return Ok(Self::Stream),
+            // A rename asks only the folder, so it would replace a file that its owner has protected.
+            Some(old) if old.permissions().readonly() => {
+                return Err("it is read-only; make it writable or choose another name".into());
+            }
+            _ => {}
+        }
+        let target = follow_links(path)?;
+        let folder =
+            target.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+        if !folder.is_dir() {
+            return Err(format!("there is no folder {}; create it first", folder.display()).into());
+        }
+        Ok(Self::File { folder: folder.to_owned(), permissions: old.map(|old| old.permissions()), target })
     }
-    let target = follow_links(path)?;
-    let folder = target.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    if !folder.is_dir() {
-        return Err(format!("there is no folder {}; create it first", folder.display()).into());
-    }
+}
+
+fn replace<T>(path: &Path, fill: impl FnOnce(&File) -> Result<T, Cause>) -> Result<T, Cause> {
+    let Destination::File { target, folder, permissions } = Destination::of(path)? else {
+        return fill(&File::options().write(true).open(path)?);
+    };
     // Created like any other file: tempfile's own would be readable by its owner alone.
     let temporary = tempfile::Builder::new()
         .prefix(".ejecta-")
         .suffix(".tmp")
         .make_in(folder, |p| File::create_new(p))?;
     let value = fill(temporary.as_file())?;
-    if let Some(old) = old {
+    if let Some(permissions) = permissions {
         // Some file systems have no permissions to set, which is no reason to lose the work.
-        let _ = temporary.as_file().set_permissions(old.permissions());
+        let _ = temporary.as_file().set_permissions(permissions);
     }
     temporary.as_file().sync_all()?;
     temporary.persist(&target).map_err(|failure| failure.error)?;

@@ -4,6 +4,7 @@ use std::path::Path;
 
 /// A kind of file that a scene can be written as.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Format {
     /// MagicaVoxel's format.
     Vox,

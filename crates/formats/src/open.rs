@@ -7,6 +7,7 @@ use crate::{Format, save, vox};
 
 /// What a scene file held.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub enum Opened {
     /// A model.
     Vox(Box<vox::Scene>),

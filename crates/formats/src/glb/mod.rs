@@ -24,6 +24,7 @@ use crate::Placement;
 
 /// One node of the file: the standing world, or a body.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Part<'a> {
     /// What the node is called.
     pub name: String,
@@ -33,6 +34,18 @@ pub struct Part<'a> {
     pub placement: Placement,
     /// Its full-detail meshes, each with its cell, in any order.
     pub meshes: Vec<([i32; 3], &'a Mesh)>,
+}
+
+impl<'a> Part<'a> {
+    /// The node for a model and its meshes.
+    pub fn new(
+        name: String,
+        model: &'a Model,
+        placement: Placement,
+        meshes: Vec<([i32; 3], &'a Mesh)>,
+    ) -> Self {
+        Self { name, model, placement, meshes }
+    }
 }
 
 /// Why a `.glb` file was not written.

@@ -26,6 +26,9 @@ pub const MAX_UNPACKED_BYTES: u64 = 1 << 30;
 /// The most bodies that a save may hold.
 pub const MAX_BODIES: usize = 100_000;
 
+/// The most 32³ meshes that a save's world and bodies may need. Each takes up to a few kilobytes, even for one voxel.
+pub const MAX_MESHES: u64 = 2_000_000;
+
 const WORLD: Tag = *b"WRLD";
 const SETTINGS: Tag = *b"SETT";
 const CLOCK: Tag = *b"CLCK";
@@ -39,6 +42,7 @@ const KNOWN: &[Tag] = &[WORLD, SETTINGS, CLOCK, BODIES, BOMBS, LOAD, SCORCHES, P
 
 /// What a save holds.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Save {
     /// The world. [`World::from_state`](ejecta_sim::World::from_state) checks its numbers.
     pub state: State,
@@ -46,6 +50,13 @@ pub struct Save {
     pub player: Option<Player>,
     /// What came with its scene.
     pub scenery: Scenery,
+}
+
+impl Save {
+    /// A save of a world alone, with no player and no scenery.
+    pub fn new(state: State) -> Self {
+        Self { state, player: None, scenery: Scenery::default() }
+    }
 }
 
 /// Where the player was. All in voxels and seconds.
@@ -63,6 +74,7 @@ pub struct Player {
 
 /// Facts of a scene that are not voxels.
 #[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
 pub struct Scenery {
     /// The height at which water is drawn, in voxels.
     pub water_level: Option<f32>,
@@ -93,16 +105,24 @@ pub enum ReadError {
     /// It would unpack to more than [`MAX_UNPACKED_BYTES`].
     #[error("the save unpacks to more than the limit of 1 GiB; open an earlier save")]
     TooLarge,
+    /// It would need more than [`MAX_MESHES`].
+    #[error("the save passes the limit of {MAX_MESHES} meshes of 32 x 32 x 32 voxels; open an earlier save")]
+    TooManyMeshes,
     /// Its checksum is right, but this part of it makes no sense.
     #[error("the save was not written correctly: the fault is {0}; open an earlier save")]
     Invalid(String),
 }
 
-/// Writes a save. Nothing is written if it would pass [`MAX_UNPACKED_BYTES`] or [`MAX_BODIES`].
+/// Writes a save. Nothing is written if it would pass [`MAX_UNPACKED_BYTES`], [`MAX_BODIES`] or [`MAX_MESHES`].
 pub fn write(out: &mut dyn Write, Save { state, player, scenery }: &Save) -> io::Result<()> {
     if state.bodies.len() > MAX_BODIES {
         return Err(io::Error::other(format!(
             "a save holds at most {MAX_BODIES} bodies; lower the body budget"
+        )));
+    }
+    if has_too_many_meshes(state) {
+        return Err(io::Error::other(format!(
+            "a save holds at most {MAX_MESHES} meshes of 32 x 32 x 32 voxels; make the world smaller"
         )));
     }
     let mut file = Writer::default();
@@ -125,15 +145,28 @@ pub fn write(out: &mut dyn Write, Save { state, player, scenery }: &Save) -> io:
 /// Reads a whole save. Any changed byte is noticed.
 pub fn read(bytes: &[u8]) -> Result<Save, ReadError> {
     let file = Sections::open(bytes, KNOWN)?;
-    let model = file.required::<SavedModel>(WORLD)?.restore(None).ok_or_else(|| invalid(WORLD))?;
+    let world = file.required::<SavedModel>(WORLD)?;
+    let List::<SavedBody, MAX_BODIES>(bodies) = file.required(BODIES)?;
+    let load = file.optional::<SavedLoad>(LOAD)?;
+    // Counted before they are built. Large leaves cost nothing to build, so their sides are counted afterwards.
+    let cells = world.split_cells() + bodies.iter().map(|body| body.model.split_cells()).sum::<u64>();
+    if cells.max(load.as_ref().map_or(0, |load| load.as_built.split_cells())) > MAX_MESHES {
+        return Err(ReadError::TooManyMeshes);
+    }
+
+    let model = world.restore(None).ok_or_else(|| invalid(WORLD))?;
+    drop(world);
     let settings = file.required::<SavedSettings>(SETTINGS)?.restore().ok_or_else(|| invalid(SETTINGS))?;
     let mut state = State::new(model, settings);
     file.required::<SavedClock>(CLOCK)?.restore(&mut state);
-    let bodies = file.required::<List<SavedBody, MAX_BODIES>>(BODIES)?.0.into_iter().map(SavedBody::restore);
+    let bodies = bodies.into_iter().map(SavedBody::restore);
     state.bodies = bodies.collect::<Option<_>>().ok_or_else(|| invalid(BODIES))?;
     state.bombs = file.required::<Vec<_>>(BOMBS)?.into_iter().map(sections::restore_bomb).collect();
-    if let Some(load) = file.optional::<SavedLoad>(LOAD)? {
+    if let Some(load) = load {
         state.load = load.restore(&state.model.tree).ok_or_else(|| invalid(LOAD))?;
+    }
+    if has_too_many_meshes(&state) {
+        return Err(ReadError::TooManyMeshes);
     }
     let scorches: Vec<_> = file.optional(SCORCHES)?.unwrap_or_default();
     state.scorches = scorches.into_iter().map(sections::restore_scorch).collect();
@@ -142,4 +175,11 @@ pub fn read(bytes: &[u8]) -> Result<Save, ReadError> {
         file.optional(PLAYER)?.map(|saved| sections::restore_player(saved).ok_or_else(|| invalid(PLAYER)));
     let scenery = sections::restore_scenery(file.optional(SCENERY)?.unwrap_or_default());
     Ok(Save { state, player: player.transpose()?, scenery: scenery.ok_or_else(|| invalid(SCENERY))? })
+}
+
+/// The world as built has the limit to itself, as it shares most of its cells with the standing one.
+fn has_too_many_meshes(state: &State) -> bool {
+    let models = state.bodies.iter().map(|body| &body.model).chain([&state.model]);
+    let as_built = state.load.as_built.as_ref().map_or(0, |model| tree::meshes(&model.tree));
+    models.map(|model| tree::meshes(&model.tree)).sum::<u64>().max(as_built) > MAX_MESHES
 }

@@ -30,6 +30,10 @@ impl SavedModel {
         Self { palette: model.palette.iter().map(entry).collect(), tree: PackedTree::new(&model.tree, base) }
     }
 
+    pub(super) fn split_cells(&self) -> u64 {
+        self.tree.split_cells()
+    }
+
     pub(super) fn restore(&self, base: Option<&Octree>) -> Option<Model> {
         let entries = self.palette.0.iter().map(|(id, colour, material, glow)| {
             Some((Id::new(*id), Entry::new(*colour, Material::from_name(material)?).with_glow(*glow)))
@@ -116,7 +120,7 @@ type SavedPose = ([i32; 3], [f32; 3], [f32; 4]);
 #[derive(Serialize, Deserialize)]
 pub(super) struct SavedBody {
     id: u64,
-    model: SavedModel,
+    pub(super) model: SavedModel,
     pose: SavedPose,
     velocity: [f32; 3],
     angular_velocity: [f32; 3],
@@ -177,7 +181,7 @@ type SavedRegion = [[i32; 3]; 2];
 #[derive(Serialize, Deserialize)]
 pub(super) struct SavedLoad {
     /// As its difference from the standing world.
-    as_built: SavedModel,
+    pub(super) as_built: SavedModel,
     rebuilt: Vec<SavedRegion>,
     unchecked: Vec<SavedRegion>,
     /// A seam, and the tick in which it opens.

@@ -4,7 +4,7 @@
 //! children, `ids` has the number of its solid IDs and then those IDs, and `masks` has its solid voxels and then a
 //! mask for each bit of a voxel's place in that list.
 
-use ejecta_octree::{Brick, Edit, Id, Mask, NodeKey, Octree, Palette, Region};
+use ejecta_octree::{Brick, Direction, Edit, Id, Mask, NodeKey, Octree, Palette, Region};
 use serde::{Deserialize, Serialize};
 
 /// A cell that is as it is in the tree that this one was written against. No live node has this ID.
@@ -81,6 +81,18 @@ impl PackedTree {
         self.masks.extend_from_slice(to_changes(mask).0.map(u64::to_le_bytes).as_flattened());
     }
 
+    /// How many 32³ cells with children unpacking would make. A stream that is no tree counts as far as it is one.
+    pub(super) fn split_cells(&self) -> u64 {
+        fn count(nodes: &mut &[u8], level: u8) -> u64 {
+            let is_split = nodes.split_off_first() == Some(&Id::HAS_CHILDREN.get());
+            if !is_split || level <= NodeKey::BRICK_LEVEL {
+                return 0;
+            }
+            u64::from(level == NodeKey::CELL_LEVEL) + (0..8).map(|_| count(nodes, level - 1)).sum::<u64>()
+        }
+        count(&mut &self.nodes[..], self.root_level.min(NodeKey::MAX_LEVEL))
+    }
+
     /// The tree, which shares with `base` the cells that were left out. `None` if the streams are not a tree whose
     /// IDs are all in `palette`.
     pub(super) fn unpack(&self, palette: &Palette, base: Option<&Octree>) -> Option<Octree> {
@@ -151,6 +163,24 @@ impl Reader<'_> {
         let (words, _) = self.masks.split_off(..size_of::<Mask>())?.as_chunks();
         Some(from_changes(Mask(std::array::from_fn(|y| u64::from_le_bytes(words[y])))))
     }
+}
+
+/// About how many meshes a tree needs: one for each cell with children, and for each open side of a solid cell.
+///
+/// One byte of a file can be a leaf with millions of those.
+pub(super) fn meshes(tree: &Octree) -> u64 {
+    let mut meshes = 0;
+    tree.walk(|node| {
+        let levels_above_cells = node.key.level() - NodeKey::CELL_LEVEL;
+        if node.id.is_solid() {
+            let is_open =
+                |&way: &Direction| tree.neighbour(node.key, way).node().is_none_or(|node| !node.solid);
+            meshes += (Direction::ALL.into_iter().filter(is_open).count() as u64) << (2 * levels_above_cells);
+        }
+        meshes += u64::from(node.id == Id::HAS_CHILDREN && levels_above_cells == 0);
+        levels_above_cells > 0
+    });
+    meshes
 }
 
 /// How many bits tell `count` things apart.

@@ -10,11 +10,14 @@ use ejecta_octree::{Entry, Orientation};
 use ejecta_sim::{Command, MAX_RADIUS, MAX_REWIND, Tool};
 
 use super::{Blueprint, Line, words};
-use crate::Format;
 use crate::text::{material_names, parse_colour, parse_material, quoted};
+use crate::{Format, Warning};
 
 /// How far from the origin a camera may be, in voxels. Beyond it, `f32` cannot tell one voxel from the next.
 const MAX_CAMERA: f64 = 1e7;
+
+/// The coordinates that the simulation takes. It sees a `stamp` only when that runs, and a `preview` never.
+const COORDINATES: RangeInclusive<i32> = -1_000_000_000..=1_000_000_000;
 
 type Parsed<T> = Result<T, String>;
 
@@ -70,6 +73,19 @@ pub(super) fn parse(mut text: &str) -> Parsed<Option<Line>> {
         Some(extra) => Err(format!("{} is one word too many; write: {usage}", quoted(&extra))),
         None => Ok(Some(line)),
     }
+}
+
+/// Notices a colour that is written as on the web, and so is a comment. `line` is what `text` parsed to.
+pub(super) fn doubt(text: &str, line: &Line) -> Option<Warning> {
+    let Line::Command(Command::Ball { fill: Some(entry), .. } | Command::Box { fill: Some(entry), .. }) =
+        line
+    else {
+        return None;
+    };
+    let (_, comment) = text.split_once('#')?;
+    let colour = parse_colour(comment.split(char::is_whitespace).next()?)?;
+    (entry.colour == entry.material.default_colour() && colour != entry.colour)
+        .then_some(Warning::ColourInComment(colour))
 }
 
 fn checked(command: Command) -> Parsed<Line> {
@@ -179,7 +195,7 @@ impl<'a> Arguments<'a> {
     }
 
     fn voxel(&mut self, [x, y, z]: [&str; 3]) -> Parsed<[i32; 3]> {
-        Ok([self.whole(x, ANY)?, self.whole(y, ANY)?, self.whole(z, ANY)?])
+        Ok([self.whole(x, COORDINATES)?, self.whole(y, COORDINATES)?, self.whole(z, COORDINATES)?])
     }
 
     fn point(&mut self, [x, y, z]: [&str; 3]) -> Parsed<[f64; 3]> {
@@ -212,7 +228,7 @@ impl<'a> Arguments<'a> {
         let scene = self.path("SCENE")?;
         let at = self.voxel(XYZ).map_err(with_quoting_hint)?;
         let has_turns = self.peek()?.is_some_and(|word| !word.eq_ignore_ascii_case("mirror"));
-        let turns = if has_turns { self.whole("TURNS", ANY)?.rem_euclid(4) as u8 } else { 0 };
+        let turns = if has_turns { self.whole("TURNS", i32::MIN..=i32::MAX)?.rem_euclid(4) as u8 } else { 0 };
         Ok(Blueprint { scene, at, orientation: Orientation { turns, mirror: self.keyword("mirror")? } })
     }
 
@@ -236,8 +252,6 @@ impl<'a> Arguments<'a> {
         })
     }
 }
-
-const ANY: RangeInclusive<i32> = i32::MIN..=i32::MAX;
 
 fn with_quoting_hint(message: String) -> String {
     message + " (a path with spaces goes in double quotes)"

@@ -20,11 +20,14 @@ use std::str::FromStr;
 use ejecta_octree::Orientation;
 use ejecta_sim::Command;
 
+use crate::Warning;
+
 /// The most lines that a script may have: a day of recording with the camera always moving.
 pub const MAX_LINES: usize = 10_000_000;
 
 /// What one line of a script says. Its `Display` text parses back to an equal line, decimals included.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub enum Line {
     /// A change to the world. The commands that have no line of their own, `Stamp` and `Push`, are never parsed,
     /// and display as text that does not parse.
@@ -61,11 +64,14 @@ pub struct Blueprint {
 
 /// A line, with its place in the script.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Statement {
     /// The line's number, from 1.
     pub number: usize,
     /// What it says.
     pub line: Line,
+    /// Set if it is valid, but hardly what was meant.
+    pub warning: Option<Warning>,
 }
 
 /// The first wrong line of a script. Its text names the line, the value, the cause and what to write.
@@ -80,6 +86,11 @@ impl Error {
     /// The line's number, from 1.
     pub fn line(&self) -> usize {
         self.line
+    }
+
+    /// Its text, without the line's number.
+    pub fn message(&self) -> &str {
+        &self.message
     }
 }
 
@@ -98,8 +109,9 @@ pub fn parse(bytes: &[u8]) -> Result<Vec<Statement>, Error> {
     }
     let mut statements = Vec::new();
     for (number, bytes) in (1..).zip(decode::lines(&bytes)) {
-        let line = grammar::parse(&decode::text(bytes)).map_err(|message| Error { line: number, message })?;
-        statements.extend(line.map(|line| Statement { number, line }));
+        let text = decode::text(bytes);
+        let line = grammar::parse(&text).map_err(|message| Error { line: number, message })?;
+        statements.extend(line.map(|line| Statement { number, warning: grammar::doubt(&text, &line), line }));
     }
     Ok(statements)
 }

@@ -111,6 +111,7 @@ fn errors_name_the_file_and_the_cause() {
         (&text, open(&text, &[]).err(), "neither"),
         (folder.path(), open(folder.path(), &[]).err(), "is a folder"),
         (folder.path(), write(folder.path(), "").err(), "is a folder"),
+        (&missing, file::check_writable(&missing).err(), "there is no folder"),
         (&missing, write(&missing, "").err(), "there is no folder"),
     ];
     for (path, error, cause) in cases {

@@ -19,13 +19,10 @@ use crate::vox_samples::sample;
 fn written(models: &[(&Model, Placement)], mode: Mode) -> Vec<u8> {
     let hulls: Vec<_> =
         models.iter().map(|(model, _)| ejecta_hull::build(model, Options::new(mode), 1)).collect();
-    let parts =
-        models.iter().zip(&hulls).enumerate().map(|(number, (&(model, placement), hull))| glb::Part {
-            name: format!("part \"{number}\""),
-            model,
-            placement,
-            meshes: hull.iter().map(|(cell, mesh)| (*cell, mesh)).collect(),
-        });
+    let parts = models.iter().zip(&hulls).enumerate().map(|(number, (&(model, placement), hull))| {
+        let meshes = hull.iter().map(|(cell, mesh)| (*cell, mesh)).collect();
+        glb::Part::new(format!("part \"{number}\""), model, placement, meshes)
+    });
     let mut bytes = Vec::new();
     glb::write(&mut bytes, &parts.collect::<Vec<_>>(), mode, 0.1).unwrap();
     bytes

@@ -4,7 +4,7 @@ use std::io::{Read, Write};
 
 use ejecta_formats::save::{self, Player, ReadError, Save, Scenery};
 use ejecta_octree::{Entry, Material, Model, Region};
-use ejecta_sim::{Command, Settings, World};
+use ejecta_sim::{Command, Settings, State, World};
 use rand::RngExt;
 
 use crate::models::{add, checksum, random_model, rng};
@@ -39,7 +39,7 @@ fn falling_world() -> World {
 }
 
 fn saved(world: &World) -> Save {
-    Save { state: world.state(), player: None, scenery: Scenery::default() }
+    Save::new(world.state())
 }
 
 fn bytes(save: &Save) -> Vec<u8> {
@@ -149,15 +149,18 @@ fn switches_player_and_scenery_come_back() {
     play(&mut world, "set physics off \n set collapse off");
     let player =
         Some(Player { eye: [0.1, 2.0, 3.0], target: [4.0; 3], velocity: [0.0, -7.5, 1.0], walking: true });
-    let scenery =
-        Scenery { water_level: Some(12.5), cave_code: Some("0a".repeat(50)), origin: Some([-1, 1 << 40, 3]) };
-    let again = save::read(&bytes(&Save { player, scenery: scenery.clone(), ..saved(&world) })).unwrap();
+    let mut scenery = Scenery::default();
+    (scenery.water_level, scenery.origin) = (Some(12.5), Some([-1, 1 << 40, 3]));
+    scenery.cave_code = Some("0a".repeat(50));
+    let mut save = saved(&world);
+    (save.player, save.scenery) = (player, scenery.clone());
+    let again = save::read(&bytes(&save)).unwrap();
     assert_eq!((&again.state.settings, again.player, again.scenery), (world.settings(), player, scenery));
 }
 
 #[test]
 fn a_version_1_file_still_means_what_it_meant() {
-    let Save { state, player, scenery } = save::read(VERSION_1).unwrap();
+    let Save { state, player, scenery, .. } = save::read(VERSION_1).unwrap();
     let ([beam, other], as_built) = (&state.bodies[..], state.load.as_built.as_ref().unwrap()) else {
         panic!("two bodies")
     };
@@ -245,6 +248,43 @@ fn a_tiny_save_that_claims_a_huge_size_is_refused() {
             .iter()
             .all(|error| matches!(error, ReadError::Invalid(_)))
     );
+}
+
+/// A save whose world is one tree, given as its stream of nodes.
+fn with_nodes(side: i32, nodes: &[u8]) -> Result<Save, ReadError> {
+    let palette = vec![(3_u8, [9_u8; 3], "stone", 0_u8)];
+    let tree = ([[0; 3], [side; 3]], side.ilog2() as u8, nodes, &[0_u8; 0][..], &[0_u8; 0][..]);
+    let mut known = sections(&bytes(&saved(&World::new(Model::default(), Settings::default()).unwrap())));
+    known[0] = (*b"WRLD", postcard::to_stdvec(&(palette, tree)).unwrap());
+    save::read(&framed(1, known.iter().map(packed)))
+}
+
+#[test]
+fn a_tiny_save_that_needs_millions_of_meshes_is_refused() {
+    assert_eq!(with_nodes(16_384, &[3]).unwrap().state.model.tree.voxel_count(), 1 << 42);
+    assert_eq!(with_nodes(32_768, &[3]).unwrap_err(), ReadError::TooManyMeshes);
+
+    // Every cell of a cube has one solid octant.
+    let cells = |levels| {
+        let cell = vec![0, 3, 2, 2, 2, 2, 2, 2, 2];
+        with_nodes(32 << levels, &(0..levels).fold(cell, |child, _| [vec![0], child.repeat(8)].concat()))
+    };
+    assert_eq!(cells(2).unwrap().state.model.tree.voxel_count(), 64 * 4096);
+    assert_eq!(cells(7).unwrap_err(), ReadError::TooManyMeshes);
+}
+
+#[test]
+fn the_largest_box_is_saved_wherever_it_stands_and_a_world_that_could_not_be_read_is_not() {
+    let write = |region: Region| {
+        let mut model = Model::default();
+        let stone = model.palette.add(Entry::new([9; 3], Material::Stone)).unwrap();
+        model.tree.fill(&region, stone);
+        let mut file = Vec::new();
+        let written = save::write(&mut file, &Save::new(State::new(model, Settings::default())));
+        (written.is_ok(), file.is_empty())
+    };
+    assert_eq!(write(Region::new([32; 3], [4096 + 32; 3])), (true, false));
+    assert_eq!(write(Region::new([0; 3], [32_768; 3])), (false, true));
 }
 
 #[test]

@@ -131,6 +131,7 @@ fn a_wrong_line_is_reported_with_its_number_value_and_cause() {
         ("ball 1.5 2 3 4 wood", "X is \"1.5\", but must be a whole number"),
         ("ball 1 99999999999 3 4 wood", "Y is \"99999999999\""),
         ("ball 1 2 3 1025 wood", "R is \"1025\", but must be a whole number from 0 to 1024"),
+        ("stamp tower 0 0 2000000000", "Z is \"2000000000\", but must be a whole number from -1000000000"),
         ("blast 1 2 3 -1", "R is \"-1\""),
         ("ball 1 2 3 4 cheese", "\"cheese\" is not a material; use air or one of glass, dirt"),
         ("ball 1 2 3 4 wood +12345", "RRGGBB is \"+12345\""),
@@ -155,6 +156,17 @@ fn a_wrong_line_is_reported_with_its_number_value_and_cause() {
     for (text, cause) in wrong {
         let error = script::parse(format!("report\r\n\r\n{text}\r\nreport").as_bytes()).unwrap_err();
         assert!(error.to_string().starts_with("line 3: ") && error.to_string().contains(cause), "{error}");
+    }
+}
+
+#[test]
+fn a_colour_that_is_typed_as_a_comment_gets_a_warning() {
+    let warning = |text: &str| script::parse(text.as_bytes()).unwrap().remove(0).warning;
+    for text in ["ball 0 0 0 1 wood #FF0080", "box 0 0 0 1 1 1 metal #ff0080 # pink\r\n"] {
+        assert_eq!(warning(text), Some(ejecta_formats::Warning::ColourInComment([255, 0, 128])), "{text}");
+    }
+    for text in ["wood # facade", "wood #red", "wood 102030 #ff0080", "air #ff0080"] {
+        assert_eq!(warning(&format!("ball 0 0 0 1 {text}")), None, "{text}");
     }
 }
 

@@ -230,7 +230,7 @@ fn a_save_keeps_the_ratings() {
     build_impossible_arm(&mut world, 0);
     world.clear([12, 40, 0], [19, 43, 3]);
     assert_eq!(share_that_falls(&mut world), 0.0);
-    let save = ejecta_formats::save::Save { state: world.state(), player: None, scenery: Default::default() };
+    let save = ejecta_formats::save::Save::new(world.state());
     let mut bytes = Vec::new();
     ejecta_formats::save::write(&mut bytes, &save).unwrap();
     let mut world = World::from_state(ejecta_formats::save::read(&bytes).unwrap().state).unwrap();
