@@ -5,7 +5,8 @@ use std::fs;
 use std::path::PathBuf;
 
 use ejecta_formats::{Warning, vox};
-use ejecta_octree::{Direction, Material, Model};
+use ejecta_hull::{Hull, Mode, VolumeId};
+use ejecta_octree::{Ball, Direction, Id, Material, Model};
 use serde_json::{Map, Value, json};
 
 use crate::models::{checksum, for_each_voxel};
@@ -77,4 +78,25 @@ fn the_teardown_sample_has_278_voxels_of_glass() {
 fn the_voxlap_sample_is_refused_by_name() {
     let error = vox::read(&fs::read(folder().join("reject/voxlap.vox")).unwrap(), &[]).unwrap_err();
     assert!(error.to_string().contains("Voxlap"), "{error}");
+}
+
+#[test]
+#[ignore = "needs the sample files in EJECTA_VOX_DIR"]
+fn a_drill_shot_at_the_mansion_rebuilds_at_most_eight_meshes() {
+    let mut model = sample("mansion.vox").model;
+    let mut hull = Hull::new(0, Mode::Greedy);
+    let world = VolumeId::WORLD;
+    hull.add_volume(world, &model);
+    hull.finish().unwrap();
+    let mut hits = 0;
+    for (x, y) in (0..260).step_by(7).flat_map(|x| (0..130).step_by(9).map(move |y| (x, y))) {
+        let origin = [f64::from(x) + 0.5, f64::from(y) + 0.5, 1000.0];
+        let Some(hit) = model.tree.cast_ray(origin, [0.0, 0.0, -1.0], f64::INFINITY) else { continue };
+        let changes = model.tree.fill(&Ball::new(hit.voxel, 4), Id::EMPTY);
+        hull.submit(world, &model, &changes);
+        let rebuilt: usize = hull.finish().unwrap().iter().map(|batch| batch.updates.len()).sum();
+        assert!((1..=8).contains(&rebuilt), "{rebuilt} meshes at {:?}", hit.voxel);
+        hits += 1;
+    }
+    assert!(hits > 100, "{hits}");
 }
