@@ -64,27 +64,28 @@ pub(crate) fn preview(bench: &Bench) -> Result<Vec<Row>> {
     let mut rebuilt = Stage::new(&gpu, Mode::Greedy, BLUEPRINT, model)?;
     let mut empty = Stage::new(&gpu, Mode::Greedy, BLUEPRINT, &Model::default())?;
     let uploaded = kept.renderer.stats().uploaded_bytes;
-    let next_frame = |stage: &mut Stage, step: &mut i32, rebuild: bool| -> Result<f64> {
-        *step += 1;
-        let orientation = Orientation { turns: (*step % 4) as u8, mirror: *step % 8 >= 4 };
-        let (seconds, meshed) = timed(|| {
-            let meshed = if rebuild { stage.mesh_and_upload(BLUEPRINT, model) } else { Ok(()) };
-            stage.renderer.set_style(BLUEPRINT, Style::Preview);
-            stage.renderer.set_transform(BLUEPRINT, Transform::oriented(orientation, [*step % 16, 0, 0]));
-            stage.renderer.render(&frame, stage.picture.view());
-            meshed
+    // The mean of all eight orientations, as some take fewer draw calls than others.
+    let turn_around = |stage: &mut Stage, rebuild: bool| -> Result<f64> {
+        let seconds = (0..8).map(|step| {
+            let placed =
+                Transform::oriented(Orientation { turns: step % 4, mirror: step >= 4 }, [step.into(), 0, 0]);
+            let (seconds, meshed) = timed(|| {
+                let meshed = if rebuild { stage.mesh_and_upload(BLUEPRINT, model) } else { Ok(()) };
+                stage.renderer.set_style(BLUEPRINT, Style::Preview);
+                stage.renderer.set_transform(BLUEPRINT, placed);
+                stage.renderer.render(&frame, stage.picture.view());
+                meshed
+            });
+            gpu.wait()?;
+            meshed.map(|()| seconds)
         });
-        gpu.wait()?;
-        meshed.map(|()| seconds)
+        Ok(seconds.sum::<Result<f64>>()? / 8.0)
     };
-    let [mut our_step, mut their_step] = [0; 2];
     let [ours, theirs, bare] = race(
-        bench.rounds * 4,
-        [
-            &mut || next_frame(&mut kept, &mut our_step, false),
-            &mut || next_frame(&mut rebuilt, &mut their_step, true),
-            &mut || next_frame(&mut empty, &mut 0, false),
-        ],
+        bench.rounds,
+        [&mut || turn_around(&mut kept, false), &mut || turn_around(&mut rebuilt, true), &mut || {
+            turn_around(&mut empty, false)
+        }],
     )?;
     ensure!(kept.renderer.stats().uploaded_bytes == uploaded, "moving the preview uploaded meshes");
     ensure!(kept.picture.read()? == rebuilt.picture.read()?, "the two previews of {name} look different");
@@ -92,10 +93,13 @@ pub(crate) fn preview(bench: &Bench) -> Result<Vec<Row>> {
         Row::new(format!("{what}: {name}"), Unit::Seconds, ours - less)
             .beside("meshing it each frame", theirs - less)
     };
-    Ok(vec![
-        row("main thread, frame with a preview", 0.0).target(Target::TimesBetter(100.0)),
-        row("the same, less an empty frame", bare).target(Target::TimesBetter(100.0)),
-    ])
+    let mut rows = vec![row("main thread, frame with a preview", 0.0).target(Target::TimesBetter(100.0))];
+    if ours > bare {
+        rows.push(row("the same, less an empty frame", bare).target(Target::TimesBetter(100.0)));
+    } else {
+        eprintln!("warning: noise hides the preview's share of a frame; idle the machine, or raise --rounds");
+    }
+    Ok(rows)
 }
 
 /// A look around from where the player starts, by lamplight.
