@@ -125,7 +125,7 @@ mod tests {
 
     #[test]
     fn the_help_names_every_built_in_scene() {
-        for scene in SceneName::examples().iter().chain(&SceneName::BLUEPRINTS).map(ToString::to_string) {
+        for scene in SceneName::examples().iter().chain(SceneName::BLUEPRINTS).map(ToString::to_string) {
             assert!(SCENES_AND_EXAMPLES.contains(scene.split(':').next().unwrap()), "{scene}");
         }
     }

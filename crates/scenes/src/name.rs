@@ -48,7 +48,7 @@ const DEFAULT_CAVE_SEED: u64 = 1;
 
 impl SceneName {
     /// The small scenes that are meant to be stamped into others.
-    pub const BLUEPRINTS: [SceneName; 3] = [Self::Tower, Self::House, Self::Bridge];
+    pub const BLUEPRINTS: &[SceneName] = &[Self::Tower, Self::House, Self::Bridge];
 
     /// One of each scene, with its default parameters.
     pub fn examples() -> Vec<SceneName> {

@@ -5,7 +5,7 @@ use ejecta_octree::Model;
 use crate::CaveCode;
 
 /// A model and how to present it.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Scene {
     /// The voxels.
@@ -22,6 +22,7 @@ pub struct Scene {
 
 /// A camera's place, in voxels.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Viewpoint {
     /// Where the camera is.
     pub eye: [f32; 3],

@@ -11,7 +11,7 @@ fn voxels_of(scene: &Scene, material: Material) -> u64 {
 #[test]
 fn nothing_hangs_in_the_air() {
     for name in
-        [SceneName::Harbour, SceneName::Castle, SceneName::Terrain(256)].iter().chain(&SceneName::BLUEPRINTS)
+        [SceneName::Harbour, SceneName::Castle, SceneName::Terrain(256)].iter().chain(SceneName::BLUEPRINTS)
     {
         let tree = name.build().unwrap().model.tree;
         tree.validate().unwrap();
