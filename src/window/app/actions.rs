@@ -25,7 +25,12 @@ impl App {
             Action::FullScreen => self.wants_full_screen_toggled ^= true,
             Action::Quit => self.wants_to_quit = true,
             Action::Menu => self.escape(),
-            Action::Play => self.show(None),
+            Action::Play => {
+                self.shows_help = false;
+                self.show(None);
+            }
+            // The page of keys covers the crosshair.
+            Action::Fire if self.shows_help => self.shows_help = false,
             _ if self.has_scene() => {
                 let result = self.perform_in_scene(action);
                 self.report(result);
@@ -40,7 +45,10 @@ impl App {
             Action::Fire if self.playback.take().is_some() => {
                 notices.status("The script is stopped, and the scene is yours")
             }
-            Action::Fire => game.press()?,
+            Action::Fire => {
+                game.press()?;
+                game.hindrance().into_iter().for_each(|words| notices.status(words));
+            }
             Action::Select(tool) => game.select(tool),
             Action::Resize(notches) if game.toolbox.tool == Tool::Blueprint => game.blueprints.turn(notches),
             Action::Resize(notches) => game.toolbox.resize(notches),
@@ -68,6 +76,7 @@ impl App {
             Action::NextView => {
                 let next = View::ALL.iter().position(|&view| view == self.view).map_or(0, |index| index + 1);
                 self.view = View::ALL[next % View::ALL.len()];
+                notices.clear_status();
                 if self.view == View::Normals {
                     notices.status("The normals view has no interface. V goes on to the next");
                 }
@@ -76,6 +85,7 @@ impl App {
             Action::Picker => self.show((self.panel != Some(Panel::Picker)).then_some(Panel::Picker)),
             Action::Hud => {
                 self.shows_hud ^= true;
+                notices.clear_status();
                 if !self.shows_hud {
                     notices.status("H brings the interface back");
                 }
@@ -103,17 +113,25 @@ impl App {
 
     fn next_mode(&mut self) -> Result<()> {
         let engine = &mut self.game.engine;
-        let mode = match engine.options().mode {
-            Mode::Greedy => Mode::Culled,
-            Mode::Culled if engine.stats().voxels <= MOST_NAIVE_VOXELS => Mode::Naive,
-            Mode::Culled => {
-                self.notices.status("This scene is too large for naive meshing");
-                Mode::Greedy
-            }
-            _ => Mode::Greedy,
-        };
         self.shows_counts = true;
-        engine.set_mode(mode)
+        match engine.options().mode {
+            Mode::Greedy => engine.set_mode(Mode::Culled),
+            Mode::Culled if engine.stats().voxels <= MOST_NAIVE_VOXELS => engine.set_mode(Mode::Naive),
+            Mode::Culled => self.give_up_naive_mode(),
+            _ => engine.set_mode(Mode::Greedy),
+        }
+    }
+
+    /// A scene that the key made naive can outgrow that, by building or by a reset.
+    pub(super) fn check_mode(&mut self) -> Result<()> {
+        let engine = &self.game.engine;
+        let is_naive = self.shows_counts && engine.options().mode == Mode::Naive;
+        if is_naive && engine.stats().voxels > MOST_NAIVE_VOXELS { self.give_up_naive_mode() } else { Ok(()) }
+    }
+
+    fn give_up_naive_mode(&mut self) -> Result<()> {
+        self.notices.status("This scene is too large for naive meshing");
+        self.game.engine.set_mode(Mode::Greedy)
     }
 
     fn screenshot(&mut self) -> Result<()> {

@@ -45,7 +45,7 @@ impl Hints {
                 edits > 0 && tool == Tool::Drill,
                 "The wheel widens the bit. For more, 3 is a rocket and 5 a meteor storm",
             ),
-            (edits > 0, "Esc opens the menu, with more scenes. Or drop a .vox file here"),
+            (edits > 0, "Esc opens the menu, with more scenes and your own .vox files"),
         ];
         let next = lessons.into_iter().find(|(due, text)| *due && !self.given.contains(text));
         if let Some((_, text)) = next.filter(|_| self.seconds_left <= 0.0) {

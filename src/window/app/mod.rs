@@ -113,6 +113,7 @@ impl App {
             self.report(played);
         }
         intent.actions.iter().for_each(|&action| self.perform(action));
+        self.check_mode()?;
         let looked = self.game.look(&mut self.notices);
         self.report(looked);
         self.game.engine.take_warnings().into_iter().for_each(|warning| self.notices.warning(warning));

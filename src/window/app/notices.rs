@@ -42,8 +42,12 @@ pub(crate) struct Notices {
 
 impl Notices {
     pub(crate) fn status(&mut self, text: impl Into<String>) {
-        self.shown.retain(|notice| notice.level != Level::Status);
+        self.clear_status();
         self.show(Level::Status, text.into());
+    }
+
+    pub(crate) fn clear_status(&mut self) {
+        self.shown.retain(|notice| notice.level != Level::Status);
     }
 
     pub(crate) fn info(&mut self, text: String) {

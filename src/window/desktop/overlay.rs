@@ -8,6 +8,9 @@ use winit::window::Window;
 
 use super::screen::{Canvas, Screen};
 
+/// The interface is laid out for at least so many points. In a smaller window it shrinks.
+const LEAST_ROOM: egui::Vec2 = egui::vec2(640.0, 360.0);
+
 /// egui with its winit and wgpu back ends.
 pub(crate) struct Overlay {
     state: egui_winit::State,
@@ -59,8 +62,9 @@ impl Overlay {
 
     /// As `State::take_egui_input`, for the size of the picture, which may not be the window's any more.
     fn take_input(&mut self, window: &Window, [width, height]: [u32; 2]) -> egui::RawInput {
-        let size =
-            egui::vec2(width as f32, height as f32) / egui_winit::pixels_per_point(self.context(), window);
+        let pixels = egui::vec2(width as f32, height as f32);
+        let size = pixels / egui_winit::pixels_per_point(self.context(), window);
+        self.context().set_zoom_factor(zoom_for(pixels / window.scale_factor() as f32));
         let input = self.state.egui_input_mut();
         input.time = Some(self.start.elapsed().as_secs_f64());
         input.screen_rect = Some(egui::Rect::from_min_size(egui::Pos2::ZERO, size));
@@ -102,5 +106,22 @@ impl Overlay {
         for id in output.textures_delta.free.drain() {
             self.renderer.free_texture(&id);
         }
+    }
+}
+
+/// It goes in steps, as each size of text has its glyphs drawn anew.
+fn zoom_for(room: egui::Vec2) -> f32 {
+    ((room / LEAST_ROOM).min_elem() * 8.0).floor().clamp(4.0, 8.0) / 8.0
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_interface_shrinks_to_fit_a_small_window_but_to_no_less_than_half() {
+        let zooms =
+            [[1280.0, 720.0], [640.0, 360.0], [1280.0, 300.0], [1.0, 1.0]].map(|room| zoom_for(room.into()));
+        assert_eq!(zooms, [1.0, 1.0, 0.75, 0.5]);
     }
 }

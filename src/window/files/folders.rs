@@ -104,11 +104,16 @@ fn stem(scene: &str) -> String {
         .collect()
 }
 
-/// `path`, or if that is taken, the first of `name-2`, `name-3` and so on that is not.
-pub(crate) fn unused(path: &Path) -> PathBuf {
+/// `path`, or if that is taken, one beside it.
+fn unused(path: &Path) -> PathBuf {
+    if path.symlink_metadata().is_ok() { beside(path) } else { path.to_owned() }
+}
+
+/// The first of `name-2`, `name-3` and so on that is not taken.
+pub(crate) fn beside(path: &Path) -> PathBuf {
     let mut candidate = path.to_owned();
     let mut number = 1;
-    while candidate.symlink_metadata().is_ok() {
+    while number == 1 || candidate.symlink_metadata().is_ok() {
         number += 1;
         let mut name = path.file_stem().unwrap_or_default().to_owned();
         name.push(format!("-{number}"));

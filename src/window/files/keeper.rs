@@ -122,9 +122,8 @@ impl Keeper {
         self.rescue(game, notices)?;
         if let Some(record) = self.record.as_ref().filter(|_| game.revision() > 0) {
             // The named file is for the last scene, so this one goes beside it.
-            game.engine.recording().write(record)?;
-            let path = folders::unused(record);
-            std::fs::rename(record, &path).with_context(|| format!("cannot write {}", path.display()))?;
+            let path = folders::beside(record);
+            game.engine.recording().write(&path)?;
             notices.info(format!("The recording so far is in {}", path.display()));
         }
         (self.save_path, self.saved_revision) = (None, 0);

@@ -1,5 +1,7 @@
 //! What lies under the crosshair.
 
+use std::f64::consts::TAU;
+
 use ejecta_octree::{Block, Entry, Octree};
 use ejecta_sim::World;
 use glam::{DVec3, IVec3};
@@ -9,6 +11,9 @@ const REACH: f64 = 120_000.0;
 
 /// The ground counts as a target up to here. Nearer the horizon, a pixel covers too much of it to aim.
 const GROUND_REACH: f64 = 2_000.0;
+
+/// From the middle of the crosshair to the tip of an arm in a window 720 points high, in radians.
+const CROSSHAIR_RADIUS: f64 = 0.02;
 
 /// The ray through the crosshair.
 #[derive(Clone, Copy, Debug)]
@@ -43,6 +48,31 @@ impl Aim {
             Target { point, voxel, normal, entry: Some(hit.entry) }
         });
         Self { origin, direction, target: struck.or_else(|| ground(origin, direction)) }
+    }
+
+    /// As [`cast`](Self::cast), but a ray that strikes no voxel yields to one within the crosshair that does.
+    /// From afar, a hole is too small to see, and every later shot would pass through it.
+    pub(crate) fn cast_wide(world: &World, origin: DVec3, direction: DVec3) -> Self {
+        const RINGS: u32 = 3;
+        const SPOKES: u32 = 8;
+        let strikes = |aim: &Self| aim.target.is_some_and(|target| target.entry.is_some());
+        let straight = Self::cast(world, origin, direction);
+        if strikes(&straight) {
+            return straight;
+        }
+        let right = direction.cross(DVec3::Y).normalize_or(DVec3::X);
+        let beside = |ring: u32, spoke: u32| {
+            let (sine, cosine) = (TAU * f64::from(spoke) / f64::from(SPOKES)).sin_cos();
+            let outward = right * cosine + right.cross(direction) * sine;
+            let angle = CROSSHAIR_RADIUS * f64::from(ring) / f64::from(RINGS);
+            Self::cast(world, origin, (direction + outward * angle).normalize())
+        };
+        let others = (1..=RINGS).flat_map(|ring| (0..SPOKES).map(move |spoke| beside(ring, spoke)));
+        let mut others: Vec<Self> = others.filter(strikes).collect();
+        // The median finds the bulk of what is there, not a cable in front of it or a wall behind.
+        let length = |aim: &Self| aim.target.map_or(REACH, |target| target.point.distance(origin));
+        others.sort_by(|one, other| length(one).total_cmp(&length(other)));
+        others.get(others.len() / 2).copied().unwrap_or(straight)
     }
 }
 

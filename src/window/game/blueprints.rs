@@ -60,6 +60,15 @@ impl Blueprints {
         matches!(self.state, State::Loading(_))
     }
 
+    /// Why the chosen blueprint cannot be placed.
+    pub(crate) fn hindrance(&self) -> Option<&'static str> {
+        match self.state {
+            State::Untouched | State::Loading(_) => Some("The blueprint is still loading"),
+            State::Failed => Some("This blueprint could not be read. B picks another"),
+            State::Ready => None,
+        }
+    }
+
     /// Takes any scene in hand. One that was not on offer is from now on.
     pub(crate) fn choose(&mut self, scene: &str) {
         self.chosen = self.offered.iter().position(|offered| offered == scene).unwrap_or_else(|| {

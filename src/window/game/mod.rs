@@ -141,7 +141,8 @@ impl Game {
     }
 
     fn take_aim(&mut self) {
-        self.aim = Aim::cast(self.engine.world(), self.player.eye(), self.player.direction());
+        let cast = if self.toolbox.tool.is_weapon() { Aim::cast_wide } else { Aim::cast };
+        self.aim = cast(self.engine.world(), self.player.eye(), self.player.direction());
     }
 
     pub(crate) fn select(&mut self, tool: Tool) {
@@ -156,6 +157,12 @@ impl Game {
         self.fire()?;
         self.trigger.press(self.toolbox.tool.traits().interval);
         Ok(())
+    }
+
+    /// Why the last use of the tool did nothing, if the player may wonder.
+    pub(crate) fn hindrance(&self) -> Option<&'static str> {
+        let unready = self.blueprints.hindrance().filter(|_| self.toolbox.tool == Tool::Blueprint);
+        unready.or_else(|| self.toolbox.hindrance(&self.aim))
     }
 
     fn keep_firing(&mut self, button_down: bool, elapsed: Duration) -> Result<()> {

@@ -17,7 +17,8 @@ const MOST_LINES_PER_FRAME: usize = 64;
 /// The lines that are still to come.
 pub(crate) struct Playback {
     lines: VecDeque<Line>,
-    total: usize,
+    ticks_in_all: u64,
+    ticks_played: u64,
     json: bool,
     /// Whether the script's `camera` lines move the view. They stop when the player moves it.
     pub(crate) follows_camera: bool,
@@ -26,16 +27,17 @@ pub(crate) struct Playback {
 impl Playback {
     /// The script's reports are printed as JSON if `json` is set.
     pub(crate) fn new(lines: Vec<Line>, json: bool) -> Self {
-        Self { total: lines.len(), lines: lines.into(), json, follows_camera: true }
+        let ticks_in_all = lines.iter().map(|line| u64::from(ticks_of(line))).sum();
+        Self { ticks_in_all, ticks_played: 0, lines: lines.into(), json, follows_camera: true }
     }
 
     pub(crate) fn is_over(&self) -> bool {
         self.lines.is_empty()
     }
 
-    /// The share of the lines that have been played.
+    /// The share of the script's time that has been played.
     pub(crate) fn progress(&self) -> f32 {
-        1.0 - self.lines.len() as f32 / self.total.max(1) as f32
+        self.ticks_played as f32 / self.ticks_in_all.max(1) as f32
     }
 
     pub(crate) fn advance(&mut self, game: &mut Game, elapsed: Duration) -> Result<()> {
@@ -50,9 +52,8 @@ impl Playback {
                 }
                 Some(_) => self.lines.pop_front().expect("there is a first line"),
             };
-            if let Line::Command(Command::Step(count) | Command::Rewind(count)) = line {
-                ticks = ticks.saturating_sub(count);
-            }
+            ticks = ticks.saturating_sub(ticks_of(&line));
+            self.ticks_played += u64::from(ticks_of(&line));
             self.show(game, &line)?;
         }
         Ok(())
@@ -70,5 +71,12 @@ impl Playback {
             _ => {}
         }
         applied.report.map_or(Ok(()), |report| output::print_report(&report, self.json))
+    }
+}
+
+fn ticks_of(line: &Line) -> u32 {
+    match line {
+        Line::Command(Command::Step(ticks) | Command::Rewind(ticks)) => *ticks,
+        _ => 0,
     }
 }

@@ -49,6 +49,10 @@ impl Tool {
         Self::Eraser,
     ];
 
+    pub(crate) fn is_weapon(self) -> bool {
+        matches!(self, Self::Drill | Self::Rifle | Self::Rocket | Self::Bomb | Self::Meteors)
+    }
+
     pub(crate) fn traits(self) -> Traits {
         let radius = |weapon: Weapon, most| Some(("radius", weapon.default_radius(), most));
         let (name, size, milliseconds, hint) = match self {
@@ -80,9 +84,12 @@ impl Tool {
             Self::Blueprint => {
                 ("Blueprint", None, None, "Click to place it. T turns, X mirrors, B picks another")
             }
-            Self::Eraser => {
-                ("Eraser", Some(("side", 8, 128)), Some(120), "Cuts a clean cube out of anything")
-            }
+            Self::Eraser => (
+                "Eraser",
+                Some(("side", 8, 128)),
+                Some(120),
+                "Cuts a clean cube out of what stands, even bedrock",
+            ),
         };
         Traits { name, hint, size, interval: milliseconds.map(Duration::from_millis) }
     }
@@ -131,12 +138,12 @@ impl Toolbox {
         self.sizes[self.tool as usize]
     }
 
-    /// Sizes the rocket so that one shot tells in a scene that is `extent` voxels across.
+    /// Sizes the drill and the rocket so that one shot tells in a scene that is `extent` voxels across.
     pub(crate) fn suit(&mut self, extent: i32) {
-        self.sizes[Tool::Rocket as usize] = match extent {
-            ..250 => Weapon::Rocket.default_radius(),
-            250..500 => 24,
-            500.. => 32,
+        (self.sizes[Tool::Drill as usize], self.sizes[Tool::Rocket as usize]) = match extent {
+            ..250 => (Weapon::Drill.default_radius(), Weapon::Rocket.default_radius()),
+            250..500 => (Weapon::Drill.default_radius(), 24),
+            500.. => (8, 32),
         };
     }
 
@@ -195,6 +202,23 @@ impl Toolbox {
             Tool::BallBrush | Tool::BoxBrush => self.fill(aim, Some(self.paint)).into_iter().collect(),
             Tool::Eraser => self.fill(aim, None).into_iter().collect(),
             Tool::Meteors | Tool::Blueprint => Vec::new(),
+        }
+    }
+
+    /// Why a use of the tool in hand does nothing there. A shot at the sky needs no words.
+    pub(crate) fn hindrance(&self, aim: &Aim) -> Option<&'static str> {
+        let material = aim.target.and_then(|target| target.entry).map(|entry| entry.material);
+        match self.tool {
+            Tool::Drill | Tool::Rifle | Tool::Rocket => {
+                (material == Some(Material::Bedrock)).then_some("No weapon harms bedrock")
+            }
+            Tool::Bomb | Tool::Eraser => None,
+            _ if aim.target.is_none() => Some("Aim at the scene, or at the ground near it"),
+            Tool::BallBrush | Tool::BoxBrush => self
+                .fill(aim, Some(self.paint))
+                .is_none()
+                .then_some("Too near: step back, or make it smaller"),
+            Tool::Meteors | Tool::Blueprint => None,
         }
     }
 

@@ -32,14 +32,19 @@ impl Browser {
     /// Returns the scene that was chosen.
     pub(super) fn show(&mut self, ui: &mut Ui) -> Option<String> {
         let field = TextEdit::singleline(&mut self.typed).hint_text("A path, or a name such as cave:7");
-        let entered = ui.add(field.desired_width(f32::INFINITY)).lost_focus()
-            && ui.input(|input| input.key_pressed(Key::Enter));
+        let field = ui.add(field.desired_width(f32::INFINITY));
+        let entered = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
+        // Or the letters of a path would be taken for shortcuts.
+        if ui.memory(|memory| memory.focused().is_none()) {
+            field.request_focus();
+        }
         ui.label(RichText::new(self.folder.to_string_lossy()).small().color(FAINT));
         let clicked = ui.with_layout(Layout::top_down_justified(Align::LEFT), |ui| self.rows(ui)).inner;
 
         // Paths that are copied from a file manager often come in quotes.
         let typed = self.typed.trim().trim_matches('"');
-        let path = clicked.or_else(|| (entered && !typed.is_empty()).then(|| self.folder.join(typed)))?;
+        let path = clicked
+            .or_else(|| (entered && !typed.is_empty()).then(|| self.folder.join(expand_home(typed))))?;
         if path.is_dir() {
             *self = Self::new(&path);
             return None;
@@ -75,5 +80,24 @@ impl Browser {
             ui.colored_label(FAINT, "There are more: type a name above");
         }
         clicked
+    }
+}
+
+/// Reads a leading `~` as a shell does.
+fn expand_home(typed: &str) -> PathBuf {
+    match (Path::new(typed).strip_prefix("~"), std::env::home_dir()) {
+        (Ok(rest), Some(home)) => home.join(rest),
+        _ => typed.into(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_tilde_is_the_home_folder_only_where_it_stands_alone() {
+        assert_eq!(expand_home("~/art/ship.vox"), std::env::home_dir().unwrap().join("art/ship.vox"));
+        assert_eq!(expand_home("~ship.vox"), Path::new("~ship.vox"));
     }
 }

@@ -71,7 +71,7 @@ impl Menu {
                     open.as_ref().is_some_and(|open| open.kind() == scene.kind()),
                     scene.kind(),
                 ) {
-                    chosen = Some(scene.to_string());
+                    chosen = Some(scene.kind().to_owned());
                 }
             }
         });

@@ -43,6 +43,8 @@ impl Hud {
             statistics::show(context, app, &self.adapter);
         }
         match app.panel {
+            // Clicks pass through the page of keys, and must not land on buttons that it hides.
+            Some(_) if app.shows_help => {}
             Some(Panel::Menu) => self.menu.show(context, app),
             Some(Panel::Picker) => picker::show(context, app, &mut self.blueprint_browser),
             None => (self.menu, self.blueprint_browser) = Default::default(),

@@ -153,6 +153,8 @@ fn the_recording_of_an_earlier_scene_is_kept_beside_the_last() {
     rig.app.quit().unwrap();
     let replayed = |scene, name| replay(scene, &fs::read(rig.path(name)).unwrap()).world().hash();
     assert_eq!(replayed("sphere:32", "take-2.txt"), first);
+    let earlier = fs::read_to_string(rig.path("take-2.txt")).unwrap();
+    assert!(earlier.lines().next().unwrap().contains("take-2.txt"), "its command must replay this file");
     assert_eq!(replayed("terrain:32", "take.txt"), rig.world().hash());
 }
 

@@ -149,3 +149,30 @@ fn the_keys_fit_a_small_window_and_a_tiny_one_does_no_harm() {
     }
     assert_eq!(interface.rig.app.panel, Some(Panel::Menu));
 }
+
+#[test]
+fn a_name_can_be_typed_as_soon_as_the_file_list_opens() {
+    let mut interface = Interface::new(Rig::new("empty"));
+    interface.rig.perform(Action::Menu);
+    interface.click("Open…");
+    interface.texts();
+    interface.pass(vec![Event::Text("sphere:16".to_owned())]);
+    let (key, modifiers) = (egui::Key::Enter, egui::Modifiers::NONE);
+    interface.pass(vec![Event::Key { key, physical_key: None, pressed: true, repeat: false, modifiers }]);
+    interface.rig.finish_work();
+    assert_eq!(interface.rig.app.title(), "sphere:16 - Ejecta");
+}
+
+#[test]
+fn the_page_of_keys_hides_the_menu_and_a_click_closes_it_without_firing() {
+    let mut interface = Interface::new(Rig::new("sphere:16"));
+    interface.rig.perform(Action::Help);
+    interface.rig.fire(Tool::Drill, 30);
+    assert!(!interface.shows("hold to rewind") && interface.rig.voxels() == 2103);
+
+    interface.rig.perform(Action::Menu);
+    interface.click("Keys");
+    assert!(interface.shows("hold to rewind") && !interface.shows("Quit"));
+    interface.rig.fire(Tool::Drill, 30);
+    assert!(!interface.shows("hold to rewind") && interface.rig.voxels() == 2103);
+}

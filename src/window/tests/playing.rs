@@ -202,6 +202,7 @@ fn a_script_is_shown_in_real_time_and_ends_as_it_does_without_a_window() {
     rig.frames(25);
     assert_eq!((rig.world().tick(), rig.world().counters().bodies), (25, 0));
     assert_eq!(rig.app.game.player.camera().eye, [0.5, 20.0, 80.0]);
+    assert_eq!(rig.app.playback.as_ref().unwrap().progress(), 25.0 / 110.0);
     while !rig.app.playback.as_ref().unwrap().is_over() {
         rig.frames(1);
     }
@@ -274,4 +275,56 @@ fn the_meshing_key_goes_through_culled_and_naive_back_to_greedy() {
     });
     assert_eq!(quads[..2], [("culled", 2316 / 2), ("naive", 25_236 / 2)]);
     assert!(quads[2].0 == "greedy" && quads[2].1 < 2316 / 2);
+}
+
+#[test]
+fn a_newcomer_who_follows_the_hints_without_aiming_fells_the_harbours_chimney() {
+    let mut rig = Rig::new("harbour");
+    let stands = |rig: &Rig| rig.world().model().tree.get([564, 300, 120]).is_solid();
+    assert!(stands(&rig));
+    // Long enough to drill right through it, and then for three rockets.
+    rig.fire(Tool::Drill, 25);
+    rig.fire(Tool::Rocket, 60);
+    let mut tenths = (0..50).map(|_| {
+        rig.frames(6);
+        stands(&rig)
+    });
+    assert!(tenths.any(|stands| !stands));
+}
+
+#[test]
+fn a_rocket_strikes_the_rim_of_a_hole_that_is_too_small_to_see_and_misses_a_wide_one() {
+    for (radius, strikes) in [(4, true), (20, false)] {
+        let wall = format!("box -40 0 0 40 80 1 brick\nball 0 40 0 {radius} air\ncamera 0 40 600 0 40 0");
+        let mut rig = built(&wall);
+        let before = rig.voxels();
+        rig.fire(Tool::Rocket, 0);
+        assert_eq!(rig.voxels() < before, strikes);
+        assert_eq!(replay("empty", &rig.recording()).world().hash(), rig.world().hash());
+    }
+}
+
+#[test]
+fn a_click_that_does_nothing_says_why() {
+    for (camera, tool, words) in [
+        ("0 5 40 0 5 0", Tool::Drill, "bedrock"),
+        ("0 5 8 0 5 0", Tool::BoxBrush, "Too near"),
+        ("0 5 40 0 90 0", Tool::Meteors, "Aim at"),
+        ("0 5 40 0 90 0", Tool::Blueprint, "Aim at"),
+    ] {
+        let mut rig = built(&format!("box -9 0 0 9 9 1 bedrock\ncamera {camera}"));
+        let before = rig.voxels();
+        rig.fire(tool, 0);
+        assert!(rig.notices().contains(words) && rig.voxels() == before, "{tool:?}: {}", rig.notices());
+    }
+}
+
+#[test]
+fn a_scene_that_is_built_up_past_what_naive_meshing_takes_goes_back_to_greedy() {
+    let mut rig = Rig::new("empty");
+    (0..2).for_each(|_| rig.perform(Action::NextMode));
+    assert_eq!(rig.app.game.engine.options().mode, ejecta_hull::Mode::Naive);
+    rig.app.game.engine.apply(&lines(b"box 0 0 0 511 511 511 stone")[0]).unwrap();
+    rig.frames(1);
+    assert_eq!(rig.app.game.engine.options().mode, ejecta_hull::Mode::Greedy);
 }
