@@ -21,8 +21,8 @@ pub(super) fn show(effects: &mut Effects, command: &Command, outcome: &Outcome, 
     }
     for event in events {
         match *event {
-            Event::Explosion { centre, radius } => effects.blast(centre.map(f64::from), radius),
-            Event::Chips { centre, radius, velocity, entry, voxels } => {
+            Event::Explosion { centre, radius, .. } => effects.blast(centre.map(f64::from), radius),
+            Event::Chips { centre, radius, velocity, entry, voxels, .. } => {
                 let centre = centre.map(f64::from);
                 // The count follows the surface of what was destroyed, as that is what would be seen of it.
                 let count = ((voxels as f32).powf(2.0 / 3.0) as usize).clamp(1, 200);
@@ -32,7 +32,7 @@ pub(super) fn show(effects: &mut Effects, command: &Command, outcome: &Outcome, 
                     effects.dust(centre, radius, entry.colour);
                 }
             }
-            Event::Strain { centre, radius, entry } => {
+            Event::Strain { centre, radius, entry, .. } => {
                 effects.dust(centre.map(f64::from), radius, entry.colour)
             }
             _ => {}

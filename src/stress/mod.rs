@@ -74,7 +74,7 @@ struct Workload {
     #[arg(long, value_name = "R", default_value_t = 8, value_parser = value_parser!(u32).range(..=i64::from(MAX_RADIUS)))]
     radius: u32,
     /// The weapon
-    #[arg(long, default_value = "drill", ignore_case = true, value_parser = one_of(&Tool::ALL, Tool::name))]
+    #[arg(long, default_value = "drill", ignore_case = true, value_parser = one_of(Tool::ALL, Tool::name))]
     tool: Tool,
     /// Chooses the shots
     #[arg(long, value_name = "S", default_value_t = 1)]

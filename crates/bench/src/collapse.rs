@@ -53,7 +53,9 @@ pub(crate) fn run(bench: &Bench) -> Result<Vec<Row>> {
 }
 
 fn idle_tick(mut world: World) -> Result<f64> {
-    let (seconds, outcome) = timed(|| world.apply(&Command::Step(IDLE_TICKS)));
+    // One at a time, since a long step skips the idle ticks that could not be rewound to.
+    let (seconds, outcome) =
+        timed(|| (0..IDLE_TICKS).try_for_each(|_| world.apply(&Command::Step(1)).map(drop)));
     outcome?;
     Ok(seconds / f64::from(IDLE_TICKS))
 }

@@ -38,10 +38,10 @@ impl World {
 
     pub(crate) fn blast(&mut self, centre: DVec3, radius: u32) {
         self.emit(Event::Explosion { centre: centre.as_vec3().into(), radius: radius as f32 });
-        let (seed, materials) = (self.random().next_u32(), self.settings.materials);
+        let (seed, materials) = (self.random().next_u32(), self.settings.materials.clone());
         let hole = |model: &Model, centre| {
             crater(model, centre, seed, |material| {
-                let hardness = f64::from(materials[material.index()].hardness);
+                let hardness = f64::from(materials[material].hardness);
                 // The margin absorbs the rounding of a centre that came through a body's pose.
                 (hardness < 1.0).then_some((f64::from(radius) * (1.0 - hardness)).max(1e-3))
             })

@@ -34,7 +34,7 @@ pub enum Tool {
 
 impl Tool {
     /// Every tool.
-    pub const ALL: [Self; 3] = [Self::Drill, Self::Rifle, Self::Rocket];
+    pub const ALL: &[Self] = &[Self::Drill, Self::Rifle, Self::Rocket];
 
     /// Its name in scripts.
     pub fn name(self) -> &'static str {
@@ -47,7 +47,7 @@ impl Tool {
 
     /// The tool with this [`name`](Self::name).
     pub fn from_name(name: &str) -> Option<Self> {
-        Self::ALL.into_iter().find(|tool| tool.name() == name)
+        Self::ALL.iter().copied().find(|tool| tool.name() == name)
     }
 
     /// The radius to use when the player has chosen none.

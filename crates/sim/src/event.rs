@@ -12,11 +12,13 @@ const MAX_UNPOLLED: usize = 1 << 16;
 #[non_exhaustive]
 pub enum Event {
     /// A piece of the standing world came loose.
+    #[non_exhaustive]
     BodyMade {
         /// The new body.
         body: BodyId,
     },
     /// A piece broke off a body.
+    #[non_exhaustive]
     BodySplit {
         /// The body that it was part of.
         body: BodyId,
@@ -24,11 +26,13 @@ pub enum Event {
         piece: BodyId,
     },
     /// A body is gone: destroyed, crumbled, or over the budget.
+    #[non_exhaustive]
     BodyRetired {
         /// The body.
         body: BodyId,
     },
     /// A body struck something.
+    #[non_exhaustive]
     Impact {
         /// The body.
         body: BodyId,
@@ -42,6 +46,7 @@ pub enum Event {
         energy: f32,
     },
     /// A blast, a bomb, or the hit of a rifle or a rocket.
+    #[non_exhaustive]
     Explosion {
         /// Where, in the world.
         centre: [f32; 3],
@@ -49,6 +54,7 @@ pub enum Event {
         radius: f32,
     },
     /// An overloaded part of the standing world sheds dust. It cracks a fifth of a second later.
+    #[non_exhaustive]
     Strain {
         /// The middle of the crack.
         centre: [f32; 3],
@@ -58,6 +64,7 @@ pub enum Event {
         entry: Entry,
     },
     /// Voxels of one palette entry were destroyed.
+    #[non_exhaustive]
     Chips {
         /// The middle of the damage, in the world.
         centre: [f32; 3],

@@ -76,7 +76,7 @@ pub use load::{Crack, LoadState, LoadSurvey};
 pub use outcome::{Outcome, Tally, Warning};
 pub use pose::Pose;
 pub use ray::Hit;
-pub use settings::{Properties, Settings};
+pub use settings::{MaterialTable, Properties, Settings};
 pub use sleep::Rest;
 pub use state::{BodyState, State};
 pub use sweep::Sweep;

@@ -106,7 +106,7 @@ impl Moments {
 }
 
 fn density(palette: &Palette, id: Id, settings: &Settings) -> i128 {
-    let density = palette.get(id).map_or(1.0, |entry| settings.materials[entry.material.index()].density);
+    let density = palette.get(id).map_or(1.0, |entry| settings.materials[entry.material].density);
     ((density * DENSITY_STEPS).round() as i32).into()
 }
 
@@ -185,7 +185,7 @@ mod tests {
         let (model, settings) = (hammer(), Settings::default());
         let voxels: Vec<(f64, DVec3)> = (model.tree.bounding_box().unwrap().points())
             .filter_map(|p| Some((model.palette.get(model.tree.get(p))?.material, voxel_centre(p))))
-            .map(|(material, p)| (f64::from(settings.materials[material.index()].density) / 1000.0, p))
+            .map(|(material, p)| (f64::from(settings.materials[material].density) / 1000.0, p))
             .collect();
         let total: f64 = voxels.iter().map(|(mass, _)| mass).sum();
         let centre = voxels.iter().map(|(mass, p)| p * mass).sum::<DVec3>() / total;

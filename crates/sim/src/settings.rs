@@ -1,5 +1,7 @@
 //! The one value that a world is made from.
 
+use std::ops::{Index, IndexMut};
+
 use ejecta_octree::Material;
 
 use crate::error::{Error, check_range};
@@ -40,6 +42,30 @@ impl Properties {
     }
 }
 
+/// The [`Properties`] of every material. Index it with a [`Material`].
+#[derive(Clone, Debug, PartialEq)]
+pub struct MaterialTable([Properties; Material::ALL.len()]);
+
+impl Default for MaterialTable {
+    fn default() -> Self {
+        Self(std::array::from_fn(|index| Properties::of(Material::ALL[index])))
+    }
+}
+
+impl Index<Material> for MaterialTable {
+    type Output = Properties;
+
+    fn index(&self, material: Material) -> &Properties {
+        &self.0[material.index()]
+    }
+}
+
+impl IndexMut<Material> for MaterialTable {
+    fn index_mut(&mut self, material: Material) -> &mut Properties {
+        &mut self.0[material.index()]
+    }
+}
+
 /// The constants of a world, and its two switches. Start from the default and assign.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -56,8 +82,8 @@ pub struct Settings {
     pub physics: bool,
     /// Whether damaged structures break under their own weight. It needs `physics`.
     pub collapse: bool,
-    /// By [`Material::index`]. No weapon or impact harms bedrock, whatever its row says.
-    pub materials: [Properties; 8],
+    /// No weapon or impact harms bedrock, whatever its row says.
+    pub materials: MaterialTable,
 }
 
 impl Default for Settings {
@@ -69,7 +95,7 @@ impl Default for Settings {
             history_bytes: 256 << 20,
             physics: true,
             collapse: true,
-            materials: Material::ALL.map(Properties::of),
+            materials: MaterialTable::default(),
         }
     }
 }
@@ -78,7 +104,7 @@ impl Settings {
     pub(crate) fn validate(&self) -> Result<(), Error> {
         check_range("the voxel size", &[self.voxel_size], 0.001, 100.0)?;
         check_range("gravity", &[self.gravity], 0.0, 1000.0)?;
-        for material in &self.materials {
+        for material in &self.materials.0 {
             check_range("a material's density", &[material.density], 1.0, 1e5)?;
             check_range("a material's hardness", &[material.hardness], 0.0, 1.0)?;
             check_range("a material's toughness", &[material.toughness], 1.0, 1e15)?;
@@ -107,7 +133,7 @@ impl Settings {
     pub(crate) fn crushing_energy(&self, material: Material) -> f32 {
         match material {
             Material::Bedrock => f32::INFINITY,
-            _ => self.materials[material.index()].toughness * self.voxel_volume(),
+            _ => self.materials[material].toughness * self.voxel_volume(),
         }
     }
 }

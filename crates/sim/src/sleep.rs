@@ -48,6 +48,7 @@ const SLOW_SPEED: f32 = 15.0;
 
 /// How near a body is to sleep.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Rest {
     /// Whether it is asleep.
     pub asleep: bool,
@@ -60,7 +61,8 @@ pub struct Rest {
 }
 
 impl Rest {
-    pub(crate) fn awake(anchor: Pose) -> Self {
+    /// That of a body that has just begun to move from `anchor`.
+    pub fn awake(anchor: Pose) -> Self {
         Self { asleep: false, calm_ticks: 0, still_ticks: 0, anchor }
     }
 }

@@ -43,6 +43,7 @@ pub struct State {
 
 /// A body as plain data.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct BodyState {
     /// Its name.
     pub id: BodyId,
@@ -89,6 +90,12 @@ impl State {
 }
 
 impl BodyState {
+    /// A body that is awake and not yet moving.
+    pub fn new(id: BodyId, model: Model, pose: Pose) -> Self {
+        let (velocity, angular_velocity, generation) = Default::default();
+        Self { id, model, pose, velocity, angular_velocity, rest: Rest::awake(pose), generation }
+    }
+
     fn into_body(self, settings: &Settings) -> Result<Body, Error> {
         let Self { id, model, pose, velocity, angular_velocity, rest, generation } = self;
         check_palette(&model, "a body")?;

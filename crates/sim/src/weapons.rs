@@ -15,6 +15,7 @@ const FUSE_TICKS: u32 = 20 * TICKS_PER_SECOND;
 
 /// A bomb in flight. It is a point, and explodes with a radius of 20 on whatever it meets.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Bomb {
     /// Where it is.
     pub position: [f64; 3],
@@ -22,6 +23,13 @@ pub struct Bomb {
     pub velocity: [f64; 3],
     /// The ticks since it was thrown.
     pub age: u32,
+}
+
+impl Bomb {
+    /// One that has just been thrown.
+    pub fn new(position: [f64; 3], velocity: [f64; 3]) -> Self {
+        Self { position, velocity, age: 0 }
+    }
 }
 
 impl World {

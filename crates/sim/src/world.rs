@@ -65,7 +65,7 @@ impl World {
                 self.edit(|w| w.stamp(model, at, orientation));
             }
             Command::Throw { origin, velocity } => {
-                self.edit(|w| w.ledger.bombs.push(Bomb { position: origin, velocity, age: 0 }));
+                self.edit(|w| w.ledger.bombs.push(Bomb::new(origin, velocity)));
             }
             Command::Push { body, point, impulse } => {
                 self.bodies.get(body).ok_or(Error::NoSuchBody(body))?;

@@ -69,7 +69,7 @@ fn numbers(properties: &mut Properties) -> [&mut f32; 6] {
 impl SavedSettings {
     pub(super) fn new(settings: &Settings) -> Self {
         let Settings { voxel_size, gravity, body_budget, history_bytes, physics, collapse, .. } = *settings;
-        let rows = Material::ALL.into_iter().zip(settings.materials);
+        let rows = Material::ALL.iter().map(|&material| (material, settings.materials[material]));
         let materials = rows
             .map(|(material, mut row)| (material.name().to_owned(), numbers(&mut row).map(|number| *number)));
         Self {
@@ -89,7 +89,7 @@ impl SavedSettings {
         (settings.body_budget, settings.history_bytes) = (self.body_budget, self.history_bytes);
         (settings.physics, settings.collapse) = (self.physics, self.collapse);
         for (name, saved) in self.materials.0 {
-            let row = &mut settings.materials[Material::from_name(&name)?.index()];
+            let row = &mut settings.materials[Material::from_name(&name)?];
             numbers(row).into_iter().zip(saved).for_each(|(number, saved)| *number = saved);
         }
         Some(settings)
@@ -135,7 +135,7 @@ impl SavedBody {
     pub(super) fn new(body: &BodyState) -> Self {
         let pose = |Pose { pivot, position, rotation }| (pivot, position, rotation);
         let BodyState { id, velocity, angular_velocity, generation, .. } = *body;
-        let Rest { asleep, calm_ticks, still_ticks, anchor } = body.rest;
+        let Rest { asleep, calm_ticks, still_ticks, anchor, .. } = body.rest;
         Self {
             id: id.0,
             model: SavedModel::new(&body.model, None),
@@ -152,16 +152,12 @@ impl SavedBody {
 
     pub(super) fn restore(self) -> Option<BodyState> {
         let pose = |(pivot, position, rotation)| Pose { pivot, position, rotation };
-        let Self { velocity, angular_velocity, asleep, calm_ticks, still_ticks, generation, .. } = self;
-        Some(BodyState {
-            id: BodyId(self.id),
-            model: self.model.restore(None)?,
-            pose: pose(self.pose),
-            velocity,
-            angular_velocity,
-            rest: Rest { asleep, calm_ticks, still_ticks, anchor: pose(self.anchor) },
-            generation,
-        })
+        let mut body = BodyState::new(BodyId(self.id), self.model.restore(None)?, pose(self.pose));
+        (body.velocity, body.angular_velocity) = (self.velocity, self.angular_velocity);
+        (body.rest.asleep, body.rest.anchor) = (self.asleep, pose(self.anchor));
+        (body.rest.calm_ticks, body.rest.still_ticks) = (self.calm_ticks, self.still_ticks);
+        body.generation = self.generation;
+        Some(body)
     }
 }
 
@@ -172,7 +168,9 @@ pub(super) fn save_bomb(bomb: &Bomb) -> SavedBomb {
 }
 
 pub(super) fn restore_bomb((position, velocity, age): SavedBomb) -> Bomb {
-    Bomb { position, velocity, age }
+    let mut bomb = Bomb::new(position, velocity);
+    bomb.age = age;
+    bomb
 }
 
 /// A box's lowest corner, and the one past its highest.
@@ -202,12 +200,12 @@ impl SavedLoad {
 
     pub(super) fn restore(self, world: &Octree) -> Option<LoadState> {
         let region = |[min, max]: SavedRegion| Region::new(min, max);
-        Some(LoadState {
-            as_built: Some(self.as_built.restore(Some(world))?),
-            rebuilt: self.rebuilt.into_iter().map(region).collect(),
-            unchecked: self.unchecked.into_iter().map(region).collect(),
-            cracks: self.cracks.into_iter().map(|(seam, due)| Crack { seam: region(seam), due }).collect(),
-        })
+        let mut load = LoadState::default();
+        load.as_built = Some(self.as_built.restore(Some(world))?);
+        load.rebuilt = self.rebuilt.into_iter().map(region).collect();
+        load.unchecked = self.unchecked.into_iter().map(region).collect();
+        load.cracks = self.cracks.into_iter().map(|(seam, due)| Crack { seam: region(seam), due }).collect();
+        Some(load)
     }
 }
 

@@ -96,7 +96,11 @@ fn checked(command: Command) -> Parsed<Line> {
 fn shoot(a: &mut Arguments<'_>) -> Parsed<Line> {
     let word = a.word("TOOL")?;
     let tool = Tool::from_name(&word.to_ascii_lowercase()).ok_or_else(|| {
-        format!("{} is not a tool; use one of {}", quoted(&word), Tool::ALL.map(Tool::name).join(", "))
+        format!(
+            "{} is not a tool; use one of {}",
+            quoted(&word),
+            Tool::ALL.iter().map(|tool| tool.name()).collect::<Vec<_>>().join(", ")
+        )
     })?;
     let (origin, direction) = (a.point(["OX", "OY", "OZ"])?, a.point(["DX", "DY", "DZ"])?);
     let radius = if a.peek()?.is_some() { a.radius()? } else { tool.default_radius() };

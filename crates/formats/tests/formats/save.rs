@@ -23,7 +23,7 @@ fn play(world: &mut World, script: &str) {
 fn falling_world() -> World {
     let mut settings = Settings::default();
     (settings.gravity, settings.body_budget) = (5.0, 77);
-    settings.materials[Material::Metal.index()].density = 5000.0;
+    settings.materials[Material::Metal].density = 5000.0;
     let mut world = World::new(Model::default(), settings).unwrap();
     let script = "
         box 0 0 0 5 300 5 stone
@@ -180,7 +180,7 @@ fn a_version_1_file_still_means_what_it_meant() {
     assert_eq!((state.bombs[0].velocity[0], state.bombs[0].age, state.scorches[0].radius), (5.0, 22, 6.0));
     assert_eq!((state.load.rebuilt[0].min, state.load.unchecked[0].min), ([59, 0, 59], [208, 1, 208]));
     assert_eq!((state.load.cracks[0].seam.max, state.load.cracks[0].due), ([16, 41, 49], 34));
-    let (settings, row) = (&state.settings, state.settings.materials[Material::Metal.index()]);
+    let (settings, row) = (&state.settings, state.settings.materials[Material::Metal]);
     assert_eq!((settings.gravity, settings.body_budget, row.density, row.hardness), (5.0, 77, 5000.0, 0.75));
     assert_eq!((player.unwrap().eye, scenery.water_level), ([0.1, 16.0, 90.0], Some(2.5)));
 

@@ -180,7 +180,7 @@ impl<'a, 'tree> Search<'a, 'tree> {
         self.model.tree.brick(brick).for_each_id(|id, mask| {
             let share = (mask & voxels).count() as f32;
             let Some(entry) = self.model.palette.get(id).filter(|_| share > 0.0) else { return };
-            let material = &self.settings.materials[entry.material.index()];
+            let material = &self.settings.materials[entry.material];
             count += share;
             mass += share * material.density;
             sum.compressive_strength += share * material.compressive_strength;

@@ -23,6 +23,7 @@ pub struct Crack {
 
 /// The load solver's part of a [`State`](crate::State). The default is that of an undamaged world.
 #[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
 pub struct LoadState {
     /// The world without its damage, from which the ratings of bonds are derived. Only its shape and materials
     /// matter. It is `None` until the first damage.

@@ -49,7 +49,7 @@ fn compare(frame: &Frame, axis: usize, strength: f32, expected: impl Fn(f64) -> 
 }
 
 fn stone() -> crate::Properties {
-    Settings::default().materials[Material::Stone.index()]
+    Settings::default().materials[Material::Stone]
 }
 
 /// In a stone beam of this depth, for a bending moment given as a multiple of its weight per voxel of length.

@@ -224,7 +224,9 @@ fn past_the_budget_the_smallest_sleeping_bodies_are_retired_first() {
     world.drop_box([60, 9, 0], [61, 10, 1], Material::Metal);
     assert_eq!(world.bodies().map(|body| body.voxel_count()).collect::<Vec<_>>(), [125, 64, 8]);
     assert_eq!(world.counters().removed_voxels, 4 + 27);
-    assert!(world.take_events().contains(&Event::BodyRetired { body: BodyId(2) }));
+    assert!(
+        world.take_events().iter().any(|event| matches!(event, Event::BodyRetired { body: BodyId(2), .. }))
+    );
 }
 
 #[test]

@@ -49,7 +49,7 @@ fn a_state_that_makes_no_sense_is_refused_with_the_cause() {
     type Spoil = fn(&mut State);
     let cases: [(Spoil, &str); 14] = [
         (|s| s.settings.gravity = f32::NAN, "gravity"),
-        (|s| s.settings.materials[3].density = -1.0, "density"),
+        (|s| s.settings.materials[Material::Brick].density = -1.0, "density"),
         (|s| s.model.palette = Palette::new(), "palette lacks"),
         (|s| s.tick = u64::MAX, "counter"),
         (|s| s.next_body = 2, "body ID 2"),

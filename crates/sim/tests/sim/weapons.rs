@@ -41,7 +41,7 @@ fn no_weapon_harms_bedrock_or_remeshes_it() {
     let mut world = block_of(Material::Bedrock);
     let hash = world.hash();
     world.take_changes();
-    for tool in Tool::ALL {
+    for &tool in Tool::ALL {
         assert!(world.shoot(tool, [0.0, 60.0, 0.0], DOWN, 12).hit.is_some());
     }
     world.run(Command::Blast { centre: [0, 20, 0], radius: 100 });
@@ -88,7 +88,10 @@ fn a_rocket_throws_chunks_and_chips_and_leaves_a_scorch_mark() {
     assert_eq!(world.scorches()[0].centre, [0.5, 40.5, 0.5]);
 
     let events = world.take_events();
-    assert_eq!(events[0], Event::Explosion { centre: [0.5, 40.5, 0.5], radius: 16.0 });
+    assert!(
+        matches!(events[0], Event::Explosion { centre: [0.5, 40.5, 0.5], radius: 16.0, .. }),
+        "{events:?}"
+    );
     let chips = events.iter().map(|event| if let Event::Chips { voxels, .. } = event { *voxels } else { 0 });
     assert_eq!(chips.sum::<u64>(), removed);
 }
@@ -128,7 +131,8 @@ fn a_shot_strikes_a_body_where_it_lies_and_can_split_it() {
     assert!(hit.body == Some(id) && hit.voxel[1] >= 30 && (hit.point[1] - 3.0).abs() < 0.1, "{hit:?}");
     let changes = world.take_changes();
     assert_eq!((changes.changed[0].0, changes.added.len(), world.bodies().len()), (id, 1, 2));
-    assert!(world.take_events().contains(&Event::BodySplit { body: id, piece: changes.added[0] }));
+    let is_the_split = |event| matches!(event, Event::BodySplit { body, piece, .. } if (body, piece) == (id, changes.added[0]));
+    assert!(world.take_events().into_iter().any(is_the_split));
 }
 
 #[test]
@@ -149,6 +153,9 @@ fn a_bomb_explodes_on_the_ground_and_one_that_meets_nothing_runs_out() {
     world.run(Command::Throw { origin: [0.0, 5.0, 0.0], velocity: [0.0, -1e6, 0.0] });
     world.run(Command::Throw { origin: [0.0, 5.0, 0.0], velocity: [0.0, 1e6, 0.0] });
     world.run(Command::Step(1));
-    assert_eq!(world.take_events(), [Event::Explosion { centre: [0.0; 3], radius: 20.0 }]);
+    assert!(matches!(
+        world.take_events()[..],
+        [Event::Explosion { centre: [0.0, 0.0, 0.0], radius: 20.0, .. }]
+    ));
     world.settle(21);
 }
