@@ -22,11 +22,16 @@ const STILL_TICKS: u16 = 120;
 /// A wedged piece can rattle or spin for ever. It sleeps once its centre has stayed within
 /// this many voxels of its anchor for this long.
 const RATTLE_RANGE: f32 = 3.0;
-const RATTLE_TICKS: u16 = 240;
+const RATTLE_TICKS: u16 = 150;
 /// Bodies fall asleep only on every so many ticks, or two could take turns waking each other.
 const SLEEP_PERIOD: u64 = 15;
 /// A body woken by a neighbour has at least this long to start moving.
 const GRACE_TICKS: u16 = 12;
+/// A body faster than this, in voxels a second, wakes what it touches. A heap that woke at every
+/// creep would go on slumping for many seconds.
+const STIRRING_SPEED: f32 = 3.0;
+/// A body that takes this long to leave its anchor may have crept away from what lay on it.
+const CREEP_TICKS: u16 = 30;
 /// A body faster than this, in voxels a second, wakes what it is about to hit.
 const BARGING_SPEED: f32 = 10.0;
 /// A sleeper this many times heavier than what nudges it stays asleep.
@@ -37,6 +42,9 @@ const IMMOVABLE_RATIO: f64 = 8.0;
 const ROCKING_DAMPING: f32 = 0.8;
 const ROLLING_DAMPING: f32 = 0.95;
 const ROLLING_REACH: f32 = 16.0;
+/// A body that reaches farther is not slowed on its way down. A tower begins to topple slowly, and
+/// the rubble that knocks against its foot would hold it there.
+const TOPPLING_REACH: f32 = 60.0;
 /// The share that it keeps in each tick of an upswing slower than `SWINGING_SPEED` voxels a second.
 const SWINGING_DAMPING: f32 = 0.95;
 const SWINGING_SPEED: f32 = 40.0;
@@ -85,7 +93,9 @@ impl Body {
 
     /// Rough pieces lose more in a knock than perfect boxes, which rock and roll for ages.
     fn take_knock(&mut self) {
-        let kept = if self.top_speed() < SLOW_SPEED {
+        let kept = if self.reach() > TOPPLING_REACH && self.motion.velocity.y < 0.0 {
+            1.0
+        } else if self.top_speed() < SLOW_SPEED {
             ROCKING_DAMPING
         } else if self.reach() < ROLLING_REACH {
             ROLLING_DAMPING
@@ -106,12 +116,12 @@ impl Body {
         }
     }
 
-    /// Counts a tick toward sleep. Returns where a body lay if it has rattled there and now left.
+    /// Counts a tick toward sleep. Returns where a body lay if it has lingered there and now left.
     fn count_rest(&mut self) -> Option<Aabb> {
         let Rest { anchor, still_ticks, calm_ticks, .. } = self.rest;
         if self.shift() > RATTLE_RANGE {
             self.rest = Rest::awake(self.motion.pose);
-            return (still_ticks >= STILL_TICKS).then(|| anchor.enclose(self.solid.bounds));
+            return (still_ticks >= CREEP_TICKS).then(|| anchor.enclose(self.solid.bounds));
         }
         self.rest.still_ticks = still_ticks.saturating_add(1);
         self.rest.calm_ticks = if self.top_speed() < CALM_SPEED { calm_ticks.saturating_add(1) } else { 0 };
@@ -218,7 +228,7 @@ impl World {
                 }
             });
         }
-        // A body that rattles wakes no one, so what lay on it has not noticed it go.
+        // A body that rattles or creeps wakes no one, so what lay on it has not noticed it go.
         let stranded = vacated.into_iter().flat_map(|place| self.bodies.near(place.grown(0.5)));
         for id in stranded.map(Body::id).collect::<Vec<_>>() {
             self.bodies.update(id, Body::nudge);
@@ -237,7 +247,7 @@ impl World {
         let (Some(body), Some(sleeper)) = (self.bodies.get(contact.body), other) else { return false };
         let was_just_disturbed = body.rest.still_ticks == 0;
         let moves = body.rest.still_ticks < STILL_TICKS
-            && body.motion.velocity_at(contact.point).length() > CALM_SPEED;
+            && body.motion.velocity_at(contact.point).length() > STIRRING_SPEED;
         (moves || was_just_disturbed)
             && (contact.bears_other || body.mass() * IMMOVABLE_RATIO > sleeper.mass())
     }

@@ -99,6 +99,19 @@ fn a_metal_bridge_cut_at_one_end_stands_and_so_does_a_stone_stub() {
 }
 
 #[test]
+fn a_metal_span_cut_at_one_end_needs_a_pier_that_can_bear_it() {
+    for (pier, stands) in [(Material::Bedrock, true), (Material::Stone, false)] {
+        let mut world = world_of(Model::default());
+        for x in [-8, 120] {
+            world.build([x, 0, 0], [x + 7, 33, 7], pier);
+        }
+        world.build([0, 30, 0], [119, 33, 7], Material::Metal);
+        world.clear([118, 30, 0], [119, 33, 7]);
+        assert_eq!(share_that_falls(&mut world) == 0.0, stands, "{pier:?}");
+    }
+}
+
+#[test]
 fn dust_shows_where_a_crack_will_open_a_fifth_of_a_second_later() {
     let mut world = cut_bridge(Material::Stone, 0, 118);
     let before = standing(&world);

@@ -96,6 +96,33 @@ fn a_felled_metal_tower_stays_whole_and_breaks_what_it_lands_on() {
 }
 
 #[test]
+fn a_chip_that_knocks_against_a_tower_does_not_slow_its_fall() {
+    let mut world = empty_world();
+    world.drop_box([-3, 400, 4], [-2, 401, 5], Material::Metal);
+    let chip = world.only_body();
+    world.run(Command::Push {
+        body: chip.id(),
+        point: chip.centre_of_mass(),
+        impulse: [20.0 * chip.mass(), 0.0, 0.0],
+    });
+    world.drop_box([0, 300, 0], [9, 499, 9], Material::Metal);
+    world.run(Command::Step(8));
+    let [chip, tower] = [1, 2].map(|id| world.body(BodyId(id)).unwrap().velocity());
+    assert!(chip[0] < 5.0 && (tower[1] + 98.1 * 8.0 / 60.0).abs() < 0.1, "{chip:?} {tower:?}");
+}
+
+#[test]
+fn a_body_that_is_built_over_and_then_woken_goes_back_to_sleep() {
+    let mut world = empty_world();
+    world.drop_box([0, 4, 0], [9, 30, 9], Material::Stone);
+    world.settle(5);
+    world.build([-20, 0, -20], [30, 40, 30], Material::Brick);
+    world.run(Command::Blast { centre: [5; 3], radius: 8 });
+    world.settle(10);
+    assert_above_ground(&world);
+}
+
+#[test]
 fn a_gentle_landing_breaks_nothing() {
     let mut world = empty_world();
     world.build([-10, 0, -10], [20, 3, 20], Material::Brick);
