@@ -8,7 +8,7 @@ use clap::{Args, value_parser};
 use serde::Serialize;
 
 use super::load_scene;
-use crate::engine::cores;
+use crate::engine::{Options, cores};
 use crate::flags::{CommonFlags, IsolateFlag, SCENE_HELP};
 use crate::output;
 use crate::table::{Table, count};
@@ -45,11 +45,11 @@ struct Figures {
 
 impl Mesh {
     pub(super) fn run(self) -> Result<()> {
-        let options = self.common.options();
+        let threads = self.common.workers.unwrap_or_else(cores);
+        let options = Options { scene_threads: threads, ..self.common.options() };
         let loaded = load_scene(&self.scene, &options)?;
         let model = loaded.world.model();
         let meshing = ejecta_hull::Options::new(options.mode).isolating(self.blocks.isolate);
-        let threads = self.common.workers.unwrap_or_else(cores);
 
         let mut figures =
             Figures { voxels: model.tree.voxel_count(), millis: f64::INFINITY, ..Figures::default() };

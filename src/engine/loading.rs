@@ -89,7 +89,7 @@ pub(crate) fn load_blueprint(name: &str, options: &Options) -> Result<(Arc<Model
 fn read(name: &str, options: &Options) -> Result<(SceneInfo, State, Vec<String>)> {
     let scene = SceneInfo { name: name.to_owned(), ..SceneInfo::default() };
     if let Source::BuiltIn(built_in) = Source::of(name)? {
-        let built = built_in.build()?;
+        let built = built_in.build_on(options.scene_threads)?;
         let mut state = State::new(built.model, Settings::default());
         state.settings.physics = built.physics;
         let scene = SceneInfo {

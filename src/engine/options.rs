@@ -10,6 +10,8 @@ use ejecta_render::{Quality, View};
 pub(crate) struct Options {
     /// Threads that build meshes.
     pub workers: usize,
+    /// Threads that generate a built-in scene, before any mesh is built.
+    pub scene_threads: usize,
     pub mode: Mode,
     /// `false` turns the switch off; `true` leaves it as the scene has it.
     pub physics: bool,
@@ -33,6 +35,7 @@ impl Default for Options {
         Self {
             // One core is left to the main thread, which takes jobs too while it waits for them.
             workers: (cores() - 1).max(1),
+            scene_threads: cores(),
             mode: Mode::Greedy,
             physics: true,
             collapse: true,

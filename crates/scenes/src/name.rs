@@ -82,16 +82,24 @@ impl SceneName {
         }
     }
 
-    /// Makes the scene.
+    /// Makes the scene, on all cores.
     ///
     /// # Errors
     /// If a parameter is out of range, which it never is in a name that was parsed.
     pub fn build(&self) -> Result<Scene, SceneError> {
+        self.build_on(crate::tiles::cores())
+    }
+
+    /// Makes the same scene on at most so many threads, the caller's among them.
+    ///
+    /// # Errors
+    /// As [`build`](Self::build).
+    pub fn build_on(&self, threads: usize) -> Result<Scene, SceneError> {
         match *self {
             Self::Harbour => Ok(crate::harbour()),
             Self::Castle => Ok(crate::castle()),
-            Self::Terrain(size) => crate::terrain(size),
-            Self::Cave(ref code) => Ok(crate::cave(code)),
+            Self::Terrain(size) => terrain::generate(size, threads),
+            Self::Cave(ref code) => Ok(crate::cave::generate(code, threads)),
             Self::Tower => Ok(crate::tower()),
             Self::House => Ok(crate::house()),
             Self::Bridge => Ok(crate::bridge()),

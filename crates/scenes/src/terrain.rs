@@ -39,11 +39,15 @@ pub(crate) fn check_size(size: u32) -> Result<u32, SceneError> {
 /// # Errors
 /// Unless the size is from 32 to 4,096.
 pub fn terrain(size: u32) -> Result<Scene, SceneError> {
+    generate(size, tiles::cores())
+}
+
+pub(crate) fn generate(size: u32, threads: usize) -> Result<Scene, SceneError> {
     let size = check_size(size)? as usize;
     let mut palette = Palette::new();
     let ids = LAYERS.map(|paint| paint.id_in(&mut palette));
     let land = Land::new();
-    let tree = tiles::build(size, |tile| {
+    let tree = tiles::build(size, threads, |tile| {
         for (layer, id) in land.layers(tile, size).iter().zip(ids) {
             tile.fill(layer, id);
         }

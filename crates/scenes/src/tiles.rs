@@ -1,4 +1,4 @@
-//! Builds a wide landscape tile by tile, on all cores.
+//! Builds a wide landscape tile by tile, on several threads.
 
 use std::num::NonZero;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -120,7 +120,7 @@ impl Tile {
 
 /// The tree of the tiles that cover `0..side` in x and z. They may be made in any order, as equal content
 /// gives an equal tree.
-pub(crate) fn build(side: usize, make: impl Fn(&mut Tile) + Sync) -> Octree {
+pub(crate) fn build(side: usize, threads: usize, make: impl Fn(&mut Tile) + Sync) -> Octree {
     let across = side.div_ceil(TILE);
     let next = AtomicUsize::new(0);
     let make_next = || {
@@ -136,7 +136,7 @@ pub(crate) fn build(side: usize, make: impl Fn(&mut Tile) + Sync) -> Octree {
     let mut edit = tree.edit();
     thread::scope(|scope| {
         let (sender, made) = mpsc::sync_channel(64);
-        for _ in 1..thread::available_parallelism().map_or(1, NonZero::get).min(across) {
+        for _ in 1..threads.min(across) {
             let (sender, make_next) = (sender.clone(), &make_next);
             // Where no thread can be had, this one makes the tiles itself.
             let _ = thread::Builder::new()
@@ -149,4 +149,22 @@ pub(crate) fn build(side: usize, make: impl Fn(&mut Tile) + Sync) -> Octree {
     });
     edit.finish();
     tree
+}
+
+pub(crate) fn cores() -> usize {
+    thread::available_parallelism().map_or(1, NonZero::get)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn with_one_thread_the_caller_makes_every_tile() {
+        let (caller, made) = (thread::current().id(), AtomicUsize::new(0));
+        build(64 * TILE, 1, |_| {
+            _ = made.fetch_add(usize::from(thread::current().id() == caller), Ordering::Relaxed)
+        });
+        assert_eq!(made.into_inner(), 64 * 64);
+    }
 }

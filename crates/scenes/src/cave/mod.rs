@@ -6,3 +6,4 @@ mod rock;
 
 pub use code::CaveCode;
 pub use rock::cave;
+pub(crate) use rock::generate;

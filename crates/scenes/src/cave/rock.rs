@@ -31,12 +31,16 @@ const CRYSTAL: Paint = Paint::new(0x5fd8e6, Material::Bedrock).glowing(170);
 
 /// The cave of this code: 640 × 640 voxels of bedrock, 64 high, with dirt in some of its passages.
 pub fn cave(code: &CaveCode) -> Scene {
+    generate(code, tiles::cores())
+}
+
+pub(crate) fn generate(code: &CaveCode, threads: usize) -> Scene {
     let mut palette = Palette::new();
     let strata = STRATA.map(|(paint, top)| (paint.id_in(&mut palette), top));
     let [dripstone, crystal, dirt] = [DRIPSTONE, CRYSTAL, paint::SOIL].map(|paint| paint.id_in(&mut palette));
     let (roughness, folds) = (noise(code.seed(), 26.0, 2), noise(code.seed() ^ 1, 70.0, 1));
 
-    let tree = tiles::build(CaveCode::BLOCKS * BLOCK as usize, |tile| {
+    let tree = tiles::build(CaveCode::BLOCKS * BLOCK as usize, threads, |tile| {
         let chamber = Chamber::new(code, tile);
         let mut rock = chamber.rock(tile, &roughness);
         let mut air = Stack(rock.0.iter().map(|slice| Slice::FULL.without(slice)).collect());

@@ -89,3 +89,9 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn the_number_of_threads_makes_no_difference() {
+    let [alone, shared] = [1, 3].map(|threads| SceneName::Terrain(128).build_on(threads).unwrap().model);
+    assert_eq!(alone.content_hash(), shared.content_hash());
+}
