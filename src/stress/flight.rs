@@ -21,7 +21,8 @@ use crate::window::Presenter;
 /// How steeply the path looks down, in radians.
 const ELEVATION: f64 = 0.55;
 const TICK_SECONDS: f32 = 1.0 / TICKS_PER_SECOND as f32;
-const MAX_SETTLING_SECONDS: u32 = 60;
+/// The load solver takes about two minutes to get round 20,000 craters.
+const MAX_SETTLING_SECONDS: u32 = 600;
 const MAX_WARM_UP: Duration = Duration::from_secs(1);
 /// A short path is warm long before the time is up.
 const MAX_WARM_UP_LAPS: usize = 8;

@@ -95,3 +95,13 @@ fn the_demo_script_topples_its_tower() {
     assert!(height(last) * 2 < height(first) && number(last, "bodies") > 30, "{last}");
     assert_eq!(accounted_for(last), accounted_for(first));
 }
+
+#[test]
+fn the_collapse_script_bears_its_first_cuts_and_falls_only_under_load() {
+    let script = demo_script("collapse.txt");
+    let sandbox = Sandbox::new();
+    let reports = sandbox.run("empty", &script);
+    assert_eq!(number(&reports[0], "bodies"), 0);
+    assert!(number(&reports[1], "voxels") * 20 < number(&reports[0], "voxels"), "{}", reports[1]);
+    assert_eq!(number(&sandbox.run("empty --no-collapse", &script)[1], "bodies"), 0);
+}
