@@ -3,6 +3,7 @@
 mod carve;
 mod collapse;
 mod debris;
+mod endurance;
 mod files;
 mod frames;
 mod heap;
@@ -42,6 +43,7 @@ const SUITES: &[(&str, Suite)] = &[
     ("threads", hull::threads),
     ("shots", shots::beside_the_peer),
     ("scale", shots::in_a_large_world),
+    ("endurance", endurance::run),
     ("carve", carve::run),
     ("rays", rays::run),
     ("memory", memory::run),

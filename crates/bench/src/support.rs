@@ -3,7 +3,7 @@
 use std::hint::black_box;
 
 use anyhow::{Result, ensure};
-use ejecta_octree::{Entry, Material, Model, Octree, Region};
+use ejecta_octree::{Ball, Entry, Material, Model, Octree, Region};
 use ejecta_sim::{Command, Settings, Tool, World};
 
 use crate::Bench;
@@ -25,14 +25,18 @@ fn world(model: &Model, physics: bool) -> Result<World> {
     Ok(World::new(model.clone(), settings)?)
 }
 
+/// The shot from the height `sky` that makes this hole.
+pub(crate) fn drill_from_above(hole: &Ball, sky: i32) -> Command {
+    let origin = [f64::from(hole.centre[0]) + 0.5, f64::from(sky), f64::from(hole.centre[2]) + 0.5];
+    Command::Shoot { tool: Tool::Drill, origin, direction: [0.0, -1.0, 0.0], radius: hole.radius }
+}
+
 /// Drill shots from above, less those that free anything, however small.
 fn shots_that_free_nothing(terrain: &Workload) -> Result<Vec<Command>> {
     let (mut with, mut without) = (world(&terrain.model, true)?, world(&terrain.model, false)?);
-    let (sky, mut shots) = (f64::from(terrain.size()[1]), Vec::new());
+    let (sky, mut shots) = (terrain.size()[1], Vec::new());
     for ball in terrain.shots(SHOTS, CRATER_RADIUS, 3) {
-        let origin = [f64::from(ball.centre[0]) + 0.5, sky, f64::from(ball.centre[2]) + 0.5];
-        let shot =
-            Command::Shoot { tool: Tool::Drill, origin, direction: [0.0, -1.0, 0.0], radius: ball.radius };
+        let shot = drill_from_above(&ball, sky);
         if with.apply(&shot)? == without.apply(&shot)? && with.bodies().len() == 0 {
             shots.push(shot);
         } else {

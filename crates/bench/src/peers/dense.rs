@@ -68,6 +68,7 @@ impl DenseChunks {
     }
 
     /// Walks the grid voxel by voxel (Amanatides and Woo, 1987), from where the ray enters the scene's box.
+    /// It does not jump over absent chunks.
     pub(crate) fn cast_ray(&self, origin: [f64; 3], direction: [f64; 3]) -> Option<[i32; 3]> {
         let inverse = direction.map(f64::recip);
         let (mut enter, mut exit) = (0.0_f64, f64::INFINITY);
