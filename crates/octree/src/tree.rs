@@ -5,7 +5,7 @@ use std::fmt;
 use std::sync::OnceLock;
 
 use crate::arena::{Arena, Slot};
-use crate::node::{child_index, on_grid};
+use crate::node::{child_index, common_level, on_grid};
 use crate::subtree::brick_index;
 use crate::{Brick, Cell, Id, Node, NodeKey, Region};
 
@@ -105,17 +105,17 @@ impl Octree {
     /// The brick that holds `voxel`, also where it is part of a larger leaf.
     #[inline]
     pub fn brick(&self, voxel: [i32; 3]) -> Brick<'_> {
-        let Some(trail) = self.trail_to(voxel, NodeKey::CELL_LEVEL) else { return Brick::uniform(Id::EMPTY) };
-        match self.arena.id(trail.slot()) {
-            Id::HAS_CHILDREN => self.arena.subtree(trail.slot()).brick(brick_index(voxel)),
+        let Some(slot) = self.slot_holding(voxel) else { return Brick::uniform(Id::EMPTY) };
+        match self.arena.id(slot) {
+            Id::HAS_CHILDREN => self.arena.subtree(slot).brick(brick_index(voxel)),
             id => Brick::uniform(id),
         }
     }
 
     /// The voxels of the 32³ cell with these coordinates. Later edits do not change what is returned.
     pub fn cell(&self, cell: [i32; 3]) -> Cell {
-        let trail = self.trail_to(NodeKey::of_cell(cell).origin(), NodeKey::CELL_LEVEL);
-        trail.map_or(Cell::Leaf(Id::EMPTY), |trail| self.arena.cell(trail.slot()))
+        let slot = self.slot_holding(NodeKey::of_cell(cell).origin());
+        slot.map_or(Cell::Leaf(Id::EMPTY), |slot| self.arena.cell(slot))
     }
 
     /// The node `key`, or the larger leaf that holds it. `None` if it is not within the root.
@@ -130,10 +130,32 @@ impl Octree {
         Trail { slots: [Slot::ROOT; NodeKey::MAX_LEVEL as usize + 1], level: self.root.level() }
     }
 
-    /// A trail that starts below the levels at which all but one child are empty, and the node that it stands at.
+    /// The cell or larger leaf that holds `voxel`. `None` outside the core, where all is empty.
+    #[inline]
+    fn slot_holding(&self, voxel: [i32; 3]) -> Option<Slot> {
+        let (mut slot, core) = self.core();
+        let (mut level, grid) = (core.level(), on_grid(voxel));
+        if common_level(core.origin(), voxel) > level {
+            return None;
+        }
+        while level > NodeKey::CELL_LEVEL && self.arena.id(slot) == Id::HAS_CHILDREN {
+            level -= 1;
+            slot = self.arena.child(slot, child_index(grid, level));
+        }
+        Some(slot)
+    }
+
+    /// A trail that stands at the core, and that node.
     #[inline]
     pub(crate) fn trail_from_core(&self) -> (Trail, NodeKey) {
-        let &(slot, key) = self.core.get_or_init(|| {
+        let (slot, key) = self.core();
+        (Trail { slots: [slot; NodeKey::MAX_LEVEL as usize + 1], level: key.level() }, key)
+    }
+
+    /// Starting here skips the levels at which all but one child are empty.
+    #[inline]
+    fn core(&self) -> (Slot, NodeKey) {
+        *self.core.get_or_init(|| {
             let (mut slot, mut key) = (Slot::ROOT, self.root);
             while key.level() > NodeKey::CELL_LEVEL && self.arena.id(slot) == Id::HAS_CHILDREN {
                 let (ids, _) = self.arena.children(slot);
@@ -142,8 +164,7 @@ impl Octree {
                 (slot, key) = (self.arena.child(slot, only), key.child(only));
             }
             (slot, key)
-        });
-        (Trail { slots: [slot; NodeKey::MAX_LEVEL as usize + 1], level: key.level() }, key)
+        })
     }
 
     /// The way toward `voxel`, down to `level` or a leaf. `None` outside the root.
