@@ -1,8 +1,8 @@
 //! Each mistake gets one clear message and its exit status, and loses nothing.
 
-use std::process::Stdio;
-
-use crate::harness::{Run, Sandbox};
+#[cfg(target_os = "linux")]
+use crate::harness::Run;
+use crate::harness::Sandbox;
 
 #[test]
 fn bad_usage_exits_with_2_and_names_the_value() {
@@ -163,8 +163,7 @@ fn a_reader_that_has_gone_stops_neither_the_script_nor_the_help() {
 #[test]
 fn a_report_that_cannot_be_written_is_a_failure() {
     let full = std::fs::File::create("/dev/full").unwrap();
-    Run::of(Sandbox::new().command().args(["info", "empty"]).stdout(Stdio::from(full)))
-        .refused(1, &["standard output"]);
+    Run::of(Sandbox::new().command().args(["info", "empty"]).stdout(full)).refused(1, &["standard output"]);
 }
 
 #[test]

@@ -45,6 +45,7 @@ impl Sandbox {
     }
 
     /// The program on a machine where no graphics driver can be found.
+    #[cfg(target_os = "linux")]
     pub(crate) fn command_without_driver(&self) -> Command {
         let mut command = self.command();
         for variable in ["VK_DRIVER_FILES", "VK_ICD_FILENAMES", "__EGL_VENDOR_LIBRARY_FILENAMES"] {
