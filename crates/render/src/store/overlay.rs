@@ -9,7 +9,7 @@ use super::packed::{Look, PackedMesh, PackedQuad, Shape};
 use super::{Pool, Resident, Store, Usage};
 use crate::{Frame, View};
 
-const BRICK_LEVEL: u8 = 3;
+const BRICK_LEVEL: u8 = ejecta_octree::NodeKey::BRICK_LEVEL;
 const MESH_LEVEL: u8 = 5;
 
 /// By a leaf's level, from single voxels up. Larger leaves take the last.
