@@ -115,6 +115,11 @@ impl Engine {
         self.world.is_settled() && self.graphics.as_ref().is_none_or(|graphics| graphics.effects.is_still())
     }
 
+    /// Whether the `load` view is waiting for its colours, or for newer ones.
+    pub(crate) fn is_surveying_loads(&self) -> bool {
+        self.loads.is_surveying()
+    }
+
     /// Draws the meshes that there are by now, and submits the frame to the GPU.
     pub(crate) fn draw(&mut self, target: &TextureView, frame: &Frame) -> Result<()> {
         self.pump()?;
@@ -182,7 +187,12 @@ impl Engine {
         graphics
             .effects
             .set_scorches(self.world.scorches().iter().map(|scorch| (scorch.centre, scorch.radius)));
-        description.world = Some(&self.world.model().tree);
+        if frame.view == View::Load && !self.loads.has_loads {
+            // Blue would say that all is at ease. With no tree to show, this view is grey.
+            description.view = View::Nodes;
+        } else {
+            description.world = Some(&self.world.model().tree);
+        }
         if graphics.needs_rehearsal && graphics.renderer.stats().gpu_bytes > 0 {
             graphics.needs_rehearsal = false;
             let (effects, mut rehearsal) =

@@ -45,6 +45,11 @@ impl Graphics {
         self.quality
     }
 
+    /// The quality that the adapter can keep up.
+    pub(super) fn automatic_quality(&self) -> Quality {
+        Quality::for_adapter(&self.gpu.adapter.get_info())
+    }
+
     /// What the last finished frame took on the GPU, if the adapter can tell.
     pub(crate) fn gpu_time(&self) -> Option<std::time::Duration> {
         self.renderer.gpu_time()

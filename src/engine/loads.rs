@@ -17,11 +17,18 @@ pub(super) struct LoadView {
     /// Where the last survey was taken from, unless the standing world has changed since.
     surveyed_from: Option<DVec3>,
     survey: Option<JoinHandle<Loads>>,
+    /// Whether the renderer has had any loads of this scene.
+    pub(super) has_loads: bool,
 }
 
 impl LoadView {
     pub(super) fn world_changed(&mut self) {
         self.surveyed_from = None;
+    }
+
+    /// Whether newer loads are on their way.
+    pub(super) fn is_surveying(&self) -> bool {
+        self.survey.is_some() || !self.has_loads
     }
 
     /// Shows a survey that has ended, and starts another if one is needed. It never waits.
@@ -50,6 +57,7 @@ impl LoadView {
             renderer.set_loads(
                 survey.join().map_err(|_| anyhow!("the survey of loads failed; choose another view"))?,
             );
+            self.has_loads = true;
         }
         Ok(())
     }

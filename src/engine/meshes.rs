@@ -59,6 +59,8 @@ pub(super) struct Meshes {
     /// The volumes that the hull has delivered.
     volumes: BTreeSet<VolumeId>,
     pub edits: EditProgress,
+    /// Meshes that the background has delivered since it last had nothing to do.
+    pub streamed: u64,
     /// Meshes that the last batch of edits rebuilt.
     pub last_edit_meshes: u64,
     /// Bytes that it sent to the GPU.
@@ -71,6 +73,7 @@ impl Meshes {
             hull: Hull::new(options.workers, options.mode),
             volumes: BTreeSet::new(),
             edits: EditProgress::default(),
+            streamed: 0,
             last_edit_meshes: 0,
             last_edit_bytes: 0,
         }
@@ -107,8 +110,10 @@ impl Meshes {
     }
 
     pub(super) fn poll(&mut self, graphics: Option<&mut Graphics>) -> Result<()> {
+        let waiting = self.hull.backlog();
         let batches =
             self.hull.poll(if self.hull.has_pending_edits() { PATIENCE } else { Duration::ZERO })?;
+        self.streamed += waiting.saturating_sub(self.hull.backlog()) as u64;
         self.deliver(&batches, graphics)
     }
 
@@ -119,6 +124,9 @@ impl Meshes {
 
     fn deliver(&mut self, batches: &[Batch], mut graphics: Option<&mut Graphics>) -> Result<()> {
         self.edits.polled(batches.iter().any(|batch| batch.is_edit), self.hull.has_pending_edits());
+        if self.hull.backlog() == 0 {
+            self.streamed = 0;
+        }
         for batch in batches {
             let mut meshes = 0;
             for update in &batch.updates {

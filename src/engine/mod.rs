@@ -191,10 +191,11 @@ impl Engine {
         self.rebuild_meshes()
     }
 
-    pub(crate) fn set_quality(&mut self, quality: Quality) {
-        self.options.quality = Some(quality);
+    /// `None` leaves it to the kind of adapter.
+    pub(crate) fn set_quality(&mut self, quality: Option<Quality>) {
+        self.options.quality = quality;
         if let Some(graphics) = &mut self.graphics {
-            graphics.quality = quality;
+            graphics.quality = quality.unwrap_or_else(|| graphics.automatic_quality());
         }
     }
 

@@ -22,6 +22,8 @@ pub(crate) struct Stats {
     pub awake_bodies: u64,
     /// Meshes that are waiting to be built.
     pub backlog: u64,
+    /// Meshes that have been built since none was waiting.
+    pub streamed: u64,
     pub last_edit_meshes: u64,
     pub last_edit_bytes: u64,
     pub uploaded_bytes: u64,
@@ -89,6 +91,7 @@ impl Engine {
             bodies: counters.bodies as u64,
             awake_bodies: counters.awake_bodies as u64,
             backlog: self.meshes.hull.backlog() as u64,
+            streamed: self.meshes.streamed,
             last_edit_meshes: self.meshes.last_edit_meshes,
             last_edit_bytes: self.meshes.last_edit_bytes,
             uploaded_bytes: drawn.uploaded_bytes,

@@ -10,7 +10,6 @@ use ejecta_sim::Command;
 
 use super::opening::OpeningKind;
 use super::{App, Panel};
-use crate::engine::Graphics;
 use crate::window::game::tools::Tool;
 use crate::window::input::bindings::Action;
 
@@ -142,12 +141,12 @@ impl App {
         Ok(())
     }
 
+    /// The quality that was chosen. `None` leaves it to the kind of adapter.
     pub(crate) fn quality(&self) -> Option<Quality> {
-        let engine = &self.game.engine;
-        engine.graphics().map(Graphics::quality).or(engine.options().quality)
+        self.game.engine.options().quality
     }
 
-    pub(crate) fn set_quality(&mut self, quality: Quality) {
+    pub(crate) fn set_quality(&mut self, quality: Option<Quality>) {
         self.settings.set_quality(quality);
         self.game.engine.set_quality(quality);
     }

@@ -72,8 +72,8 @@ impl Settings {
         Quality::from_name(self.quality.as_deref()?)
     }
 
-    pub(crate) fn set_quality(&mut self, quality: Quality) {
-        self.quality = Some(quality.name().to_owned());
+    pub(crate) fn set_quality(&mut self, quality: Option<Quality>) {
+        self.quality = quality.map(|quality| quality.name().to_owned());
     }
 
     /// How far right and up a motion of the mouse turns the camera, in radians.
@@ -99,7 +99,7 @@ mod tests {
         let path = root.path().join("new/settings.json");
         let mut settings = Settings::read(&path).unwrap();
         assert_eq!(settings, Settings::default());
-        settings.set_quality(Quality::High);
+        settings.set_quality(Some(Quality::High));
         settings.invert_mouse = true;
         settings.write(&path).unwrap();
         assert_eq!(Settings::read(&path).unwrap(), settings);

@@ -121,10 +121,12 @@ fn switches(ui: &mut Ui, app: &mut App) {
 }
 
 fn picture(ui: &mut Ui, app: &mut App) {
-    theme::caption(ui, "Quality");
+    let automatic = app.game.engine.graphics().filter(|_| app.quality().is_none());
+    let in_use = automatic.map(|graphics| format!(": {}", graphics.quality().name()));
+    theme::caption(ui, &format!("Quality{}", in_use.unwrap_or_default()));
     ui.horizontal(|ui| {
-        for &quality in Quality::ALL {
-            if theme::choice(ui, app.quality() == Some(quality), quality.name()) {
+        for quality in [None].into_iter().chain(Quality::ALL.iter().copied().map(Some)) {
+            if theme::choice(ui, app.quality() == quality, quality.map_or("auto", Quality::name)) {
                 app.set_quality(quality);
             }
         }

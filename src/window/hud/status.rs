@@ -28,10 +28,16 @@ pub(super) fn show(context: &Context, app: &App, with_state: bool) {
     let mut corner = room.min + Vec2::splat(MARGIN);
     let mut add = |text: &str, colour, opacity| {
         painter.set_opacity(opacity);
-        corner.y = theme::pill(&painter, corner, Align2::LEFT_TOP, text, colour).bottom() + 4.0;
+        let pill = theme::pill(&painter, corner, Align2::LEFT_TOP, text, colour);
+        corner.y = pill.bottom() + 4.0;
+        pill
     };
+    let mut bar = None;
     if with_state {
-        state(app).for_each(|label| add(&label, ACCENT, 1.0));
+        state(app).for_each(|label| _ = add(&label, ACCENT, 1.0));
+        bar = meshing_progress(app).map(|done| {
+            (add(&format!("Building the picture: {:.0}%", (100.0 * done).floor()), ACCENT, 1.0), done)
+        });
     }
     for notice in app.notices.iter() {
         let colour = match notice.level {
@@ -41,6 +47,17 @@ pub(super) fn show(context: &Context, app: &App, with_state: bool) {
         };
         add(&notice.text, colour, notice.opacity());
     }
+    if let Some((pill, done)) = bar {
+        painter.set_opacity(1.0);
+        theme::progress_bar(&painter, pill, done);
+    }
+}
+
+/// From 0 to 1, while many meshes are being built.
+fn meshing_progress(app: &App) -> Option<f32> {
+    let Stats { backlog, streamed, .. } = app.game.engine.stats();
+    let total = streamed + backlog;
+    (backlog > 0 && total >= NOTABLE_BACKLOG).then(|| streamed as f32 / total as f32)
 }
 
 fn state(app: &App) -> impl Iterator<Item = String> {
@@ -52,7 +69,7 @@ fn state(app: &App) -> impl Iterator<Item = String> {
     };
     let game = &app.game;
     let seconds_left = game.engine.world().rewindable_ticks() as f32 / ejecta_sim::TICKS_PER_SECOND as f32;
-    let Stats { backlog, quads, .. } = game.engine.stats();
+    let quads = game.engine.stats().quads;
     let mode = game.engine.options().mode.name();
     let labels = [
         app.playback
@@ -63,10 +80,10 @@ fn state(app: &App) -> impl Iterator<Item = String> {
         game.clock.slow.then(|| "Slow motion (G)".to_owned()),
         game.player.overhead.then(|| "From above (Tab)".to_owned()),
         (app.view != View::Shaded).then(|| format!("View (V): {}{legend}", app.view.name())),
+        (app.view == View::Load && game.engine.is_surveying_loads())
+            .then(|| "Working out the loads…".to_owned()),
         app.shows_counts
             .then(|| format!("Meshing (M): {mode}, {} quads, {} triangles", count(quads), count(2 * quads))),
-        (backlog >= NOTABLE_BACKLOG)
-            .then(|| format!("Building the picture: {} meshes to go", count(backlog))),
         app.keeper.is_writing().then(|| "Saving".to_owned()),
     ];
     labels.into_iter().flatten()

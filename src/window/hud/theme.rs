@@ -74,6 +74,13 @@ pub(super) fn pill(painter: &Painter, at: Pos2, anchor: Align2, text: &str, colo
     rect
 }
 
+/// A line along the foot of a pill, which is filled as `done` goes from 0 to 1.
+pub(super) fn progress_bar(painter: &Painter, pill: Rect, done: f32) {
+    let track = pill.with_min_y(pill.bottom() - 3.0).shrink2(vec2(ROUNDING.into(), 0.0));
+    painter.rect_filled(track, 1, RAISED);
+    painter.rect_filled(track.with_max_x(track.left() + done * track.width()), 1, ACCENT);
+}
+
 /// A column along the window's left edge, which scrolls if it must. The scene stays in sight beside it.
 pub(super) fn side_panel(context: &Context, contents: impl FnOnce(&mut Ui)) {
     const PADDING: i8 = 16;

@@ -2,7 +2,7 @@
 
 use egui::{Event, Pos2, Rect, Shape, vec2};
 use ejecta_octree::Material;
-use ejecta_render::{Quality, View};
+use ejecta_render::{Offscreen, Quality, View};
 
 use super::*;
 use crate::window::app::Panel;
@@ -86,6 +86,64 @@ fn the_menus_settings_take_effect_and_are_there_in_the_next_run() {
     let rig = Rig::in_folder(interface.rig.folder, launch("terrain:32"));
     assert_eq!(rig.app.quality(), Some(Quality::High));
     assert!(rig.app.settings.invert_mouse && !rig.app.frame(FRAME).shake && !rig.world().settings().collapse);
+}
+
+#[test]
+fn the_menu_hands_the_quality_back_to_the_adapter() {
+    let mut interface = Interface::new(Rig::new("empty"));
+    interface.rig.attach_graphics();
+    let in_use = |rig: &Rig| rig.app.game.engine.graphics().unwrap().quality();
+    let automatic = in_use(&interface.rig);
+    interface.rig.perform(Action::Menu);
+    interface.click(if automatic == Quality::High { "low" } else { "high" });
+    assert_ne!(in_use(&interface.rig), automatic);
+    interface.click("auto");
+    assert_eq!(in_use(&interface.rig), automatic);
+    assert!(interface.shows(&format!("QUALITY: {}", automatic.name().to_uppercase())));
+    interface.click("Play");
+    assert_eq!(Rig::in_folder(interface.rig.folder, launch("empty")).app.quality(), None);
+}
+
+#[test]
+fn a_percentage_rises_while_a_scene_is_meshed_and_then_goes() {
+    // With no workers, only the frames themselves build meshes.
+    let mut launch = launch("sphere:256");
+    launch.options.workers = 0;
+    let mut interface = Interface::new(Rig::in_folder(TempDir::new().unwrap(), launch));
+    let percentage = |interface: &mut Interface| {
+        interface.texts().into_iter().find_map(|(text, _)| {
+            text.strip_prefix("Building the picture: ")?.strip_suffix('%')?.parse::<u32>().ok()
+        })
+    };
+    let mut seen = Vec::new();
+    while let Some(now) = percentage(&mut interface) {
+        seen.push(now);
+        (0..20).for_each(|_| interface.rig.app.game.engine.pump().unwrap());
+    }
+    assert!(seen.is_sorted() && seen[0] == 0 && (50..100).contains(seen.last().unwrap()), "{seen:?}");
+    assert_eq!(interface.rig.app.game.engine.stats().backlog, 0);
+}
+
+#[test]
+fn the_load_view_is_grey_and_says_why_until_the_loads_are_known() {
+    let mut interface = Interface::new(Rig::new("sphere:16"));
+    interface.rig.attach_graphics();
+    interface.rig.app.view = View::Load;
+    let frame = interface.rig.app.frame(FRAME);
+    let blueness = |rgba: &[u8]| {
+        let middle = 4 * (frame.size[0] * (frame.size[1] / 2) + frame.size[0] / 2) as usize;
+        rgba[middle + 2].abs_diff(rgba[middle])
+    };
+    let engine = &mut interface.rig.app.game.engine;
+    let screen = Offscreen::new(engine.graphics().unwrap().gpu(), frame.size).unwrap();
+    engine.finish().unwrap();
+    // The first frame starts the survey, and only a later one can take its result.
+    engine.draw(screen.view(), &frame).unwrap();
+    assert_eq!(blueness(&screen.read().unwrap()), 0);
+    assert!(interface.shows("Working out the loads"));
+
+    assert!(blueness(&interface.rig.app.game.engine.picture(&frame).unwrap().rgba) > 10);
+    assert!(!interface.shows("Working out the loads"));
 }
 
 #[test]

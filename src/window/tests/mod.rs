@@ -9,6 +9,7 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use ejecta_formats::script::{self, Line};
+use ejecta_render::Gpu;
 use ejecta_sim::World;
 use tempfile::TempDir;
 use winit::keyboard::{Key, KeyCode};
@@ -18,7 +19,7 @@ use super::app::App;
 use super::files::folders::Folders;
 use super::game::tools::Tool;
 use super::input::bindings::Action;
-use crate::engine::{self, Engine, Options};
+use crate::engine::{self, Engine, Graphics, Options};
 
 const FRAME: Duration = Duration::from_nanos(16_666_667);
 
@@ -65,6 +66,11 @@ impl Rig {
         app.finish_opening(Duration::MAX).unwrap();
         app.input.take_mouse();
         Self { app, folder }
+    }
+
+    fn attach_graphics(&mut self) {
+        let engine = &mut self.app.game.engine;
+        engine.attach(Graphics::new(Gpu::open(None).unwrap(), engine.options())).unwrap();
     }
 
     fn world(&self) -> &World {
