@@ -33,6 +33,8 @@ pub enum Stage {
     VertexLit,
     /// Faces lit at each pixel.
     Surface,
+    /// The translucent faces of a blueprint.
+    Preview,
     /// Depth from the sun.
     Shadow,
     /// Sky, ground and water.
@@ -57,11 +59,12 @@ macro_rules! files {
 
 impl Stage {
     /// Every stage.
-    pub const ALL: [Stage; 11] = [
+    pub const ALL: [Stage; 12] = [
         Stage::Normals,
         Stage::Outlined,
         Stage::VertexLit,
         Stage::Surface,
+        Stage::Preview,
         Stage::Shadow,
         Stage::Backdrop,
         Stage::Block,
@@ -80,6 +83,7 @@ impl Stage {
             Stage::Outlined => files!("quad", "outlined"),
             Stage::VertexLit => files!("quad", "light", "vertex_lit"),
             Stage::Surface => files!("quad", "light", "surface"),
+            Stage::Preview => files!("quad", "preview"),
             Stage::Shadow => files!("quad", "shadow"),
             Stage::Backdrop => files!("light", "backdrop"),
             Stage::Block => files!("light", "block"),

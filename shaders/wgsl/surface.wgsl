@@ -1,4 +1,4 @@
-// Faces lit at each pixel: opaque ones, glass and previews.
+// Faces lit at each pixel: opaque ones and glass.
 
 struct Varyings {
     @builtin(position) @invariant clip: vec4f,
@@ -81,11 +81,4 @@ fn glass(in: Varyings) -> @location(0) vec4f {
     let opacity = mirrored_share + body_share;
     let light = (mirror * mirrored_share + body * body_share) / opacity;
     return vec4f(expose(through_haze(vec4f(light, 0.0), in.position).rgb) * opacity, opacity);
-}
-
-@fragment
-fn preview(in: Varyings) -> @location(0) vec4f {
-    let albedo = mix(decode_srgb(stored_colour(in.tags.x)), vec3f(0.25, 0.7, 1.0), 0.3);
-    let brightness = 1.1 + dot(in.normal, vec3f(0.18, 0.5, 0.3));
-    return vec4f(expose(albedo * brightness), 1.0) * 0.62;
 }

@@ -15,7 +15,8 @@ pub(crate) struct Layouts {
     device: Device,
     /// Group 0 of every stage. Each of the others is some stage's group 1.
     pub(super) frame: BindGroupLayout,
-    pub(crate) quads: BindGroupLayout,
+    /// A page of quads alone, and with a list of them.
+    pub(crate) quads: [BindGroupLayout; 2],
     pub(super) reflection: BindGroupLayout,
     pub(super) finish: BindGroupLayout,
     shadow_sampler: Sampler,
@@ -90,6 +91,7 @@ impl Layouts {
                 ..Default::default()
             })
         };
+        let storage = buffer(BufferBindingType::Storage { read_only: true });
         let frame = [
             buffer(BufferBindingType::Uniform),
             buffer(BufferBindingType::Uniform),
@@ -101,11 +103,7 @@ impl Layouts {
         Layouts {
             device: device.clone(),
             frame: layout("frame", ShaderStages::VERTEX_FRAGMENT, &frame),
-            quads: layout(
-                "quads",
-                ShaderStages::VERTEX,
-                &[buffer(BufferBindingType::Storage { read_only: true })],
-            ),
+            quads: [&[storage][..], &[storage; 2]].map(|buffers| layout("quads", ShaderStages::VERTEX, buffers)),
             reflection: layout("reflection", ShaderStages::FRAGMENT, &[picture(true), filtering]),
             finish: layout("finish", ShaderStages::FRAGMENT, &finish),
             shadow_sampler: sampler(Some(wgpu::CompareFunction::LessEqual)),

@@ -15,7 +15,7 @@ use super::uniforms::FrameBinding;
 use super::{Context, QUADS_PER_DRAW};
 use crate::device::create_buffer;
 use crate::store::PackedMesh;
-use crate::visibility::Candidate;
+use crate::visibility::{Candidate, SeenBundle};
 
 /// Where one mesh stands. `quad.wgsl` explains each field.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -49,6 +49,18 @@ impl Placement {
             z_axis: mesh.axes.z_axis,
             seed: hash & !1 | u32::from((mesh.axes.determinant() < 0.0) != in_mirror),
             marks: 0,
+        }
+    }
+
+    pub(super) fn of_bundle(bundle: &SeenBundle) -> Self {
+        Placement {
+            origin: bundle.origin,
+            ceiling: Candidate::NO_CEILING,
+            x_axis: bundle.axes.x_axis,
+            y_axis: bundle.axes.y_axis,
+            z_axis: bundle.axes.z_axis,
+            seed: u32::from(bundle.axes.determinant() < 0.0),
+            ..Zeroable::zeroed()
         }
     }
 }
@@ -149,7 +161,7 @@ enum Step {
     Pipeline(RenderPipeline),
     Group(BindGroup),
     Scissor([u32; 4]),
-    /// Quads of the bound page, for one placement.
+    /// Quads of the bound page or list, for one placement.
     Quads(Range<u32>, u32),
     /// A part of the listed indices, the mesh's first quad in the bound page, and its placement.
     Listed(Range<u32>, u32, u32),
@@ -213,15 +225,27 @@ impl DrawList {
         placement: u32,
     ) {
         for (.., list) in mesh.lists(layers, facing) {
-            self.switch(context, program, Some(&mesh.slot.group));
             let quads = mesh.slot.first() + list.start..mesh.slot.first() + list.end;
-            self.triangles += 2 * u64::from(list.end - list.start);
-            match self.steps.last_mut() {
-                Some(Step::Quads(last, same)) if *same == placement && last.end == quads.start => {
-                    last.end = quads.end
-                }
-                _ => self.steps.push(Step::Quads(quads, placement)),
+            self.stretch(context, program, &mesh.slot.group, quads, placement);
+        }
+    }
+
+    /// Draws a stretch of the page, or of the list, that `group` binds.
+    pub(super) fn stretch(
+        &mut self,
+        context: &mut Context,
+        program: Program,
+        group: &BindGroup,
+        quads: Range<u32>,
+        placement: u32,
+    ) {
+        self.switch(context, program, Some(group));
+        self.triangles += 2 * u64::from(quads.end - quads.start);
+        match self.steps.last_mut() {
+            Some(Step::Quads(last, same)) if *same == placement && last.end == quads.start => {
+                last.end = quads.end
             }
+            _ => self.steps.push(Step::Quads(quads, placement)),
         }
     }
 

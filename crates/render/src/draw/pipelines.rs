@@ -25,6 +25,7 @@ pub(super) struct Program {
 enum Input {
     Nothing,
     Quads,
+    Bundles,
     Blocks,
     Puffs,
     Reflection,
@@ -54,7 +55,8 @@ impl Program {
     pub(super) const PIXEL_LIT: Self = Self::quads(Stage::Surface, "vertex", "opaque", Merge::Opaque);
     pub(super) const MIRRORED: Self = Self::quads(Stage::Surface, "vertex", "mirrored", Merge::Opaque);
     pub(super) const GLASS: Self = Self::quads(Stage::Surface, "vertex", "glass", Merge::Translucent);
-    pub(super) const PREVIEW: Self = Self::quads(Stage::Surface, "vertex", "preview", Merge::Translucent);
+    pub(super) const PREVIEW: Self = 
+        Self::new(Stage::Preview, "vertex", "fragment", Input::Bundles, Merge::Translucent);
     pub(super) const PREVIEW_DEPTH: Self = Self { merge: Merge::DepthOnly, ..Self::PREVIEW };
     pub(super) const SHADOW: Self =
         Self { fragment: None, ..Self::quads(Stage::Shadow, "vertex", "", Merge::Opaque) };
@@ -138,6 +140,7 @@ pub(crate) struct Pipelines {
     device: Device,
     plain: PipelineLayout,
     quads: PipelineLayout,
+    bundles: PipelineLayout,
     reflection: PipelineLayout,
     finish: PipelineLayout,
     modules: FxHashMap<(Stage, Switches), ShaderModule>,
@@ -156,7 +159,8 @@ impl Pipelines {
         Pipelines {
             device: device.clone(),
             plain: create(&[frame]),
-            quads: create(&[frame, Some(&layouts.quads)]),
+            quads: create(&[frame, Some(&layouts.quads[0])]),
+            bundles: create(&[frame, Some(&layouts.quads[1])]),
             reflection: create(&[frame, Some(&layouts.reflection)]),
             finish: create(&[frame, Some(&layouts.finish)]),
             modules: FxHashMap::default(),
@@ -187,6 +191,7 @@ impl Pipelines {
         let (layout, instances): (_, &[Option<VertexBufferLayout>]) = match program.input {
             Input::Nothing => (&self.plain, &[]),
             Input::Quads => (&self.quads, &[Some(Placement::LAYOUT)]),
+            Input::Bundles => (&self.bundles, &[Some(Placement::LAYOUT)]),
             Input::Blocks => (&self.plain, &[Some(Block::LAYOUT)]),
             Input::Puffs => (&self.plain, &[Some(Puff::LAYOUT)]),
             Input::Reflection => (&self.reflection, &[]),
@@ -211,7 +216,7 @@ impl Pipelines {
                 buffers: instances,
             },
             primitive: wgpu::PrimitiveState {
-                cull_mode: (program.input == Input::Quads).then_some(wgpu::Face::Back),
+                cull_mode: matches!(program.input, Input::Quads | Input::Bundles).then_some(wgpu::Face::Back),
                 ..Default::default()
             },
             depth_stencil: output.depth.map(|format| wgpu::DepthStencilState {

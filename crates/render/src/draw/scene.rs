@@ -9,8 +9,8 @@ use super::pipelines::{Output, Program};
 use super::{Context, Shadows, Uniforms};
 use crate::effects::gather_sprites;
 use crate::store::{Caps, Overlay, Store};
-use crate::visibility::{ALL_DIRECTIONS, Candidate, Lens, Occlusion};
-use crate::{Frame, Style, Target, View};
+use crate::visibility::{ALL_DIRECTIONS, Candidate, Lens, Occlusion, SeenBundle};
+use crate::{Frame, Target, View};
 
 /// Seconds for which a rebuilt mesh stands out in the `meshes` view.
 const FLASH_SECONDS: f64 = 0.5;
@@ -84,8 +84,8 @@ impl ScenePass {
         let frame = sources.frame;
         let uniforms = self.begin(context, sources, lens, target);
         let opaque = opaque_layers(frame.view);
-        let mut meshes =
-            lens.viewer_for(frame, &sources.store.world().cells).select(sources.store, sources.caps);
+        let viewer = lens.viewer_for(frame, &sources.store.world().cells);
+        let mut meshes = viewer.select(sources.store, sources.caps);
         self.quads_in_frustum =
             meshes.iter().map(|mesh| u64::from(mesh.packed.count(opaque, ALL_DIRECTIONS))).sum();
         // What is cut away hides nothing, and samples that are not pixel centres are not tracked.
@@ -117,6 +117,7 @@ impl ScenePass {
             self.surroundings(context, frame, reflection);
         }
         self.translucent(context, frame, &meshes);
+        self.previews(context, &viewer.select_previews(sources.store));
         self.list.end(context);
     }
 
@@ -132,7 +133,7 @@ impl ScenePass {
         let mut meshes =
             lens.viewer_for(sources.frame, &sources.store.world().cells).select(sources.store, sources.caps);
         let water = sources.frame.environment.water_level.unwrap_or(0.0) - lens.eye.y as f32;
-        meshes.retain(|mesh| mesh.style == Style::Solid && mesh.bounds.max.y > water);
+        meshes.retain(|mesh| mesh.bounds.max.y > water);
         self.place(&meshes, sources.frame, lens);
         for (index, mesh) in numbered(&meshes) {
             self.list.quads(context, Program::MIRRORED, mesh.packed, &SURFACE, mesh.facing, index);
@@ -179,9 +180,7 @@ impl ScenePass {
         overlay: &Overlay,
         uniforms: &Uniforms,
     ) {
-        for (index, mesh) in
-            numbered(meshes).filter(|(_, mesh)| mesh.style == Style::Solid || frame.view == View::Normals)
-        {
+        for (index, mesh) in numbered(meshes) {
             let copy = mesh.world_mesh().and_then(|_| overlay.get(mesh.key.cell.into()));
             let is_scorched = self.list.placements.items[index as usize].marks != 0;
             let program = match frame.view {
@@ -204,17 +203,23 @@ impl ScenePass {
     }
 
     fn translucent(&mut self, context: &mut Context, frame: &Frame, meshes: &[Candidate]) {
-        let styled = |style| numbered(meshes).filter(move |(_, mesh)| mesh.style == style);
         if frame.view == View::Shaded {
-            for (index, mesh) in styled(Style::Solid).rev() {
+            for (index, mesh) in numbered(meshes).rev() {
                 self.list.quads(context, Program::GLASS, mesh.packed, &[Layer::Glass], mesh.facing, index);
             }
         }
         self.list.puffs(context);
+    }
+
+    fn previews(&mut self, context: &mut Context, bundles: &[SeenBundle]) {
+        let first = self.list.placements.items.len() as u32;
+        self.list.placements.items.extend(bundles.iter().map(Placement::of_bundle));
         // Its depth goes first, so that only the nearest faces of a preview are blended.
         for program in [Program::PREVIEW_DEPTH, Program::PREVIEW] {
-            for (index, mesh) in styled(Style::Preview) {
-                self.list.quads(context, program, mesh.packed, &SURFACE, mesh.facing, index);
+            for (index, seen) in (first..).zip(bundles) {
+                for quads in &seen.quads {
+                    self.list.stretch(context, program, &seen.bundle.group, quads.clone(), index);
+                }
             }
         }
     }

@@ -213,6 +213,7 @@ impl Renderer {
     fn prepare_passes(&mut self, passes: &mut Passes, frame: &Frame, samples: u32, target: &Target) {
         let lens = Lens::new(&frame.camera, frame.size.map(|side| side * samples));
         self.store.date_fresh_meshes(frame.time);
+        self.store.bundle_previews();
         self.caps.update(frame.cutaway.zip(frame.world), &self.store);
 
         let disturbances = &self.store.take_disturbances();

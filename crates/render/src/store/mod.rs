@@ -1,5 +1,6 @@
 //! The volumes, and their meshes on the GPU.
 
+mod bundles;
 mod caps;
 mod cell_tree;
 mod overlay;
@@ -14,6 +15,7 @@ use ejecta_octree::{Direction, IdSet, Palette};
 use glam::IVec3;
 use rustc_hash::FxHashMap;
 
+pub(crate) use bundles::Bundle;
 pub(crate) use caps::Caps;
 pub(crate) use cell_tree::CellTree;
 pub(crate) use overlay::Overlay;
@@ -63,6 +65,8 @@ pub(crate) struct Volume {
     pub(crate) cells: Bounds,
     /// Whether `cells` may be larger than it need be.
     loose: bool,
+    /// Of a preview, unless its meshes have changed since the last frame.
+    pub(crate) bundles: Option<Vec<Bundle>>,
 }
 
 pub(crate) struct Resident {
@@ -84,6 +88,7 @@ impl Default for Volume {
             meshes: FxHashMap::default(),
             cells: Bounds::EMPTY,
             loose: false,
+            bundles: None,
         }
     }
 }
@@ -153,6 +158,21 @@ impl Store {
                 mesh.rebuilt_at = Some(time);
             }
         }
+    }
+
+    /// Lists the quads of each preview that is new or has changed. One whose lists do not fit in memory has none.
+    pub(crate) fn bundle_previews(&mut self) {
+        for volume in self.volumes.values_mut() {
+            if volume.style != Style::Preview {
+                volume.bundles = None;
+            } else if volume.bundles.is_none() {
+                volume.bundles = Some(Bundle::all_of(volume, &self.pool).unwrap_or_default());
+            }
+        }
+    }
+
+    pub(crate) fn volumes(&self) -> impl Iterator<Item = &Volume> {
+        self.volumes.values()
     }
 
     /// Changes a volume's transform or style.
@@ -236,6 +256,7 @@ impl Store {
     fn take_mesh(&mut self, key: MeshKey) -> bool {
         let Some(volume) = self.volumes.get_mut(&key.volume.0) else { return false };
         let old = volume.meshes.remove(&(key.level, key.cell.into()));
+        volume.bundles = None;
         let shadow = volume.casting(&Bounds::of_cell(key.cell.into(), 0)).filter(|_| key.level == 0);
         self.disturb(shadow);
         old.map(|old| old.packed.map(|packed| self.pool.free(packed.slot))).is_some()
@@ -254,7 +275,7 @@ impl Store {
     fn clear(&mut self, id: VolumeId) {
         let Some(volume) = self.volumes.get_mut(&id.0) else { return };
         let shadow = volume.casting(&volume.cells);
-        volume.cells = Bounds::EMPTY;
+        (volume.cells, volume.bundles) = (Bounds::EMPTY, None);
         for packed in std::mem::take(&mut volume.meshes).into_values().filter_map(|mesh| mesh.packed) {
             self.pool.free(packed.slot);
         }

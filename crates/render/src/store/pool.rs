@@ -21,6 +21,7 @@ pub(crate) struct Pool {
     device: Device,
     queue: Queue,
     layout: BindGroupLayout,
+    list_layout: BindGroupLayout,
     pages: Vec<Option<Page>>,
     usage: Usage,
 }
@@ -53,12 +54,19 @@ impl Slot {
     pub(crate) fn first(&self) -> u32 {
         self.allocation.offset
     }
+
+    pub(super) fn page(&self) -> usize {
+        self.page
+    }
 }
 
 impl Pool {
-    pub(crate) fn new(device: &Device, queue: &Queue, layout: &BindGroupLayout) -> Self {
-        let (device, queue, layout) = (device.clone(), queue.clone(), layout.clone());
-        Pool { device, queue, layout, pages: Vec::new(), usage: Usage::default() }
+    pub(super) const MOST_QUADS_A_PAGE: u64 = LARGEST_PAGE / QUAD_BYTES;
+
+    /// `layouts` are those of a page alone, and of a page with a list of its quads.
+    pub(crate) fn new(device: &Device, queue: &Queue, layouts: &[BindGroupLayout; 2]) -> Self {
+        let (device, queue, [layout, list_layout]) = (device.clone(), queue.clone(), layouts.clone());
+        Pool { device, queue, layout, list_layout, pages: Vec::new(), usage: Usage::default() }
     }
 
     pub(crate) fn usage(&self) -> Usage {
@@ -81,6 +89,22 @@ impl Pool {
             }
             self.add_page()?;
         }
+    }
+
+    /// Uploads `list`, and binds it beside the page of `slot`.
+    pub(super) fn bind_list(&self, slot: &Slot, list: &[u32]) -> Result<BindGroup, RenderError> {
+        let page = self.pages[slot.page].as_ref().expect("a page outlives its slots");
+        let (size, usage) = (size_of_val(list).max(4) as u64, BufferUsages::STORAGE | BufferUsages::COPY_DST);
+        let buffer = try_allocate(&self.device, || create_buffer(&self.device, "list of quads", size, usage))?;
+        self.queue.write_buffer(&buffer, 0, bytemuck::cast_slice(list));
+        Ok(self.device.create_bind_group(&wgpu::BindGroupDescriptor {
+            label: Some("list of quads"),
+            layout: &self.list_layout,
+            entries: &[
+                wgpu::BindGroupEntry { binding: 0, resource: page.buffer.as_entire_binding() },
+                wgpu::BindGroupEntry { binding: 1, resource: buffer.as_entire_binding() },
+            ],
+        }))
     }
 
     /// A page that empties is released, unless it is the only one.

@@ -102,7 +102,7 @@ impl Lens {
             culling: frame.culling,
             detail_distance: may_resample.then(|| self.detail_distance(frame.size[1]).max(least)),
             cutaway: frame.cutaway,
-            previews: true,
+            solid_previews: frame.view == View::Normals,
             ..Viewer::new(self.eye, Sight::FromOrigin, planes.map(|normal| Vec4::from((normal, 0.0))))
         }
     }

@@ -6,6 +6,8 @@ mod occlusion;
 mod raster;
 mod sieve;
 
+use std::ops::Range;
+
 use ejecta_hull::{MAX_LEVEL, Mesh, MeshKey, VolumeId};
 use glam::{DVec3, IVec3, Mat3, Vec3, Vec3A, Vec4};
 
@@ -13,7 +15,7 @@ pub(crate) use lens::Lens;
 pub(crate) use occlusion::Occlusion;
 
 use crate::bounds::Bounds;
-use crate::store::{Caps, PackedMesh, Resident, Store, Volume};
+use crate::store::{Bundle, Caps, PackedMesh, Resident, Store, Volume};
 use crate::{Style, Transform};
 
 /// A bit for each of +X, +Y, +Z, −X, −Y and −Z.
@@ -46,7 +48,8 @@ pub(crate) struct Viewer {
     /// Past this distance level 1 is enough, past twice this level 2, and so on.
     detail_distance: Option<f32>,
     pub(crate) cutaway: Option<i32>,
-    previews: bool,
+    /// Whether it takes previews for solid volumes.
+    solid_previews: bool,
 }
 
 /// A mesh that a viewer may see.
@@ -55,7 +58,6 @@ pub(crate) struct Candidate<'a> {
     pub(crate) packed: &'a PackedMesh,
     /// `None` for a cap.
     pub(crate) resident: Option<&'a Resident>,
-    pub(crate) style: Style,
     /// Its first corner, from the viewer's origin.
     pub(crate) origin: Vec3,
     /// One of its units along each of its axes.
@@ -69,10 +71,23 @@ pub(crate) struct Candidate<'a> {
     /// Cells from the viewer's to the nearest that it touches, along the axes. It never falls along a ray.
     pub(crate) rank: i32,
     /// Where its visible triangles are listed, if they have been picked one by one.
-    pub(crate) listed: Option<std::ops::Range<u32>>,
+    pub(crate) listed: Option<Range<u32>>,
+}
+
+/// A part of a preview that a camera may see.
+pub(crate) struct SeenBundle<'a> {
+    pub(crate) bundle: &'a Bundle,
+    /// Its corner, from the camera.
+    pub(crate) origin: Vec3,
+    pub(crate) axes: Mat3,
+    /// The stretches of its list that may face the camera.
+    pub(crate) quads: Vec<Range<u32>>,
 }
 
 impl<'a> Candidate<'a> {
+    /// Above any mesh.
+    pub(crate) const NO_CEILING: f32 = 64.0;
+
     /// The quads of a full-detail mesh of the world, which lies within its own cell and no other.
     pub(crate) fn world_mesh(&self) -> Option<&'a Mesh> {
         self.resident
@@ -93,7 +108,7 @@ impl Viewer {
             culling: true,
             detail_distance: None,
             cutaway: None,
-            previews: false,
+            solid_previews: false,
         }
     }
 
@@ -131,6 +146,23 @@ impl Viewer {
         found
     }
 
+    /// The parts of previews to draw, for a camera.
+    pub(crate) fn select_previews<'a>(&self, store: &'a Store) -> Vec<SeenBundle<'a>> {
+        let mut found = Vec::new();
+        for volume in store.volumes() {
+            for bundle in volume.bundles.iter().flatten() {
+                let origin = (volume.transform.apply(bundle.corner.as_dvec3()) - self.origin).as_vec3();
+                let axes = volume.transform.axes.as_mat3();
+                if self.may_see(&bundle.bounds.placed(&axes, origin)) {
+                    let eye = Vec3A::from(axes.transpose() * -origin);
+                    let doubt = if self.culling { doubt_about(eye) } else { f32::INFINITY };
+                    found.push(SeenBundle { bundle, origin, axes, quads: bundle.facing(eye, doubt).collect() });
+                }
+            }
+        }
+        found
+    }
+
     /// The coarse meshes of the world that it would draw if all were there, nearest first.
     pub(crate) fn wanted_coarse(&self, store: &Store) -> Vec<MeshKey> {
         let mut wanted = Vec::new();
@@ -152,7 +184,7 @@ impl Viewer {
     }
 
     fn shows(&self, volume: &Volume) -> bool {
-        let wanted = volume.style == Style::Solid || (volume.style == Style::Preview && self.previews);
+        let wanted = volume.style == Style::Solid || (volume.style == Style::Preview && self.solid_previews);
         wanted
             && !volume.cells.is_empty()
             && self.may_see(&self.relative(&volume.transform.apply_to_bounds(&volume.cells)).grown(1.0))
@@ -204,12 +236,11 @@ impl Viewer {
             key,
             packed,
             resident,
-            style: volume.style,
             origin,
             axes,
             bounds,
             facing: if self.culling { self.facing(packed, &axes, origin) } else { ALL_DIRECTIONS },
-            ceiling: 64.0,
+            ceiling: Candidate::NO_CEILING,
             rank: 0,
             listed: None,
         };
@@ -236,8 +267,7 @@ impl Viewer {
         let (positive, negative) = match self.sight {
             Sight::FromOrigin => {
                 let eye = local(-origin) / axes.x_axis.length_squared();
-                // Rounding may turn a quad that is all but edge-on toward the eye.
-                let doubt = 0.02 + 1e-3 * eye.abs().max_element();
+                let doubt = doubt_about(eye);
                 let [positive, negative] = packed.hindmost;
                 ((eye + doubt).cmpgt(positive), (eye - doubt).cmplt(negative))
             }
@@ -245,4 +275,9 @@ impl Viewer {
         };
         (positive.bitmask() | negative.bitmask() << 3) as u8
     }
+}
+
+/// How far to doubt the eye's place in a mesh's units: rounding may turn a quad that is all but edge-on toward it.
+fn doubt_about(eye: Vec3A) -> f32 {
+    0.02 + 1e-3 * eye.abs().max_element()
 }

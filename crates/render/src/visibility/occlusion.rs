@@ -15,7 +15,6 @@ use super::coverage::{Coverage, Strip};
 use super::raster::Raster;
 use super::sieve::{Screen, Sieve};
 use super::{Candidate, GROWTH_LIMIT, Lens};
-use crate::Style;
 
 /// Cells that touch are at most this many ranks apart.
 const NEIGHBOURING_RANKS: i32 = 3;
@@ -153,7 +152,7 @@ impl Half {
         if !self.coverage.any_open(&area) {
             return Verdict::Hidden;
         }
-        let Some(mesh) = candidate.resident.filter(|_| candidate.style == Style::Solid) else {
+        let Some(mesh) = candidate.resident else {
             return Verdict::Whole;
         };
         let scale = task.lens.focal() / candidate.bounds.distance_to(Vec3::ZERO).max(1.0);

@@ -1,7 +1,7 @@
 //! Bodies and previews.
 
 use ejecta_hull::VolumeId;
-use ejecta_octree::{Entry, Id, Material, Model, Orientation, Palette};
+use ejecta_octree::{Ball, Entry, Id, Material, Model, Orientation, Palette};
 use ejecta_render::{Style, Transform, View};
 
 use crate::stage::*;
@@ -26,6 +26,32 @@ fn a_preview_in_each_orientation_looks_like_the_paste_that_follows_and_uploads_n
         assert_matches_rays(&stage.draw(&frame), &pasted, &frame);
     }
     assert_eq!(stage.renderer.stats().uploaded_bytes, uploaded);
+}
+
+#[test]
+fn a_preview_of_many_meshes_takes_few_draws_covers_what_a_solid_would_and_follows_edits() {
+    // It lies across the corner at which four bundles meet.
+    let mut blueprint = ruin(4, [-40, 0, -50]);
+    let mut stage = Stage::new(Model::default());
+    stage.add(OTHER, &blueprint);
+    let views = [[120.3, 90.1, 100.7], [-3.4, 75.2, 6.1], [-110.0, 20.5, -30.2]];
+    for (turns, eye) in (0..).zip(views) {
+        let orientation = Orientation { turns, mirror: turns == 1 };
+        stage.renderer.set_transform(OTHER, Transform::oriented(orientation, [3, 0, -5]));
+        let frame = with(&frame(View::Shaded, eye, [0.0, 20.0, 0.0]), |frame| frame.environment.backdrop = false);
+        stage.renderer.set_style(OTHER, Style::Preview);
+        stage.draw(&frame);
+        let changes = blueprint.tree.fill(&Ball::new([0, 30, 20 * i32::from(turns)], 22), Id::EMPTY);
+        stage.hull.submit(OTHER, &blueprint, &changes);
+
+        let preview = stage.draw(&frame);
+        assert!(stage.renderer.stats().draws <= 4 * 6 * 2, "{:?}", stage.renderer.stats());
+        assert!(preview == stage.draw(&with(&frame, |frame| frame.culling = false)));
+        let solid = stage.draw(&with(&frame, |frame| frame.view = View::Normals));
+        let differ = |pixel: &[u32; 2]| (preview.at(*pixel) == BLACK) != (solid.at(*pixel) == BLACK);
+        // The two reach a mesh's place by different sums, so an edge may round to the other side of a pixel.
+        assert!(pixels(SIZE).filter(differ).count() <= 3 && solid.count(|pixel| pixel != BLACK) > 2000);
+    }
 }
 
 #[test]

@@ -1,0 +1,29 @@
+// A blueprint's ghost. One draw spans many meshes, whose quads are reached through a list.
+
+// quad (23 bits)  z (3)  y (3)  x (3): a quad of the page, and its mesh's cell from the placement's.
+@group(1) @binding(1) var<storage, read> listed: array<u32>;
+
+const TINT = vec3f(0.1, 0.62, 1.0);
+const OPACITY = 0.8;
+
+struct Varyings {
+    @builtin(position) @invariant clip: vec4f,
+    @location(0) colour: vec3f,
+}
+
+@vertex
+fn vertex(@builtin(vertex_index) index: u32, bundle: Placement) -> Varyings {
+    let entry = listed[index >> 2u];
+    let cell = vec3f(vec3i(vec3u(entry, entry >> 3u, entry >> 6u) & vec3u(7u)));
+    var placement = bundle;
+    placement.origin += vec4f(mat3x3f(bundle.x_axis.xyz, bundle.y_axis, bundle.z_axis) * (32.0 * cell), 0.0);
+    let corner = pull_corner(((entry >> 9u) << 2u) | (index & 3u), placement);
+    let albedo = mix(decode_srgb(stored_colour(corner.look)), TINT, 0.3);
+    let brightness = 0.95 + dot(corner.normal, vec3f(0.2, 0.55, 0.36));
+    return Varyings(corner.clip, expose(albedo * brightness));
+}
+
+@fragment
+fn fragment(in: Varyings) -> @location(0) vec4f {
+    return vec4f(in.colour, 1.0) * OPACITY;
+}
