@@ -82,7 +82,7 @@ impl Stage {
             Stage::Normals => files!("quad", "normals"),
             Stage::Outlined => files!("quad", "outlined"),
             Stage::VertexLit => files!("quad", "light", "vertex_lit"),
-            Stage::Surface => files!("quad", "light", "surface"),
+            Stage::Surface => files!("quad", "light", "glow", "surface"),
             Stage::Preview => files!("quad", "preview"),
             Stage::Shadow => files!("quad", "shadow"),
             Stage::Backdrop => files!("light", "backdrop"),

@@ -15,7 +15,8 @@ struct Placement {
     @location(2) y_axis: vec3f,
     @location(3) z_axis: vec3f,
     // x: a hash of the mesh's cell, and in bit 0 whether it is mirrored. y: four indices of scorch marks.
-    @location(4) tags: vec2u,
+    // z: its list of glows.
+    @location(4) tags: vec3u,
 }
 
 struct Corner {

@@ -5,14 +5,14 @@ struct Varyings {
     @location(0) position: vec3f,
     @location(1) pattern: vec2f,
     @location(2) @interpolate(flat, either) normal: vec3f,
-    // x: the quad's look. y: the mesh's scorch marks.
-    @location(3) @interpolate(flat, either) tags: vec2u,
+    // x: the quad's look. y: the mesh's scorch marks. z: its list of glows.
+    @location(3) @interpolate(flat, either) tags: vec3u,
 }
 
 @vertex
 fn vertex(@builtin(vertex_index) index: u32, placement: Placement) -> Varyings {
     let corner = pull_corner(index, placement);
-    return Varyings(corner.clip, corner.position, corner.pattern, corner.normal, vec2u(corner.look, placement.tags.y));
+    return Varyings(corner.clip, corner.position, corner.pattern, corner.normal, vec3u(corner.look, placement.tags.yz));
 }
 
 // How much of its colour a voxel keeps. Soot ends raggedly, voxel by voxel.
@@ -37,7 +37,11 @@ fn lit_opaque(in: Varyings) -> vec4f {
     let grain = 1.0 + 2.0 * grain_at(dot(in.position, frame.forward)) * (chance - 0.5);
     let albedo = decode_srgb(stored_colour(look)) * (grain * kept);
     let sun = sunlight(in.normal) * sun_visibility(in.position, in.normal);
-    var light = matt(albedo, glow_of(look), in.normal, sun + lamplight(in.position, in.normal));
+    var lamps = lamplight(in.position, in.normal);
+    if DETAILED {
+        lamps += glowlight(in.position, in.normal, select(in.tags.z, 0u, glow_of(look) > 0.0));
+    }
+    var light = matt(albedo, glow_of(look), in.normal, sun + lamps);
     if DETAILED {
         let sight = normalize(in.position);
         let reflected = reflect(sight, in.normal);

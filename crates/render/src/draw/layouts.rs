@@ -98,6 +98,7 @@ impl Layouts {
             texture(TextureSampleType::Depth, TextureViewDimension::D2Array),
             texture(TextureSampleType::Depth, TextureViewDimension::D2),
             BindingType::Sampler(SamplerBindingType::Comparison),
+            storage,
         ];
         let finish = [picture(true), picture(true), picture(true), picture(false), filtering];
         Layouts {
@@ -116,8 +117,7 @@ impl Layouts {
 
     pub(super) fn bind_frame(
         &self,
-        frame: &Buffer,
-        marks: &Buffer,
+        [frame, marks, glows]: [&Buffer; 3],
         shadows: Option<&ShadowViews>,
     ) -> BindGroup {
         let shadows = shadows.unwrap_or(&self.no_shadows);
@@ -129,6 +129,7 @@ impl Layouts {
                 BindingResource::TextureView(&shadows.sun),
                 BindingResource::TextureView(&shadows.sky),
                 BindingResource::Sampler(&self.shadow_sampler),
+                glows.as_entire_binding(),
             ],
         )
     }

@@ -29,11 +29,12 @@ pub(super) struct Placement {
     z_axis: Vec3,
     seed: u32,
     pub(super) marks: u32,
+    pub(super) glows: u32,
 }
 
 impl Placement {
     pub(super) const LAYOUT: VertexBufferLayout<'static> = instances::<Self>(
-        &vertex_attr_array![0 => Float32x4, 1 => Float32x4, 2 => Float32x3, 3 => Float32x3, 4 => Uint32x2],
+        &vertex_attr_array![0 => Float32x4, 1 => Float32x4, 2 => Float32x3, 3 => Float32x3, 4 => Uint32x3],
     );
 
     /// `in_mirror` is whether the picture itself is mirrored.
@@ -49,6 +50,7 @@ impl Placement {
             z_axis: mesh.axes.z_axis,
             seed: hash & !1 | u32::from((mesh.axes.determinant() < 0.0) != in_mirror),
             marks: 0,
+            glows: 0,
         }
     }
 

@@ -1,6 +1,7 @@
 //! Turning what is visible into passes and draw calls.
 
 mod finish;
+mod glow;
 mod layouts;
 mod list;
 mod pass;

@@ -4,6 +4,7 @@ use ejecta_hull::{Layer, VolumeId};
 use glam::Vec4;
 use wgpu::{BindGroup, RenderPass, TextureView};
 
+use super::glow::Glows;
 use super::list::{DrawList, Placement};
 use super::pipelines::{Output, Program};
 use super::{Context, Shadows, Uniforms};
@@ -41,6 +42,7 @@ pub(crate) struct ScenePass {
     occlusion: Occlusion,
     /// From the eye.
     marks: Vec<Vec4>,
+    glows: Glows,
     quads_in_frustum: u64,
 }
 
@@ -51,6 +53,7 @@ impl ScenePass {
             list: DrawList::new(context),
             occlusion: Occlusion::new(software),
             marks: Vec::new(),
+            glows: Glows::default(),
             quads_in_frustum: 0,
         }
     }
@@ -97,7 +100,7 @@ impl ScenePass {
             sources.store,
             meshes.iter().filter_map(|mesh| mesh.world_mesh().map(|_| mesh.key.cell.into())),
         );
-        self.place(&meshes, frame, lens);
+        self.place(context, &meshes, frame, lens);
 
         if frame.view == View::Normals {
             self.opaque(context, frame, &meshes, overlay, &uniforms);
@@ -134,7 +137,7 @@ impl ScenePass {
             lens.viewer_for(sources.frame, &sources.store.world().cells).select(sources.store, sources.caps);
         let water = sources.frame.environment.water_level.unwrap_or(0.0) - lens.eye.y as f32;
         meshes.retain(|mesh| mesh.bounds.max.y > water);
-        self.place(&meshes, sources.frame, lens);
+        self.place(context, &meshes, sources.frame, lens);
         for (index, mesh) in numbered(&meshes) {
             self.list.quads(context, Program::MIRRORED, mesh.packed, &SURFACE, mesh.facing, index);
         }
@@ -147,13 +150,14 @@ impl ScenePass {
         shadows.describe(&mut uniforms, lens.eye);
         self.marks.clear();
         self.marks.extend(frame.effects.into_iter().flat_map(|effects| effects.scorch_marks(lens)));
+        self.glows.gather(frame, store, lens);
         self.list.begin(Output::scene(target, frame.is_detailed()));
         self.list.binding.write(context, &uniforms, &self.marks, shadows.views());
         uniforms
     }
 
     /// Gives each mesh the placement of the same index.
-    fn place(&mut self, meshes: &[Candidate], frame: &Frame, lens: &Lens) {
+    fn place(&mut self, context: &Context, meshes: &[Candidate], frame: &Frame, lens: &Lens) {
         self.list.placements.items.extend(meshes.iter().map(|mesh| {
             let mut placement = Placement::new(mesh, lens.mirrored);
             if let Some(rebuilt_at) = mesh.resident.and_then(|mesh| mesh.rebuilt_at) {
@@ -168,8 +172,10 @@ impl ScenePass {
                 // The newest four are left.
                 placement.marks = near.fold(0, |marks, (index, _)| marks << 8 | index);
             }
+            placement.glows = self.glows.list(&mesh.bounds);
             placement
         }));
+        self.list.binding.write_glows(context, &self.glows.listed);
     }
 
     fn opaque(

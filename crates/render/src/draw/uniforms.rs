@@ -5,6 +5,7 @@ use glam::{Mat4, Vec2, Vec3, Vec4};
 use wgpu::{BindGroup, Buffer, BufferUsages};
 
 use super::Context;
+use super::glow::Glow;
 use super::layouts::ShadowViews;
 use crate::bounds::Bounds;
 use crate::device::create_buffer;
@@ -117,6 +118,7 @@ impl Uniforms {
 pub(super) struct FrameBinding {
     uniforms: Buffer,
     marks: Buffer,
+    glows: Buffer,
     shadows: Option<ShadowViews>,
     pub(super) group: BindGroup,
 }
@@ -128,10 +130,12 @@ impl FrameBinding {
         };
         let uniforms = create("frame", size_of::<Uniforms>());
         let marks = create("scorch marks", (MAX_SCORCH_MARKS + 1) * size_of::<Vec4>());
+        let glows = Self::room_for_glows(context, 1);
         FrameBinding {
-            group: context.layouts.bind_frame(&uniforms, &marks, None),
+            group: context.layouts.bind_frame([&uniforms, &marks, &glows], None),
             uniforms,
             marks,
+            glows,
             shadows: None,
         }
     }
@@ -149,8 +153,27 @@ impl FrameBinding {
         }
         if self.shadows.as_ref() != shadows {
             self.shadows = shadows.cloned();
-            self.group = context.layouts.bind_frame(&self.uniforms, &self.marks, shadows);
+            self.bind(context);
         }
+    }
+
+    pub(super) fn write_glows(&mut self, context: &Context, glows: &[Glow]) {
+        if self.glows.size() < size_of_val(glows) as u64 {
+            self.glows = Self::room_for_glows(context, glows.len().next_power_of_two());
+            self.bind(context);
+        }
+        if !glows.is_empty() {
+            context.queue.write_buffer(&self.glows, 0, bytemuck::cast_slice(glows));
+        }
+    }
+
+    fn room_for_glows(context: &Context, count: usize) -> Buffer {
+        let size = (count * size_of::<Glow>()) as u64;
+        create_buffer(&context.device, "glows", size, BufferUsages::STORAGE | BufferUsages::COPY_DST)
+    }
+
+    fn bind(&mut self, context: &Context) {
+        self.group = context.layouts.bind_frame([&self.uniforms, &self.marks, &self.glows], self.shadows.as_ref());
     }
 }
 

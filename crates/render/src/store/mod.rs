@@ -3,6 +3,7 @@
 mod bundles;
 mod caps;
 mod cell_tree;
+mod emitters;
 mod overlay;
 mod packed;
 mod pool;
@@ -18,6 +19,7 @@ use rustc_hash::FxHashMap;
 pub(crate) use bundles::Bundle;
 pub(crate) use caps::Caps;
 pub(crate) use cell_tree::CellTree;
+pub(crate) use emitters::Emitter;
 pub(crate) use overlay::Overlay;
 pub(crate) use packed::PackedMesh;
 use packed::{LAYERS, Look, PackedQuad, Shape};
@@ -61,6 +63,8 @@ pub(crate) struct Volume {
     pub(crate) style: Style,
     /// By level and cell.
     pub(crate) meshes: FxHashMap<(u8, IVec3), Resident>,
+    /// By cell, for the full-detail meshes that have any.
+    pub(crate) emitters: FxHashMap<IVec3, Vec<Emitter>>,
     /// Around the cells of its full-detail meshes, in its own coordinates.
     pub(crate) cells: Bounds,
     /// Whether `cells` may be larger than it need be.
@@ -86,6 +90,7 @@ impl Default for Volume {
             transform: Transform::IDENTITY,
             style: Style::Solid,
             meshes: FxHashMap::default(),
+            emitters: FxHashMap::default(),
             cells: Bounds::EMPTY,
             loose: false,
             bundles: None,
@@ -231,12 +236,13 @@ impl Store {
     }
 
     fn set_mesh(&mut self, key: MeshKey, source: &Arc<Mesh>, looks: &[Look; 256]) -> Result<(), RenderError> {
-        let old = self.take_mesh(key);
+        let (old, mut glows) = (self.take_mesh(key), false);
         let packed = PackedMesh::upload(&mut self.pool, |layer, direction, packed| {
-            let quads = source.quads(layer, direction).iter();
+            let (quads, start) = (source.quads(layer, direction).iter(), packed.len());
             packed.extend(
                 quads.map(|quad| PackedQuad { shape: Shape::of(quad), look: looks[quad.id().index()] }),
             );
+            glows |= packed[start..].iter().fold(false, |any, quad| any | quad.look.glows());
         });
         let packed = packed.inspect_err(|_| self.remove_mesh(key))?;
         let (volume, cell) = (self.volumes.entry(key.volume.0).or_default(), IVec3::from(key.cell));
@@ -245,6 +251,9 @@ impl Store {
         volume.meshes.insert((key.level, cell), resident);
         if key.level == 0 {
             volume.cells = volume.cells.union(&Bounds::of_cell(cell, 0));
+            if glows {
+                volume.emitters.insert(cell, Emitter::all_of(source, looks));
+            }
             if !old && key.volume == VolumeId::WORLD {
                 self.cells.insert(cell);
             }
@@ -257,6 +266,9 @@ impl Store {
         let Some(volume) = self.volumes.get_mut(&key.volume.0) else { return false };
         let old = volume.meshes.remove(&(key.level, key.cell.into()));
         volume.bundles = None;
+        if key.level == 0 {
+            volume.emitters.remove(&IVec3::from(key.cell));
+        }
         let shadow = volume.casting(&Bounds::of_cell(key.cell.into(), 0)).filter(|_| key.level == 0);
         self.disturb(shadow);
         old.map(|old| old.packed.map(|packed| self.pool.free(packed.slot))).is_some()
@@ -276,6 +288,7 @@ impl Store {
         let Some(volume) = self.volumes.get_mut(&id.0) else { return };
         let shadow = volume.casting(&volume.cells);
         (volume.cells, volume.bundles) = (Bounds::EMPTY, None);
+        volume.emitters.clear();
         for packed in std::mem::take(&mut volume.meshes).into_values().filter_map(|mesh| mesh.packed) {
             self.pool.free(packed.slot);
         }

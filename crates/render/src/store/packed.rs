@@ -5,7 +5,7 @@ use std::ops::Range;
 use bytemuck::{Pod, Zeroable};
 use ejecta_hull::{Layer, Quad};
 use ejecta_octree::{Direction, Entry, Material, Palette};
-use glam::{UVec3, Vec3A};
+use glam::{UVec3, Vec3, Vec3A};
 
 use super::pool::{Pool, Slot};
 use crate::RenderError;
@@ -64,6 +64,21 @@ impl Look {
         let [red, green, blue] = entry.colour;
         let glow = entry.glow.div_ceil(2).min(127);
         Look(u32::from_le_bytes([red, green, blue, glow << 1 | u8::from(entry.material == Material::Metal)]))
+    }
+
+    #[inline]
+    pub(super) fn glows(self) -> bool {
+        self.0 >> 25 != 0
+    }
+
+    /// The light that it gives of its own, if any: 1 for white at full glow.
+    #[inline]
+    pub(super) fn emission(self) -> Option<Vec3> {
+        let [red, green, blue, flags] = self.0.to_le_bytes();
+        (self.glows() && [red, green, blue] != [0; 3]).then(|| {
+            let colour = Vec3::from([red, green, blue].map(f32::from)) / 255.0;
+            colour.powf(2.2) * (f32::from(flags >> 1) / 127.0)
+        })
     }
 
     /// Bits 0 and 1 of `edges` outline the sides at which the width and the height begin; 2 and 3, where they end.

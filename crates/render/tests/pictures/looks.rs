@@ -94,6 +94,39 @@ fn underground_only_the_lamp_and_glowing_voxels_give_light() {
 }
 
 #[test]
+fn a_glowing_body_lights_the_wall_beside_it_in_its_own_colour_until_it_leaves() {
+    let mut stage = Stage::new(boxes(&[([0; 3], [160, 96, 96], STONE)]));
+    stage.edit(&Region::new([10; 3], [150, 80, 80]), None);
+    let mut frame = shaded(Quality::Medium, [60.0, 40.0, 30.0], [60.0, 40.0, 0.0]);
+    frame.environment.underground = true;
+    let dark = stage.draw(&frame).middle();
+
+    // It is out of the picture, so no bloom helps.
+    let lantern = VolumeId(1);
+    stage.add(lantern, &boxes(&[([0; 3], [4; 3], Entry::new([40, 255, 40], Material::Wood).with_glow(255))]));
+    let mut seen_with_it_at = |place| {
+        stage.renderer.set_transform(lantern, Transform::rigid([0.0, 0.0, 0.0, 1.0], place));
+        stage.draw(&frame).middle()
+    };
+    let [red, green, _] = seen_with_it_at([58.0, 54.0, 20.0]);
+    assert!(green > dark[1] + 40 && green / 2 > red, "{red} {green} {dark:?}");
+    assert_eq!(seen_with_it_at([140.0, 54.0, 20.0]), dark);
+    assert_eq!(seen_with_it_at([58.0, 54.0, 2.0]), dark, "it is behind the wall's face");
+}
+
+#[test]
+fn glowing_voxels_that_are_shot_away_take_their_light_with_them() {
+    let mut stage = Stage::new(boxes(&[([0; 3], [96, 64, 4], STONE)]));
+    let frame = shaded(Quality::Medium, [30.0, 30.0, 60.0], [30.0, 30.0, 0.0]);
+    let lantern = Region::new([36, 28, 8], [40, 32, 12]);
+    let before = stage.draw(&frame);
+    stage.edit(&lantern, Some(STONE.with_glow(255)));
+    assert!(brightness(stage.draw(&frame).middle()) > brightness(before.middle()) + 5);
+    stage.edit(&lantern, None);
+    assert!(stage.draw(&frame) == before);
+}
+
+#[test]
 fn water_covers_what_is_deep_and_mirrors_what_stands_in_it() {
     let red = Entry::new([240, 30, 30], Material::Brick);
     let mut stage = Stage::new(boxes(&[([-20, 0, -10], [20, 90, 0], red)]));
