@@ -62,6 +62,19 @@ fn the_harbour_and_the_castle_are_of_many_materials_and_some_glow() {
 }
 
 #[test]
+fn the_harbour_opens_with_all_of_itself_in_a_wide_window() {
+    let Scene { model, viewpoint, .. } = harbour();
+    let view = viewpoint.unwrap();
+    let bearing = |x: f32, z: f32| (x - view.eye[0]).atan2(view.eye[2] - z);
+    let ahead = bearing(view.target[0], view.target[2]);
+    // Half of the width of a 16:9 picture that is 60° high.
+    let limit = (16.0 / 9.0 * 30_f32.to_radians().tan()).atan();
+    for_each_voxel(&model.tree, |[x, _, z], _| {
+        assert!((bearing(x as f32, z as f32) - ahead).abs() < limit, "({x}, {z}) is cut off");
+    });
+}
+
+#[test]
 fn every_viewpoint_is_in_the_air_and_looks_at_the_scene() {
     let small_terrains = [32, 100].map(SceneName::Terrain);
     for name in SceneName::examples().into_iter().chain(small_terrains) {
