@@ -8,7 +8,7 @@ fn develop(scene: vec4f, open: f32, halo: vec3f) -> vec3f {
 }
 
 fn halo_at(uv: vec2f) -> vec3f {
-    return 0.35 * textureSampleLevel(third, bilinear, uv, 0.0).rgb;
+    return 0.9 * textureSampleLevel(third, bilinear, uv, 0.0).rgb;
 }
 
 // Darkens the corners slightly, and dithers so that the sky shows no bands.

@@ -121,9 +121,9 @@ fn lamplight(position: vec3f, normal: vec3f) -> vec3f {
     return sum;
 }
 
-// A matt surface. Alpha is the ambient share: a little of the direct light counts, so corners show in the sun too.
+// A matt surface. Alpha is the ambient share: most of the direct light counts, so corners show in the sun too.
 fn matt(albedo: vec3f, glow: f32, normal: vec3f, direct: vec3f) -> vec4f {
     let ambient = ambient_light(normal);
     let total = ambient + direct + glow;
-    return vec4f(albedo * total, luminance(ambient + 0.45 * direct) / (luminance(total) + 1e-4));
+    return vec4f(albedo * total, luminance(ambient + 0.7 * direct) / (luminance(total) + 1e-4));
 }

@@ -4,7 +4,7 @@
 const NEAR_TAPS = 10;
 const SKY_TAPS = 6;
 // In voxels.
-const NEAR_REACH = 7.0;
+const NEAR_REACH = 12.0;
 const SKY_REACH = 30.0;
 
 fn position_at(pixel: vec2i) -> vec3f {
@@ -22,7 +22,7 @@ fn tangent_at(pixel: vec2i, near: f32, step: vec2i) -> vec3f {
 }
 
 fn open_nearby(pixel: vec2i, position: vec3f, normal: vec3f, near: f32, start: vec2f, phase: f32) -> f32 {
-    let pixels = clamp(NEAR_REACH * frame.focal * near, 0.012 * frame.focal, 0.16 * frame.focal);
+    let pixels = clamp(NEAR_REACH * frame.focal * near, 0.012 * frame.focal, 0.2 * frame.focal);
     let reach = pixels / (frame.focal * near);
     var heading = start;
     var blocked = 0.0;
@@ -34,7 +34,7 @@ fn open_nearby(pixel: vec2i, position: vec3f, normal: vec3f, near: f32, start: v
         blocked += saturate(dot(toward, normal) / range - 0.06) * saturate(2.0 - range / reach);
         heading = GOLDEN_TURN * heading;
     }
-    return saturate(1.0 - 2.0 * blocked / f32(NEAR_TAPS));
+    return saturate(1.0 - 2.3 * blocked / f32(NEAR_TAPS));
 }
 
 fn open_overhead(position: vec3f, normal: vec3f, start: vec2f, phase: f32) -> f32 {

@@ -3,8 +3,8 @@
 // quad (23 bits)  z (3)  y (3)  x (3): a quad of the page, and its mesh's cell from the placement's.
 @group(1) @binding(1) var<storage, read> listed: array<u32>;
 
-const TINT = vec3f(0.1, 0.62, 1.0);
-const OPACITY = 0.8;
+const TINT = vec3f(0.0, 0.3, 1.0);
+const OPACITY = 0.85;
 
 struct Varyings {
     @builtin(position) @invariant clip: vec4f,
@@ -18,8 +18,8 @@ fn vertex(@builtin(vertex_index) index: u32, bundle: Placement) -> Varyings {
     var placement = bundle;
     placement.origin += vec4f(mat3x3f(bundle.x_axis.xyz, bundle.y_axis, bundle.z_axis) * (32.0 * cell), 0.0);
     let corner = pull_corner(((entry >> 9u) << 2u) | (index & 3u), placement);
-    let albedo = mix(decode_srgb(stored_colour(corner.look)), TINT, 0.3);
-    let brightness = 0.95 + dot(corner.normal, vec3f(0.2, 0.55, 0.36));
+    let albedo = mix(decode_srgb(stored_colour(corner.look)), TINT, 0.42);
+    let brightness = 0.62 + dot(corner.normal, vec3f(-0.14, 0.42, 0.3));
     return Varyings(corner.clip, expose(albedo * brightness));
 }
 

@@ -131,7 +131,7 @@ pub enum Quality {
     /// Sun, sky, haze, grain and glass, in one pass.
     #[default]
     Low,
-    /// Adds shadows, ambient occlusion, reflections in water, bloom and smoothed edges.
+    /// Adds shadows, ambient occlusion, reflections in water, light from glowing voxels, bloom and smoothed edges.
     Medium,
     /// Has finer shadows that soften with distance, and four samples a pixel in pictures of up to 2560 × 1440.
     High,

@@ -8,9 +8,9 @@ use super::pipelines::{Output, Program};
 use super::{Context, LIGHT_FORMAT, Passes, Scratch};
 
 pub(crate) struct Finish {
-    /// Each pair is drawn to and fro.
+    /// Drawn to and fro.
     occlusion: [Scratch; 2],
-    bloom: [Scratch; 2],
+    bloom: [Scratch; 3],
     jagged: Scratch,
 }
 
@@ -18,7 +18,7 @@ impl Finish {
     pub(crate) fn new() -> Self {
         Finish {
             occlusion: [(); 2].map(|()| Scratch::new("occlusion", TextureFormat::Rg16Float)),
-            bloom: [(); 2].map(|()| Scratch::new("bloom", LIGHT_FORMAT)),
+            bloom: [(); 3].map(|()| Scratch::new("bloom", LIGHT_FORMAT)),
             jagged: Scratch::new("jagged picture", TextureFormat::Rgba8Unorm),
         }
     }
@@ -37,7 +37,8 @@ impl Finish {
         let [open, open_spare] =
             self.occlusion.each_mut().map(|scratch| scratch.sized(&context.device, size));
         let quarter = size.map(|side| side.div_ceil(4));
-        let [halo, halo_spare] = self.bloom.each_mut().map(|scratch| scratch.sized(&context.device, quarter));
+        let [halo, core, halo_spare] =
+            self.bloom.each_mut().map(|scratch| scratch.sized(&context.device, quarter));
         let jagged = (size_of_view(light) == size).then(|| self.jagged.sized(&context.device, size));
         let blank = &context.layouts.blank;
 
@@ -57,7 +58,9 @@ impl Finish {
         step(Stage::Occlusion, "blur_down", &[&open_spare], &open);
         step(Stage::Bloom, "gather", &[light], &halo);
         step(Stage::Bloom, "spread_across", &[&halo], &halo_spare);
-        step(Stage::Bloom, "spread_down", &[&halo_spare], &halo);
+        step(Stage::Bloom, "spread_down", &[&halo_spare], &core);
+        step(Stage::Bloom, "tails_across", &[&core], &halo_spare);
+        step(Stage::Bloom, "tails_down", &[&halo_spare, &core], &halo);
         if let Some(jagged) = &jagged {
             step(Stage::Compose, "one_sample", &[light, &open, &halo], jagged);
             step(Stage::Compose, "smooth_edges", &[jagged], picture);

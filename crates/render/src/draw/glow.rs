@@ -11,7 +11,7 @@ use crate::visibility::Lens;
 use crate::{Frame, Style};
 
 /// What a face at full glow casts. It is more than the face shows, as no light bounces.
-const BRIGHTNESS: f32 = 12.0;
+const BRIGHTNESS: f32 = 18.0;
 /// An emitter reaches as far as it would give this much light, and no more than so many voxels.
 const FAINTEST: f32 = 0.015;
 const LONGEST_REACH: f32 = 64.0;
@@ -42,7 +42,14 @@ impl Glow {
         let reach = (intensity.max_element() / FAINTEST).sqrt().min(LONGEST_REACH);
         let fade = (reach / (position.length() * LEAST_APPARENT_REACH) - 1.0).min(1.0);
         let spread = 6.0 + emitter.area / PI;
-        (fade > 0.0).then(|| Glow { position, reach, intensity: intensity * fade, spread, lean, padding: 0.0 })
+        (fade > 0.0).then(|| Glow {
+            position,
+            reach,
+            intensity: intensity * fade,
+            spread,
+            lean,
+            padding: 0.0,
+        })
     }
 
     /// About the most light that it gives within a box.
@@ -72,7 +79,8 @@ impl Glows {
             for (cell, emitters) in &volume.emitters {
                 self.all.extend(emitters.iter().filter_map(|emitter| {
                     let place = volume.transform.apply(cell.as_dvec3() * 32.0 + DVec3::from(emitter.centre));
-                    Glow::new(emitter, lens.relative(place), axes * emitter.lean).filter(|_| place.y <= ceiling)
+                    Glow::new(emitter, lens.relative(place), axes * emitter.lean)
+                        .filter(|_| place.y <= ceiling)
                 }));
             }
         }

@@ -104,7 +104,8 @@ impl Layouts {
         Layouts {
             device: device.clone(),
             frame: layout("frame", ShaderStages::VERTEX_FRAGMENT, &frame),
-            quads: [&[storage][..], &[storage; 2]].map(|buffers| layout("quads", ShaderStages::VERTEX, buffers)),
+            quads: [&[storage][..], &[storage; 2]]
+                .map(|buffers| layout("quads", ShaderStages::VERTEX, buffers)),
             reflection: layout("reflection", ShaderStages::FRAGMENT, &[picture(true), filtering]),
             finish: layout("finish", ShaderStages::FRAGMENT, &finish),
             shadow_sampler: sampler(Some(wgpu::CompareFunction::LessEqual)),

@@ -55,7 +55,7 @@ impl Program {
     pub(super) const PIXEL_LIT: Self = Self::quads(Stage::Surface, "vertex", "opaque", Merge::Opaque);
     pub(super) const MIRRORED: Self = Self::quads(Stage::Surface, "vertex", "mirrored", Merge::Opaque);
     pub(super) const GLASS: Self = Self::quads(Stage::Surface, "vertex", "glass", Merge::Translucent);
-    pub(super) const PREVIEW: Self = 
+    pub(super) const PREVIEW: Self =
         Self::new(Stage::Preview, "vertex", "fragment", Input::Bundles, Merge::Translucent);
     pub(super) const PREVIEW_DEPTH: Self = Self { merge: Merge::DepthOnly, ..Self::PREVIEW };
     pub(super) const SHADOW: Self =

@@ -173,7 +173,8 @@ impl FrameBinding {
     }
 
     fn bind(&mut self, context: &Context) {
-        self.group = context.layouts.bind_frame([&self.uniforms, &self.marks, &self.glows], self.shadows.as_ref());
+        self.group =
+            context.layouts.bind_frame([&self.uniforms, &self.marks, &self.glows], self.shadows.as_ref());
     }
 }
 

@@ -95,7 +95,8 @@ impl Pool {
     pub(super) fn bind_list(&self, slot: &Slot, list: &[u32]) -> Result<BindGroup, RenderError> {
         let page = self.pages[slot.page].as_ref().expect("a page outlives its slots");
         let (size, usage) = (size_of_val(list).max(4) as u64, BufferUsages::STORAGE | BufferUsages::COPY_DST);
-        let buffer = try_allocate(&self.device, || create_buffer(&self.device, "list of quads", size, usage))?;
+        let buffer =
+            try_allocate(&self.device, || create_buffer(&self.device, "list of quads", size, usage))?;
         self.queue.write_buffer(&buffer, 0, bytemuck::cast_slice(list));
         Ok(self.device.create_bind_group(&wgpu::BindGroupDescriptor {
             label: Some("list of quads"),

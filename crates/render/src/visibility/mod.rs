@@ -156,7 +156,12 @@ impl Viewer {
                 if self.may_see(&bundle.bounds.placed(&axes, origin)) {
                     let eye = Vec3A::from(axes.transpose() * -origin);
                     let doubt = if self.culling { doubt_about(eye) } else { f32::INFINITY };
-                    found.push(SeenBundle { bundle, origin, axes, quads: bundle.facing(eye, doubt).collect() });
+                    found.push(SeenBundle {
+                        bundle,
+                        origin,
+                        axes,
+                        quads: bundle.facing(eye, doubt).collect(),
+                    });
                 }
             }
         }

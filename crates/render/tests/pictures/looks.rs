@@ -127,6 +127,19 @@ fn glowing_voxels_that_are_shot_away_take_their_light_with_them() {
 }
 
 #[test]
+fn a_glowing_voxel_has_a_wide_halo_and_a_white_one_in_the_sun_has_none() {
+    let mut frame = shaded(Quality::Medium, [4.0, 44.0, 50.0], [4.0, 44.0, 4.0]);
+    (frame.environment.backdrop, frame.environment.sun) = (false, [0.0, 0.1, 1.0]);
+    let [white, glowing] = [0, 255].map(|glow| {
+        let entry = Entry::new([255; 3], Material::Stone).with_glow(glow);
+        let picture = Stage::new(boxes(&[([0, 40, 0], [8, 48, 8], entry)])).draw(&frame);
+        // The cube ends 12 pixels from the middle.
+        [16, 40].map(|pixels| brightness(picture.at([SIZE[0] / 2 + pixels, SIZE[1] / 2])))
+    });
+    assert!(white == [0; 2] && glowing[0] > 100 && glowing[1] > 20, "{white:?} {glowing:?}");
+}
+
+#[test]
 fn water_covers_what_is_deep_and_mirrors_what_stands_in_it() {
     let red = Entry::new([240, 30, 30], Material::Brick);
     let mut stage = Stage::new(boxes(&[([-20, 0, -10], [20, 90, 0], red)]));

@@ -38,7 +38,8 @@ fn a_preview_of_many_meshes_takes_few_draws_covers_what_a_solid_would_and_follow
     for (turns, eye) in (0..).zip(views) {
         let orientation = Orientation { turns, mirror: turns == 1 };
         stage.renderer.set_transform(OTHER, Transform::oriented(orientation, [3, 0, -5]));
-        let frame = with(&frame(View::Shaded, eye, [0.0, 20.0, 0.0]), |frame| frame.environment.backdrop = false);
+        let frame =
+            with(&frame(View::Shaded, eye, [0.0, 20.0, 0.0]), |frame| frame.environment.backdrop = false);
         stage.renderer.set_style(OTHER, Style::Preview);
         stage.draw(&frame);
         let changes = blueprint.tree.fill(&Ball::new([0, 30, 20 * i32::from(turns)], 22), Id::EMPTY);
