@@ -37,12 +37,32 @@ impl Strip {
     }
 }
 
+/// A strip of each of several rows, from `y` up.
+pub(super) struct Patch {
+    pub(super) x: u32,
+    pub(super) y: u32,
+    pub(super) rows: [u64; ROWS_AT_ONCE as usize],
+}
+
+/// Pixels that are covered, but by quads that are not yet known to be in front.
+#[derive(Default)]
+pub(super) struct Pending {
+    pub(super) patches: Vec<Patch>,
+    /// Columns, and their row.
+    pub(super) spans: Vec<(Range<u32>, u32)>,
+}
+
+impl Pending {
+    pub(super) fn clear(&mut self) {
+        self.patches.clear();
+        self.spans.clear();
+    }
+}
+
 #[derive(Default)]
 pub(super) struct Coverage {
     /// Each row is padded, so that eight bytes can be read from any of its pixels.
-    settled: Vec<u8>,
-    /// The same, plus what the current mesh covers. Its quads come in no order, so they must not hide each other.
-    pending: Vec<u8>,
+    bits: Vec<u8>,
     stride: usize,
 }
 
@@ -50,12 +70,11 @@ impl Coverage {
     /// Opens the pixels of `columns`, rounded outward to whole bytes, and covers the rest.
     pub(super) fn reset(&mut self, [width, height]: [u32; 2], columns: Range<u32>) {
         self.stride = width as usize / 8 + 8;
-        self.settled.clear();
-        self.settled.resize(self.stride * (height + ROWS_AT_ONCE) as usize, u8::MAX);
-        for row in self.settled.chunks_mut(self.stride).take(height as usize) {
+        self.bits.clear();
+        self.bits.resize(self.stride * (height + ROWS_AT_ONCE) as usize, u8::MAX);
+        for row in self.bits.chunks_mut(self.stride).take(height as usize) {
             row[columns.start as usize / 8..columns.end.div_ceil(8) as usize].fill(0);
         }
-        self.pending.clone_from(&self.settled);
     }
 
     #[inline(always)]
@@ -67,7 +86,7 @@ impl Coverage {
     /// Those of the strip's pixels that are not covered.
     #[inline(always)]
     pub(super) fn open(&self, strip: Strip) -> u64 {
-        strip.pixels & !(word(&self.settled[self.bytes(strip)]) >> (strip.x % 8))
+        strip.pixels & !(word(&self.bits[self.bytes(strip)]) >> (strip.x % 8))
     }
 
     #[inline]
@@ -75,26 +94,22 @@ impl Coverage {
         area.rows.clone().any(|y| Strip::across(area.columns.clone(), y).any(|strip| self.open(strip) != 0))
     }
 
-    pub(super) fn cover_now(&mut self, strip: Strip) {
-        let bytes = self.bytes(strip);
-        add(&mut self.settled[bytes], strip);
-        self.cover_later(strip);
-    }
-
-    /// Takes effect at [`Self::settle`].
     #[inline(always)]
-    pub(super) fn cover_later(&mut self, strip: Strip) {
+    pub(super) fn cover(&mut self, strip: Strip) {
         let bytes = self.bytes(strip);
-        add(&mut self.pending[bytes], strip);
+        let bytes = &mut self.bits[bytes];
+        let sum = word(bytes) | strip.pixels << (strip.x % 8);
+        bytes.copy_from_slice(&sum.to_le_bytes());
     }
 
-    /// Keeps or forgets what is pending, all of which lies in `area`.
-    pub(super) fn settle(&mut self, area: &Rectangle, keep: bool) {
-        let (from, to) =
-            if keep { (&self.pending, &mut self.settled) } else { (&self.settled, &mut self.pending) };
-        for row in area.rows.clone().map(|y| y as usize * self.stride) {
-            let bytes = row + area.columns.start as usize / 8..row + area.columns.end.div_ceil(8) as usize;
-            to[bytes.clone()].copy_from_slice(&from[bytes]);
+    /// Covers what is pending, and empties it.
+    #[inline]
+    pub(super) fn settle(&mut self, pending: &mut Pending) {
+        for Patch { x, y, rows } in pending.patches.drain(..) {
+            (y..).zip(rows).for_each(|(y, pixels)| self.cover(Strip { x, y, pixels }));
+        }
+        for (columns, y) in pending.spans.drain(..) {
+            Strip::across(columns, y).for_each(|strip| self.cover(strip));
         }
     }
 }
@@ -102,10 +117,4 @@ impl Coverage {
 #[inline(always)]
 fn word(bytes: &[u8]) -> u64 {
     u64::from_le_bytes(bytes.try_into().expect("eight bytes"))
-}
-
-#[inline(always)]
-fn add(bytes: &mut [u8], strip: Strip) {
-    let sum = word(bytes) | strip.pixels << (strip.x % 8);
-    bytes.copy_from_slice(&sum.to_le_bytes());
 }

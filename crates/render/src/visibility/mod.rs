@@ -5,6 +5,7 @@ mod lens;
 mod occlusion;
 mod raster;
 mod sieve;
+mod sweep;
 
 use std::ops::Range;
 

@@ -3,6 +3,7 @@
 //! Cells of the world are visited in order of their distance from the eye's cell along the axes. No ray ever comes
 //! back to a lesser distance, so whatever has been visited is in front, and one bit a pixel does the work of a depth
 //! buffer. The bits stand for the very pixel centres that the GPU samples, so a wall of many quads has no seams.
+//! Within a cell, a [`Sweep`] keeps that order.
 
 use std::collections::VecDeque;
 use std::ops::Range;
@@ -11,9 +12,9 @@ use std::thread;
 use ejecta_hull::{Layer, VolumeId};
 use glam::Vec3;
 
-use super::coverage::{Coverage, Strip};
-use super::raster::Raster;
+use super::coverage::{Coverage, Pending, Strip};
 use super::sieve::{Screen, Sieve};
+use super::sweep::{STEPS, Sweep};
 use super::{Candidate, GROWTH_LIMIT, Lens};
 
 /// Cells that touch are at most this many ranks apart.
@@ -49,6 +50,9 @@ struct Task<'a> {
 #[derive(Default)]
 struct Half {
     coverage: Coverage,
+    sweep: Sweep,
+    /// By the step of the sweep.
+    pending: Vec<Pending>,
     /// Pixels on the very edge of a quad, by rank. A neighbour's grown edge may yet win them.
     edges: VecDeque<(i32, Vec<Strip>)>,
     /// One for each candidate.
@@ -131,6 +135,7 @@ impl Occlusion {
 impl Half {
     fn judge(&mut self, task: &Task, columns: Range<u32>) {
         self.coverage.reset(task.lens.size, columns);
+        self.pending.resize_with(STEPS, Pending::default);
         self.edges.clear();
         self.verdicts.clear();
         self.triangles.clear();
@@ -138,7 +143,7 @@ impl Half {
             let out_of_reach =
                 |(rank, _): &mut (i32, _)| rank.saturating_add(NEIGHBOURING_RANKS) < candidate.rank;
             while let Some((_, strips)) = self.edges.pop_front_if(out_of_reach) {
-                strips.into_iter().for_each(|strip| self.coverage.cover_now(strip));
+                strips.into_iter().for_each(|strip| self.coverage.cover(strip));
             }
             let verdict = self.verdict(task, candidate);
             self.verdicts.push(verdict);
@@ -168,13 +173,12 @@ impl Half {
         }
         let edges = &mut self.edges.back_mut().expect("one was just added").1;
         let edges_before = edges.len();
-        let raster = Raster { coverage: &mut self.coverage, edges };
-        Sieve { screen: &task.screen, raster, triangles: &mut self.triangles }.mesh(
+        let faces = self.sweep.order(candidate, &mesh.source, task.opaque);
+        Sieve { screen: &task.screen, coverage: &mut self.coverage, pending: &mut self.pending, edges }.mesh(
             candidate,
-            &mesh.source,
-            task.opaque,
+            faces,
+            &mut self.triangles,
         );
-        self.coverage.settle(&area, hides);
         if !hides {
             edges.truncate(edges_before);
         }

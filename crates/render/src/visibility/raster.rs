@@ -6,7 +6,7 @@
 use glam::{Mat4, UVec4, Vec2, Vec3A, Vec4, Vec4Swizzles};
 
 use super::GROWTH_PIXELS;
-use super::coverage::{Coverage, ROWS_AT_ONCE, Rectangle, Strip};
+use super::coverage::{Coverage, Patch, Pending, ROWS_AT_ONCE, Rectangle, Strip};
 
 /// The GPU snaps vertices to 1/256 of a pixel, and neither it nor this module computes exactly.
 pub(super) const ROUNDING: f32 = 0.008;
@@ -19,7 +19,9 @@ const SURE: f32 = GROWTH_PIXELS - ROUNDING;
 pub(super) const BOTH_TRIANGLES: u8 = 0b11;
 
 pub(super) struct Raster<'a> {
-    pub(super) coverage: &'a mut Coverage,
+    pub(super) coverage: &'a Coverage,
+    /// Receives the pixels that it covers.
+    pub(super) pending: &'a mut Pending,
     /// Receives the open pixels that are sure to be drawn, but lie within a neighbour's reach.
     pub(super) edges: &'a mut Vec<Strip>,
 }
@@ -62,13 +64,13 @@ impl Raster<'_> {
                 let touched = self.coverage.open(strip) & may_draw[row];
                 left |= touched & before[row];
                 right |= touched & !well_before[row];
-                self.coverage.cover_later(Strip { pixels: covers[row], ..strip });
                 if touched & !covers[row] != 0 {
                     // `stretch` is up to √2 times too large, which is safe only for doubt.
                     let sure = sides.moved_out(0.7 * SURE).spans(heights, limit)[row];
                     self.edges.push(Strip { pixels: touched & sure, ..strip });
                 }
             }
+            self.pending.patches.push(Patch { x: area.columns.start, y: first, rows: covers });
             heights += ROWS_AT_ONCE as f32;
         }
         let (first, second) = if diagonal.rising.test(0) { (left, right) } else { (right, left) };
@@ -112,7 +114,7 @@ impl Raster<'_> {
                 if inside != drawn {
                     self.edges.extend(Strip::across(span(y, if grown { SURE } else { -ROUNDING }), y));
                 }
-                Strip::across(inside, y).for_each(|strip| self.coverage.cover_later(strip));
+                self.pending.spans.push((inside, y));
             }
         }
         triangles

@@ -1,11 +1,11 @@
 //! Finds which triangles of a mesh fall on the centre of a pixel that is still open.
 
-use ejecta_hull::{Layer, Mesh, Quad};
 use ejecta_octree::Direction;
 use glam::{Mat3A, Vec2, Vec3, Vec3A, Vec4, Vec4Swizzles};
 
-use super::coverage::{Rectangle, Strip};
+use super::coverage::{Coverage, Pending, Rectangle, Strip};
 use super::raster::{BOTH_TRIANGLES, ROUNDING, Raster, centres_before};
+use super::sweep::Face;
 use super::{Candidate, GROWTH_LIMIT, GROWTH_PIXELS, Lens};
 use crate::bounds::Bounds;
 
@@ -73,9 +73,11 @@ impl Screen {
 
 pub(super) struct Sieve<'a> {
     pub(super) screen: &'a Screen,
-    pub(super) raster: Raster<'a>,
-    /// Receives, for each quad of the lists that face the eye, a bit for each of its two triangles that is to be drawn.
-    pub(super) triangles: &'a mut Vec<u8>,
+    pub(super) coverage: &'a mut Coverage,
+    /// One for each step of the sweep. All are empty between meshes.
+    pub(super) pending: &'a mut [Pending],
+    /// As in [`Raster`].
+    pub(super) edges: &'a mut Vec<Strip>,
 }
 
 /// What the quads of one mesh and direction share. Points are as [`Raster::any`] takes them.
@@ -132,8 +134,8 @@ struct Projected {
 impl Planes {
     /// Its corner, width and height, and how far the eye is in front of it.
     #[inline(always)]
-    fn place(&self, quad: Quad) -> ([Vec3A; 3], f32) {
-        let ([x, y, z], size, [width, height]) = (quad.min(), quad.size(), self.sides);
+    fn place(&self, face: &Face) -> ([Vec3A; 3], f32) {
+        let ([x, y, z], size, [width, height]) = (face.min, face.size, self.sides);
         let voxel = Vec3A::new(x.into(), y.into(), z.into());
         let width = self.axes.col(width) * f32::from(size[width]);
         let height = self.axes.col(height) * f32::from(size[height]);
@@ -141,8 +143,8 @@ impl Planes {
     }
 
     #[inline(always)]
-    fn project(&self, screen: &Screen, quad: Quad) -> Projected {
-        let ([corner, width, height], ahead) = self.place(quad);
+    fn project(&self, screen: &Screen, face: &Face) -> Projected {
+        let ([corner, width, height], ahead) = self.place(face);
         let (early, late) = (Vec4::new(0.0, 1.0, 1.0, 0.0), Vec4::new(0.0, 0.0, 1.0, 1.0));
         let (wide, high) = if self.winding > 0.0 { (early, late) } else { (late, early) };
         let depth = wide * width.z + high * height.z + corner.z;
@@ -163,46 +165,55 @@ impl Planes {
             is_small,
         }
     }
+
+    /// Judges one that is large, very near, nearly edge-on or facing away.
+    #[inline(never)]
+    fn awkward_quad(&self, screen: &Screen, mut raster: Raster, face: &Face) -> u8 {
+        let (quad, ahead) = self.place(face);
+        if ahead <= self.clearance {
+            return if ahead > -self.clearance { BOTH_TRIANGLES } else { 0 };
+        }
+        let growth = self.growth / ahead;
+        let [wider, higher] = self.sides.map(|side| self.axes.col(side) * growth.min(GROWTH_LIMIT));
+        let (corner, width, height) =
+            (quad[0] - wider - higher, quad[1] + 2.0 * wider, quad[2] + 2.0 * higher);
+        let area = screen.pixels_around([corner, corner + width, corner + height, corner + width + height]);
+        if !raster.coverage.any_open(&area) {
+            return 0;
+        }
+        raster.any(quad, self.winding, growth < GROWTH_LIMIT, screen.middle, &area)
+    }
 }
 
 impl Sieve<'_> {
-    pub(super) fn mesh(&mut self, candidate: &Candidate, mesh: &Mesh, layers: &[Layer]) {
-        let mut batch = Vec::with_capacity(BATCH);
-        for (layer, direction, _) in candidate.packed.lists(layers, candidate.facing) {
-            let planes = Planes::new(self.screen, candidate, direction);
-            for quads in mesh.quads(layer, direction).chunks(BATCH) {
-                batch.clear();
-                for &quad in quads {
-                    batch.push(planes.project(self.screen, quad));
+    /// Appends to `triangles`, for each quad of the lists that face the eye, a bit for each of its two triangles that
+    /// is to be drawn. What a full-detail mesh of the world covers stays covered.
+    pub(super) fn mesh(&mut self, candidate: &Candidate, faces: &[Face], triangles: &mut Vec<u8>) {
+        let start = triangles.len();
+        triangles.resize(start + faces.len(), 0);
+        let planes = Direction::ALL.map(|direction| Planes::new(self.screen, candidate, direction));
+        let (mut batch, mut settled) = (Vec::with_capacity(BATCH), 0);
+        for faces in faces.chunks(BATCH) {
+            batch.clear();
+            for face in faces {
+                batch.push(planes[usize::from(face.direction)].project(self.screen, face));
+            }
+            for (Projected { x, y, reach, area, is_small }, face) in batch.iter().zip(faces) {
+                while settled < usize::from(face.reached) {
+                    settled += 1;
+                    self.coverage.settle(&mut self.pending[settled]);
                 }
-                for (Projected { x, y, reach, area, is_small }, &quad) in batch.iter().zip(quads) {
-                    let triangles = match is_small {
-                        true => self.raster.small(*x, *y, *reach, area),
-                        false => self.awkward_quad(&planes, quad),
-                    };
-                    self.triangles.push(triangles);
-                }
+                let pending = &mut self.pending[usize::from(face.passed)];
+                let mut raster = Raster { coverage: self.coverage, pending, edges: self.edges };
+                triangles[start + face.index as usize] = match is_small {
+                    true => raster.small(*x, *y, *reach, area),
+                    false => planes[usize::from(face.direction)].awkward_quad(self.screen, raster, face),
+                };
             }
         }
-    }
-
-    /// One that is large, very near, nearly edge-on or facing away.
-    #[inline(never)]
-    fn awkward_quad(&mut self, planes: &Planes, quad: Quad) -> u8 {
-        let (quad, ahead) = planes.place(quad);
-        if ahead <= planes.clearance {
-            return if ahead > -planes.clearance { BOTH_TRIANGLES } else { 0 };
+        for pending in &mut self.pending[settled + 1..] {
+            if candidate.world_mesh().is_some() { self.coverage.settle(pending) } else { pending.clear() }
         }
-        let growth = planes.growth / ahead;
-        let [wider, higher] = planes.sides.map(|side| planes.axes.col(side) * growth.min(GROWTH_LIMIT));
-        let (corner, width, height) =
-            (quad[0] - wider - higher, quad[1] + 2.0 * wider, quad[2] + 2.0 * higher);
-        let area =
-            self.screen.pixels_around([corner, corner + width, corner + height, corner + width + height]);
-        if !self.raster.coverage.any_open(&area) {
-            return 0;
-        }
-        self.raster.any(quad, planes.winding, growth < GROWTH_LIMIT, self.screen.middle, &area)
     }
 }
 

@@ -1,7 +1,7 @@
 //! Culling draws less, and never changes the picture.
 
 use ejecta_hull::{Mode, VolumeId};
-use ejecta_octree::{Ball, Entry, Material, Region};
+use ejecta_octree::{Ball, Direction, Entry, Material, Region};
 use ejecta_render::{Frame, Quality, Style, Transform, View};
 use rand::RngExt;
 
@@ -93,6 +93,18 @@ fn a_closed_room_draws_under_a_fifth_of_what_the_frustum_holds() {
         assert_matches_rays(&stage.draw(&frame), &stage.model.tree, &frame);
         let stats = stage.renderer.stats();
         assert!(stats.quads_drawn * 5 <= stats.quads_in_frustum, "{stats:?}");
+    }
+}
+
+#[test]
+fn a_mesh_s_near_wall_hides_the_rest_of_that_mesh_from_every_side() {
+    let mut stage = Stage::new(boxes(&[([0, 32, 0], [32, 64, 32], STONE)]));
+    stage.edit(&Ball::new([16, 48, 16], 13), None);
+    for side in Direction::ALL {
+        let eye = [0, 1, 2].map(|axis| [17.3, 47.1, 18.9][axis] + 40.0 * f64::from(side.offset()[axis]));
+        let [few, all] =
+            assert_same_without_culling(&mut stage, &frame(View::Normals, eye, [16.0, 48.0, 16.0]));
+        assert!(few < 20 && all > 1000, "{side:?}: {few} of {all}");
     }
 }
 

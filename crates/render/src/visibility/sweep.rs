@@ -1,0 +1,82 @@
+//! An order for one mesh's quads in which the nearer may hide the farther, as a crater's rim hides its floor.
+//!
+//! A plane sweeps through the mesh, away from the eye. Every ray crosses it the same way, so a quad that it has passed
+//! wholly is before any that it has yet to reach. It takes two steps a voxel: one for the faces that lie in it, and
+//! one for those that start there and run on.
+//!
+//! ```text
+//!  eye     step:  0   1   2   3   4   5
+//!   o             |-------|-------|         `|` is judged at an even step, and hides things from the next.
+//!                                           `-` is judged at an odd one, and hides things from where it ends.
+//! ```
+
+use ejecta_hull::{Layer, Mesh};
+
+use super::Candidate;
+
+const SIDE: u8 = 32;
+/// One more than the last step.
+pub(super) const STEPS: usize = 2 * SIDE as usize + 2;
+
+/// A quad, as the box of the voxels that it is the face of.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Face {
+    pub(super) min: [u8; 3],
+    pub(super) size: [u8; 3],
+    /// The index of its direction.
+    pub(super) direction: u8,
+    /// The step at which it is judged.
+    pub(super) reached: u8,
+    /// The step from which it hides things.
+    pub(super) passed: u8,
+    /// Its place among the quads of the lists that face the eye.
+    pub(super) index: u32,
+}
+
+#[derive(Default)]
+pub(super) struct Sweep {
+    listed: Vec<Face>,
+    ordered: Vec<Face>,
+}
+
+impl Sweep {
+    /// The quads of `layers` that may face the eye, by the step that reaches them. Only a full-detail mesh of the world
+    /// is swept, and only from outside: in any other, no quad is passed before the last step.
+    pub(super) fn order(&mut self, candidate: &Candidate, mesh: &Mesh, layers: &[Layer]) -> &[Face] {
+        let middle = candidate.origin + f32::from(SIDE / 2);
+        let axis = middle.abs().max_position();
+        let is_swept = candidate.world_mesh().is_some() && middle[axis].abs() >= f32::from(SIDE / 2);
+        let backward = middle[axis] < 0.0;
+
+        self.listed.clear();
+        for (layer, direction, _) in candidate.packed.lists(layers, candidate.facing) {
+            let lies_in_plane = u8::from(direction.axis() == axis);
+            let shift = lies_in_plane & u8::from(direction.is_positive());
+            let faces = mesh.quads(layer, direction).iter().zip(self.listed.len() as u32..);
+            self.listed.extend(faces.map(|(quad, index)| {
+                let (min, size) = (quad.min(), quad.size());
+                let (low, length) = (min[axis] + shift, size[axis] - lies_in_plane);
+                let near = if backward { SIDE - low - length } else { low };
+                let (reached, passed) = match is_swept {
+                    true => (2 * near + 1 - lies_in_plane, 2 * (near + length) + lies_in_plane),
+                    false => (0, STEPS as u8 - 1),
+                };
+                Face { min, size, direction: direction.index() as u8, reached, passed, index }
+            }));
+        }
+        if !is_swept {
+            return &self.listed;
+        }
+
+        let mut starts = [0; STEPS + 1];
+        self.listed.iter().for_each(|face| starts[usize::from(face.reached) + 1] += 1);
+        (0..STEPS).for_each(|step| starts[step + 1] += starts[step]);
+        self.ordered.resize(self.listed.len(), Face::default());
+        for face in &self.listed {
+            let next = &mut starts[usize::from(face.reached)];
+            self.ordered[*next] = *face;
+            *next += 1;
+        }
+        &self.ordered
+    }
+}
