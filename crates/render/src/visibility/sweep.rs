@@ -2,12 +2,13 @@
 //!
 //! A plane sweeps through the mesh, away from the eye. Every ray crosses it the same way, so a quad that it has passed
 //! wholly is before any that it has yet to reach. It takes two steps a voxel: one for the faces that lie in it, and
-//! one for those that start there and run on.
+//! one for those that run along the sweep. These are judged a voxel early: the GPU draws a quad that is nearly edge-on
+//! up to half a voxel longer than it is, and so over its neighbour.
 //!
 //! ```text
-//!  eye     step:  0   1   2   3   4   5
-//!   o             |-------|-------|         `|` is judged at an even step, and hides things from the next.
-//!                                           `-` is judged at an odd one, and hides things from where it ends.
+//!  eye     step:  0   1   2   3   4   5   6
+//!   o                     |-------|            `|` is judged at 2 or 4, and hides things from 3 or 5.
+//!                                              `-` is judged at 1, and hides things from 4.
 //! ```
 
 use ejecta_hull::{Layer, Mesh};
@@ -58,7 +59,9 @@ impl Sweep {
                 let (low, length) = (min[axis] + shift, size[axis] - lies_in_plane);
                 let near = if backward { SIDE - low - length } else { low };
                 let (reached, passed) = match is_swept {
-                    true => (2 * near + 1 - lies_in_plane, 2 * (near + length) + lies_in_plane),
+                    true => {
+                        ((2 * near).saturating_sub(1 - lies_in_plane), 2 * (near + length) + lies_in_plane)
+                    }
                     false => (0, STEPS as u8 - 1),
                 };
                 Face { min, size, direction: direction.index() as u8, reached, passed, index }

@@ -43,6 +43,21 @@ fn culling_never_changes_the_picture() {
 }
 
 #[test]
+fn a_face_that_is_nearly_edge_on_is_not_culled_where_it_has_grown_over_its_neighbour() {
+    // A voxel stands at the far edge of a floor. The middle pixel lies in the plane of its side, just before it, and
+    // a beam covers the pixels above.
+    let mut stage = Stage::new(boxes(&[
+        ([0, 0, 16], [32, 4, 32], STONE),
+        ([15, 4, 15], [16, 5, 16], STONE),
+        ([0, 12, 28], [32, 20, 29], STONE),
+    ]));
+    let frame =
+        with(&frame(View::Normals, [18.0, 80.0, 150.0], [16.0, 4.05, 16.3]), |frame| frame.size = [91; 2]);
+    assert_eq!(stage.draw(&with(&frame, |frame| frame.culling = false)).middle(), [255, 0, 0]);
+    assert_same_without_culling(&mut stage, &frame);
+}
+
+#[test]
 fn culling_changes_neither_shadows_nor_reflections() {
     let mut stage = Stage::new(ruin(8, [0; 3]));
     let mut frame = frame(View::Shaded, [120.0, 30.0, 70.0], [50.0, 5.0, 90.0]);
