@@ -11,7 +11,7 @@ use ejecta_sim::{Command, Settings, World};
 
 const SIZE: [u32; 2] = [640, 480];
 
-fn main() -> Result<(), Box<dyn Error>> {
+pub(crate) fn main() -> Result<(), Box<dyn Error>> {
     // What a game has already. `Offscreen` stands in for its window.
     let adapter = pollster::block_on(wgpu::Instance::default().request_adapter(&Default::default()))?;
     let (device, queue) = pollster::block_on(adapter.request_device(&Default::default()))?;
