@@ -3,6 +3,7 @@
 use ejecta_octree::{Direction, Id, Octree, Region};
 use proptest::collection::vec;
 use proptest::prelude::*;
+use proptest::sample::select;
 
 use crate::dense::{BOUNDS, build, op, seeded};
 
@@ -40,6 +41,59 @@ proptest! {
                 prop_assert_eq!(tree.cast_ray(origin, direction, distance - 1e-3), None);
             }
         }
+    }
+}
+
+/// Walks voxel by voxel in exact arithmetic, from an origin in half voxels. At an edge x goes first, then y.
+fn walk_exactly(
+    tree: &Octree,
+    halves: [i32; 3],
+    direction: [i32; 3],
+) -> Option<([i32; 3], Option<Direction>)> {
+    let (mut voxel, mut face) = (halves.map(|c| c.div_euclid(2)), None);
+    while BOUNDS.contains(voxel) {
+        if tree.get(voxel).is_solid() {
+            return Some((voxel, face));
+        }
+        let exit = |i: usize| (2 * (voxel[i] + i32::from(direction[i] > 0)) - halves[i]) * 4 / direction[i];
+        let axis = (0..3).filter(|&i| direction[i] != 0).min_by_key(|&i| exit(i))?;
+        voxel[axis] += direction[axis].signum();
+        face = Some(Direction::along(axis, direction[axis] < 0));
+    }
+    None
+}
+
+proptest! {
+    #![proptest_config(seeded(16))]
+
+    #[test]
+    fn a_ray_through_edges_and_corners_steps_along_x_then_y_then_z(
+        ops in vec(op(), 1..6),
+        rays in vec(([-64..74, 0..128, -22..64], prop::array::uniform3(select(&[-4, -2, -1, 0, 1, 2, 4]))), 400),
+    ) {
+        let (mut tree, _) = build(&ops);
+        // A ray from outside the smallest node around the voxels is rounded onto it, so that node must hold them all.
+        for corner in [BOUNDS.min, BOUNDS.max.map(|c| c - 1)] {
+            tree.set(corner, Id::new(3));
+        }
+        for (halves, direction) in rays.into_iter().filter(|(_, direction)| *direction != [0; 3]) {
+            let hit = tree.cast_ray(halves.map(|c| f64::from(c) / 2.0), direction.map(f64::from), f64::INFINITY);
+            prop_assert_eq!(hit.map(|hit| (hit.voxel, hit.face)), walk_exactly(&tree, halves, direction));
+        }
+    }
+}
+
+#[test]
+fn a_ray_across_the_whole_world_strikes_the_voxel_that_it_is_aimed_at() {
+    let (mut tree, origin) = (Octree::world(), [-32_760.3, 32_700.1, 32_000.7]);
+    tree.set([-32_768, 0, 0], Id::new(3));
+    for target in [[32_767, 0, -32_768], [32_000, 32_699, 32_001], [-32_761, 5, 31_999]] {
+        tree.set(target, Id::new(3));
+        let direction = [0, 1, 2].map(|i| f64::from(target[i]) + [0.002, 0.998, 0.002][i] - origin[i]);
+        let hit = tree.cast_ray(origin, direction, f64::INFINITY).unwrap();
+        assert_eq!(hit.voxel, target);
+        let length = direction.iter().map(|d| d * d).sum::<f64>().sqrt();
+        assert!((hit.distance - entry(target, origin, direction.map(|d| d / length)).unwrap()).abs() < 1e-6);
     }
 }
 
