@@ -1,5 +1,8 @@
 //! The ball, which is what shots carve.
 
+#[cfg(target_arch = "x86_64")]
+mod chords;
+
 use std::array::from_fn;
 
 use crate::compare::{self, negative};
@@ -95,14 +98,18 @@ impl Shape for Ball {
         if self.radius > Self::FAST_RADIUS {
             return (0, u64::MAX);
         }
-        let (mut nearest, mut farthest) = ([[0; 4]; 3], [[0; 4]; 3]);
+        // These squares and their sums are exact in floats, for which more processors have vector instructions.
+        let (mut nearest, mut farthest) = ([[0.0; 4]; 3], [[0.0; 4]; 3]);
+        let larger = |a: f32, b: f32| if a > b { a } else { b };
         for axis in 0..3 {
-            for (i, first) in self.brick_offsets(axis, cell_min).into_iter().enumerate() {
-                nearest[axis][i] = nearest_of_eight(first).pow(2);
-                farthest[axis][i] = (first + 7).max(-first).pow(2);
+            let offset = self.offset(axis, cell_min[axis]) as f32;
+            for (i, step) in [0.0, 8.0, 16.0, 24.0].into_iter().enumerate() {
+                let first = offset + step;
+                let (near, far) = (larger(larger(first, -7.0 - first), 0.0), larger(first + 7.0, -first));
+                (nearest[axis][i], farthest[axis][i]) = (near * near, far * far);
             }
         }
-        let limit = self.radius.pow(2) as i32;
+        let limit = self.radius.pow(2) as f32;
         let inside = bricks_within(&farthest, limit);
         (inside, bricks_within(&nearest, limit) & !inside)
     }
@@ -126,6 +133,10 @@ impl Ball {
     #[cfg(target_arch = "x86_64")]
     #[target_feature(enable = "avx2")]
     fn fast_masks_with_avx2(&self, cell_min: [i32; 3], bricks: u64, masks: &mut [Mask; 64]) {
+        if self.radius <= chords::MAX_RADIUS {
+            let offset = [0, 1, 2].map(|axis| self.offset(axis, cell_min[axis]));
+            return chords::brick_masks(self.radius, offset, bricks, masks);
+        }
         self.fast_masks(cell_min, bricks, masks, |numbers, limits| compare::below_with_avx2(numbers, limits));
     }
 
@@ -197,14 +208,15 @@ fn voxels_within(xs: &Squares, ys: &Squares, zs: &Squares, limit: i32, below: im
 
 /// The bricks of a cell whose three squares add up to `limit` or less.
 #[inline(always)]
-fn bricks_within([xs, ys, zs]: &[[i32; 4]; 3], limit: i32) -> u64 {
-    let mut excess = [[0; 4]; 16];
+fn bricks_within([xs, ys, zs]: &[[f32; 4]; 3], limit: f32) -> u64 {
+    let mut excess = [[0.0; 4]; 16];
     for (i, row) in excess.iter_mut().enumerate() {
         for (excess, x) in row.iter_mut().zip(xs) {
-            *excess = x + zs[i % 4] + (ys[i / 4] - limit - 1);
+            *excess = x + zs[i % 4] + (ys[i / 4] - limit - 0.5);
         }
     }
-    negative(&excess)
+    // A float has its sign where a whole number does.
+    negative(&bytemuck::cast(excess))
 }
 
 #[cfg(test)]
@@ -220,6 +232,24 @@ mod tests {
             for radius in [(distance + more).clamp(0, 1024), 5] {
                 let ball = Ball::new(centre, radius as u32);
                 prop_assert_eq!(ball.mask([0; 3]), ball.mask_voxel_by_voxel([0; 3]));
+            }
+        }
+
+        #[test]
+        fn the_bricks_of_a_cell_get_the_classes_and_masks_that_each_would_alone(
+            centre in prop_oneof![[-40..70, -40..70, -40..70], [-1200..1200, -600..600, -600..600]],
+            more in -40..40_i64,
+        ) {
+            let distance = centre.iter().map(|&c: &i32| i64::from(c - 16).pow(2)).sum::<i64>().isqrt();
+            for radius in [(distance + more).clamp(0, 1024), 0, 8, 64] {
+                let (ball, mut masks) = (Ball::new(centre, radius as u32), [Mask::FULL; 64]);
+                ball.brick_masks([0; 3], u64::MAX, &mut masks);
+                let (inside, crossing) = ball.classify_bricks([0; 3]);
+                for (index, mask) in masks.into_iter().enumerate() {
+                    prop_assert_eq!(mask, ball.mask(crate::subtree::brick_offset([0; 3], index)));
+                    prop_assert_eq!(inside >> index & 1 != 0, mask.is_full());
+                    prop_assert_eq!(crossing >> index & 1 != 0, !mask.is_full() && !mask.is_empty());
+                }
             }
         }
     }

@@ -1,7 +1,6 @@
 //! What an edit reports: the meshes that it made stale, and how it reshaped the tree.
 
-use crate::mask::LOW_X;
-
+use crate::mask::{LOW_X, set_bits};
 use crate::{Direction, Mask, NodeKey, Region};
 
 /// A 32³ cell whose mesh an edit may have changed.
@@ -115,18 +114,22 @@ impl Marks {
         std::mem::take(&mut self.changes)
     }
 
+    /// Whether a cell is new cannot be guessed, so it is added in any case and dropped again if it was there.
     #[inline(always)]
     fn push(&mut self, cell: [i32; 3], slabs: u16) {
-        let recent = &mut self.recent[((cell[0] & 7) | (cell[1] & 7) << 3 | (cell[2] & 7) << 6) as usize];
-        match self.changes.meshes.get_mut(usize::from(*recent).wrapping_sub(1)) {
-            Some(mesh) if mesh.cell == cell => return mesh.slabs |= slabs,
-            _ => self.may_repeat |= *recent != 0,
-        }
         if self.changes.meshes.len() == self.changes.meshes.capacity() {
             self.changes.make_room(self.may_repeat);
         }
-        self.changes.meshes.push(ChangedMesh { cell, slabs });
-        *recent = self.changes.meshes.len().min(usize::from(u16::MAX)) as u16;
+        let recent = &mut self.recent[((cell[0] & 7) | (cell[1] & 7) << 3 | (cell[2] & 7) << 6) as usize];
+        let (end, meshes) = (self.changes.meshes.len(), &mut self.changes.meshes);
+        meshes.push(ChangedMesh { cell, slabs });
+        let mut place = usize::from(*recent).wrapping_sub(1).min(end);
+        if (0..3).any(|axis| meshes[place].cell[axis] != cell[axis]) {
+            (place, self.may_repeat) = (end, true);
+        }
+        meshes[place].slabs |= slabs;
+        meshes.truncate(end + usize::from(place == end));
+        *recent = (place + 1).min(usize::from(u16::MAX)) as u16;
     }
 
     /// Marks the slab of the next cell that faces `cell`.
@@ -143,16 +146,14 @@ impl Marks {
     /// Marks what changing some voxels of a cell makes stale.
     #[inline]
     pub(crate) fn mark_cell(&mut self, cell: [i32; 3], touched: &Touched, bounds: Region) {
-        let mut slabs = 0;
+        let (mut slabs, mut sides) = (0, 0);
         for axis in 0..3 {
             let reach = touched.reach(axis);
             slabs |= ((reach.any | reach.low >> 1 | reach.high << 1) & 0xF) << (4 * axis);
-            if reach.low & 0b0001 != 0 {
-                self.push_beside(cell, Direction::along(axis, false), bounds);
-            }
-            if reach.high & 0b1000 != 0 {
-                self.push_beside(cell, Direction::along(axis, true), bounds);
-            }
+            sides |= (reach.high >> 3 | (reach.low & 1) << 1) << (2 * axis);
+        }
+        for side in set_bits(sides.into()) {
+            self.push_beside(cell, Direction::ALL[side], bounds);
         }
         self.push(cell, slabs);
     }

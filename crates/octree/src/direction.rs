@@ -48,7 +48,9 @@ impl Direction {
     /// One step in this direction.
     #[inline]
     pub const fn offset(self) -> [i32; 3] {
-        [[1, 0, 0], [-1, 0, 0], [0, 1, 0], [0, -1, 0], [0, 0, 1], [0, 0, -1]][self as usize]
+        const OFFSETS: &[[i32; 3]; 6] =
+            &[[1, 0, 0], [-1, 0, 0], [0, 1, 0], [0, -1, 0], [0, 0, 1], [0, 0, -1]];
+        OFFSETS[self as usize]
     }
 
     /// The point `distance` steps from `point` in this direction.

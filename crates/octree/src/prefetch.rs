@@ -7,8 +7,9 @@
 #[inline(always)]
 pub(crate) fn prefetch<T>(start: &T, bytes: usize) {
     #[cfg(target_arch = "x86_64")]
-    for offset in (0..bytes).step_by(64).chain([bytes - 1]) {
+    for line in 0..=bytes.div_ceil(64) {
         use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        let offset = (64 * line).min(bytes - 1);
         // SAFETY: every x86-64 processor has SSE, and a prefetch reads nothing, so any address will do.
         unsafe { _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(start).cast::<i8>().wrapping_add(offset)) };
     }

@@ -37,17 +37,33 @@ impl Subtree {
             }
             return touched;
         }
-        // Carving is sorted into loops that each do one thing, as a branch for each brick would be guessed wrong.
-        touched.add_whole(inside & self.occupied);
-        self.clear(inside & self.occupied);
-        let leaves = crossing & self.occupied & !self.split;
-        make_room(&mut self.stored, leaves.count_ones() as usize, BRICK_GROWTH);
-        for index in set_bits(leaves) {
-            if !masks[index].is_empty() {
-                self.store(index, Brick::uniform(self.ids[index]));
-            }
+        #[cfg(target_arch = "x86_64")]
+        if is_x86_feature_detected!("avx2") {
+            // SAFETY: the processor has the feature that the function is compiled for.
+            unsafe { self.carve_bricks_with_avx2(inside, crossing, masks, &mut touched) };
+            return touched;
         }
-        let mut emptied = 0;
+        self.carve_bricks(inside, crossing, masks, &mut touched);
+        touched
+    }
+
+    #[cfg(target_arch = "x86_64")]
+    #[target_feature(enable = "avx2")]
+    fn carve_bricks_with_avx2(
+        &mut self,
+        inside: u64,
+        crossing: u64,
+        masks: &[Mask; 64],
+        touched: &mut Touched,
+    ) {
+        self.carve_bricks(inside, crossing, masks, touched);
+    }
+
+    /// This is sorted into loops that each do one thing, as a branch for each brick would be guessed wrong.
+    #[inline(always)]
+    fn carve_bricks(&mut self, inside: u64, crossing: u64, masks: &[Mask; 64], touched: &mut Touched) {
+        let (leaves, mut emptied) = (crossing & self.occupied & !self.split, inside & self.occupied);
+        touched.add_whole(emptied);
         for index in set_bits(crossing & self.split) {
             let occupancy = &mut self.stored[usize::from(self.slots[index])].occupancy;
             let (removed, left) = (*occupancy & masks[index], *occupancy & !masks[index]);
@@ -55,9 +71,19 @@ impl Subtree {
             emptied |= u64::from(left.is_empty()) << index;
             touched.add(index, &removed);
         }
-        self.solid &= !touched.bricks();
+        // Clearing first frees slots, which often spares the arena from growing.
         self.clear(emptied);
-        touched
+        make_room(&mut self.stored, leaves.count_ones() as usize, BRICK_GROWTH);
+        for index in set_bits(leaves) {
+            let left = !masks[index];
+            touched.add(index, &masks[index]);
+            if left.is_empty() {
+                self.clear(1 << index);
+            } else if !left.is_full() {
+                self.store(index, Brick { occupancy: &left, ..Brick::uniform(self.ids[index]) });
+            }
+        }
+        self.solid &= !touched.bricks();
     }
 
     #[inline]
@@ -137,7 +163,7 @@ impl Subtree {
         self.solid = self.solid & !(1 << index) | u64::from(solid) << index;
     }
 
-    #[inline]
+    #[inline(always)]
     fn store(&mut self, index: usize, brick: Brick<'_>) {
         self.ids[index] = Id::HAS_CHILDREN;
         self.split |= 1 << index;
