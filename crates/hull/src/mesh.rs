@@ -21,8 +21,9 @@ impl Layer {
 }
 
 /// A segment is the quads of one layer and direction in one slab of eight planes: the unit that is rebuilt.
-pub(crate) const SEGMENTS: usize = 3 * 6 * 4;
-const SURFACE_SEGMENTS: usize = 2 * 6 * 4;
+pub(crate) const SEGMENTS: usize = 3 * LAYER_SEGMENTS;
+pub(crate) const LAYER_SEGMENTS: usize = 6 * 4;
+const SURFACE_SEGMENTS: usize = 2 * LAYER_SEGMENTS;
 
 #[inline]
 pub(crate) const fn segment(layer: Layer, direction: Direction, slab: usize) -> usize {

@@ -1,23 +1,29 @@
 //! Turns a cell into quads, with bit operations on eight planes at once.
 //!
-//! For each axis a cell is four slabs, each one brick thick. A slab is meshed in three steps:
+//! For each axis a cell is four slabs, each one brick thick. The faces of one layer of a slab that point one way are a
+//! sheet. A slab is meshed in five steps:
 //! 1. `faces` finds the faces of its sixteen bricks by shifting their occupancy;
-//! 2. `rows` lays those faces, and the bits of the voxels' IDs, out as 32 rows of eight planes;
-//! 3. `merge` joins the faces of a row into runs, and equal runs of successive rows into quads.
+//! 2. `rows` lays each sheet, and the bits of the voxels' IDs, out as 32 rows of eight planes;
+//! 3. `merge` joins the faces of a row into runs, and equal runs of successive rows into quads;
+//! 4. `corners` lists the last face of each quad;
+//! 5. `emit` reads the size and the ID of the quad there.
 //!
 //! Slabs do not depend on one another, so an edit rebuilds only those that it touched.
 
 mod bricks;
+mod corners;
+mod emit;
 mod faces;
 mod found;
 mod merge;
 mod rows;
 
+use ejecta_octree::layout::slab_bricks;
 use ejecta_octree::{ChangedMesh, Direction, IdSet, Neighbourhood};
 
-use crate::mesh::segment;
-use crate::{Layer, Mesh, Quad};
-use bricks::{Bricks, Glazing};
+use crate::Mesh;
+use bricks::{Bricks, Glazing, Ids};
+use emit::Emit;
 use faces::load;
 use found::Found;
 use merge::Slab;
@@ -67,11 +73,23 @@ impl Slabs {
         Self([0, 1, 2].map(|axis| self.0[axis] | other.0[axis]))
     }
 
-    /// One bit for each segment of a mesh that lies in them.
+    /// Those in which a layer may have a face, as bit `4·axis + slab`.
+    #[inline(always)]
+    fn exposed(self, layers: &[&Bricks<'_>]) -> u16 {
+        let mut exposed = 0;
+        for axis in 0..3 {
+            let candidates = layers.iter().fold(0, |all, layer| all | layer.candidates[axis]);
+            for slab in 0..4 {
+                exposed |= u16::from(candidates & slab_bricks(axis, slab) != 0) << (4 * axis + slab);
+            }
+        }
+        exposed & (u16::from(self.0[0]) | u16::from(self.0[1]) << 4 | u16::from(self.0[2]) << 8)
+    }
+
+    /// One bit for each segment of a layer that lies in them.
     #[inline]
-    fn segments(self) -> u128 {
-        let layer = u128::from(u32::from_le_bytes([self.0[0], self.0[1], self.0[2], 0]) * 0x11);
-        layer | layer << 24 | layer << 48
+    fn segments(self) -> u32 {
+        u32::from_le_bytes([self.0[0], self.0[1], self.0[2], 0]) * 0x11
     }
 }
 
@@ -138,65 +156,54 @@ impl Mesher {
             // SAFETY: the processor has every feature that the function is compiled for.
             return unsafe { self.find_with_avx2(around, recipe, slabs) };
         }
-        self.find_portably(around, recipe, slabs);
+        self.find_with(around, recipe, slabs, emit::emit);
     }
 
-    /// The same code, compiled so that a row of eight planes is one register.
+    /// The same code but for its last step, compiled so that a row of eight planes is one register.
     #[cfg(target_arch = "x86_64")]
     #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
     fn find_with_avx2(&mut self, around: &Neighbourhood, recipe: &Recipe, slabs: Slabs) {
-        self.find_portably(around, recipe, slabs);
+        self.find_with(around, recipe, slabs, |slab, out| emit::avx2::emit(slab, out));
     }
 
     #[inline(always)]
-    fn find_portably(&mut self, around: &Neighbourhood, recipe: &Recipe, slabs: Slabs) {
+    fn find_with(&mut self, around: &Neighbourhood, recipe: &Recipe, slabs: Slabs, emit: impl Emit) {
         let Self { slab, glazing, found } = self;
         found.clear();
-        let mut bricks = Bricks::new(&around.centre);
+        let mut surface = Bricks::new(&around.centre);
         if recipe.mode != Mode::Naive {
-            bricks.close_solid(around, slabs, recipe.in_halves);
+            surface.close_solid(around, slabs, recipe.in_halves);
         }
         let has_glass = glazing.survey(around, &recipe.glass);
-        // Glass and the rest are meshed together and told apart by their IDs, unless those are ignored.
-        let apart = has_glass && recipe.mode == Mode::Textured;
-        let layers: &[Layer] = match (has_glass && recipe.mode != Mode::Naive, apart) {
-            (false, _) => &[Layer::Opaque],
-            (true, false) => &[Layer::Opaque, Layer::BehindGlass],
-            (true, true) => &Layer::ALL,
+        let (behind, opaque, glass);
+        // The layers of one pass share the work on their IDs.
+        let passes: &[&[&Bricks<'_>]] = if !has_glass || recipe.mode == Mode::Naive {
+            &[&[&surface]]
+        } else if recipe.mode == Mode::Textured {
+            // With their IDs ignored, glass and the rest would merge.
+            (behind, opaque, glass) =
+                (surface.behind(glazing), surface.without_glass(glazing), surface.only_glass(glazing));
+            &[&[&opaque], &[&glass], &[&behind]]
+        } else {
+            behind = surface.behind(glazing);
+            &[&[&surface, &behind]]
         };
-        for &layer in layers {
-            if apart || layer == Layer::BehindGlass {
-                bricks.restrict(glazing, layer);
-            }
-            bricks.look_up_ids(slabs);
-            find_along::<0>(&bricks, recipe, layer, slabs, slab, found);
-            find_along::<1>(&bricks, recipe, layer, slabs, slab, found);
-            find_along::<2>(&bricks, recipe, layer, slabs, slab, found);
-        }
-        if has_glass && !apart {
-            found.separate_glass(&recipe.glass);
-        }
-    }
-}
-
-#[inline(always)]
-fn find_along<const AXIS: usize>(
-    bricks: &Bricks<'_>,
-    recipe: &Recipe,
-    layer: Layer,
-    slabs: Slabs,
-    slab: &mut Slab,
-    found: &mut Found,
-) {
-    for number in 0..4 {
-        if slabs.0[AXIS] >> number & 1 == 0 || !load::<AXIS>(bricks, recipe, layer, number, slab) {
-            continue;
-        }
-        for side in 0..2 {
-            if slab.bands[side] != 0 {
-                let direction = Direction::along(AXIS, side == 0);
-                let (count, area) = slab.merge(side, Quad::template(direction, number), found.room());
-                found.close(segment(layer, direction, number), count, area);
+        let glass = (has_glass && recipe.mode != Mode::Textured).then_some(&recipe.glass);
+        let mut ids = Ids([Default::default(); 64]);
+        for layers in passes {
+            ids.look_up(&around.centre, layers, slabs);
+            for (axis, number) in set_bits(slabs.exposed(layers)).map(|bit| (bit / 4, bit % 4)) {
+                let sheets = match axis {
+                    0 => load::<0>(layers, &ids, recipe, number, slab),
+                    1 => load::<1>(layers, &ids, recipe, number, slab),
+                    _ => load::<2>(layers, &ids, recipe, number, slab),
+                };
+                for sheet in set_bits(sheets) {
+                    let (layer, direction) =
+                        (layers[sheet / 2].layer, Direction::along(axis, sheet % 2 == 0));
+                    slab.merge(sheet);
+                    found.take(slab, (layer, direction, number), glass, &emit);
+                }
             }
         }
     }
@@ -204,7 +211,7 @@ fn find_along<const AXIS: usize>(
 
 /// The positions of the set bits, lowest first.
 #[inline(always)]
-fn set_bits(bits: impl Into<u128>) -> impl Iterator<Item = usize> {
+fn set_bits(bits: impl Into<u64>) -> impl Iterator<Item = usize> {
     let mut left = bits.into();
     std::iter::from_fn(move || {
         let bit = (left != 0).then(|| left.trailing_zeros() as usize);
@@ -222,7 +229,7 @@ fn has_avx2() -> bool {
 
 #[cfg(test)]
 mod tests {
-    use ejecta_octree::{Ball, Entry, Id, Material, Model};
+    use ejecta_octree::{Ball, Entry, Id, Material, Model, Shape};
     use rand::rngs::Xoshiro256PlusPlus;
     use rand::{RngExt, SeedableRng};
 
@@ -231,16 +238,18 @@ mod tests {
     #[test]
     fn the_portable_build_finds_the_same_quads_as_the_one_chosen_for_this_processor() {
         let (mut model, mut mesher) = (Model::default(), Mesher::new());
-        let mut ids: Vec<Id> =
-            Material::ALL.map(|material| model.palette.add(Entry::new([0; 3], material)).unwrap()).into();
-        ids.extend([Id::EMPTY; 6]);
-        let recipe = Recipe::new(Mode::Greedy, &model.palette);
+        let entries = (0..=250).map(|i| Entry::new([i; 3], Material::ALL[usize::from(i) % 5]));
+        let ids: Vec<Id> = entries.map(|entry| model.palette.add(entry).unwrap()).collect();
         let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
-        for _ in 0..200 {
+        for &mode in Mode::ALL.iter().cycle().take(400) {
+            let recipe = Recipe::new(mode, &model.palette);
             let ball = Ball::new([(); 3].map(|()| rng.random_range(28..68)), rng.random_range(2..14));
-            model.tree.edit().fill(&ball, ids[rng.random_range(0..ids.len())]);
+            let id = if rng.random_bool(0.4) { Id::EMPTY } else { ids[rng.random_range(0..ids.len())] };
+            // The sides of a box make quads that are many rows high.
+            let shape: &dyn Shape = if rng.random_bool(0.3) { &ball.bounds() } else { &ball };
+            model.tree.edit().fill(shape, id);
             let around = model.tree.neighbourhood([1; 3]);
-            mesher.find_portably(&around, &recipe, Slabs::ALL);
+            mesher.find_with(&around, &recipe, Slabs::ALL, emit::emit);
             assert_eq!(mesher.found.assemble(&Mesh::default(), Slabs::ALL), mesher.build(&around, &recipe));
         }
     }

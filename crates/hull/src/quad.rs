@@ -18,6 +18,9 @@ pub(crate) const ROWS_AND_RUNS: [(usize, usize); 3] = [(1, 2), (2, 0), (1, 0)];
 pub struct Quad(u64);
 
 impl Quad {
+    pub(crate) const WIDTH_SHIFT: i32 = 16;
+    pub(crate) const HEIGHT_SHIFT: i32 = 24;
+
     /// What all quads of one slab and direction share.
     #[inline(always)]
     pub(crate) fn template(direction: Direction, slab: usize) -> Self {
@@ -27,7 +30,24 @@ impl Quad {
     /// `last_face` is `256·row + 32·lane + u`, and the quad reaches back from it by `left` faces and `up` rows.
     #[inline(always)]
     pub(crate) fn placed(self, last_face: u32, left: u32, up: u32, id: u32) -> Self {
-        Self(self.0 | u64::from(last_face | left << 16 | up << 24) | u64::from(id) << 32)
+        Self(
+            self.0
+                | u64::from(last_face | left << Self::WIDTH_SHIFT | up << Self::HEIGHT_SHIFT)
+                | u64::from(id) << 32,
+        )
+    }
+
+    /// The bits from the ID up.
+    #[cfg(target_arch = "x86_64")]
+    #[inline(always)]
+    pub(crate) fn high_half(self) -> u32 {
+        (self.0 >> 32) as u32
+    }
+
+    #[cfg(target_arch = "x86_64")]
+    #[inline(always)]
+    pub(crate) fn from_bits(bits: u64) -> Self {
+        Self(bits)
     }
 
     #[inline]

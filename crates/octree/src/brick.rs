@@ -70,7 +70,9 @@ impl Brick<'_> {
         }
         let mut selected = Mask::EMPTY;
         if ids.len() <= 1 << self.planes.len() {
-            ids.iter().for_each(|id| selected |= self.voxels_of(id));
+            for id in ids.iter() {
+                selected |= self.voxels_of(id);
+            }
             return selected;
         }
         self.for_each_id(|id, voxels| {
@@ -113,13 +115,19 @@ impl Brick<'_> {
         (self.base.get(), (flips | flips >> 8) as u8)
     }
 
-    /// The voxels whose ID has this bit (0 to 7) set. It says nothing about empty voxels.
+    /// The voxels in which this bit (0 to 7) of the ID is not as in that number. It says nothing about empty voxels.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn flipped(&self, bit: u32) -> &Mask {
+        let owner = (u64::from_le_bytes(self.flips) >> bit & crate::mask::LOW_X).trailing_zeros() / 8;
+        self.planes.get(owner as usize).unwrap_or(&Mask::EMPTY)
+    }
+
+    /// The voxels whose ID has this bit set. It says nothing about empty voxels.
     #[doc(hidden)]
     #[inline(always)]
     pub fn id_plane(&self, bit: u32) -> Mask {
-        let base = Mask([u64::from(self.base.get() >> bit & 1).wrapping_neg(); 8]);
-        let owner = (u64::from_le_bytes(self.flips) >> bit & crate::mask::LOW_X).trailing_zeros() / 8;
-        base ^ *self.planes.get(owner as usize).unwrap_or(&Mask::EMPTY)
+        Mask([u64::from(self.base.get() >> bit & 1).wrapping_neg(); 8]) ^ *self.flipped(bit)
     }
 
     /// The node `key` of this brick, of level 3 or below, as its voxels make it.

@@ -113,6 +113,13 @@ impl IdSet {
         })
     }
 
+    /// Its bits: that of ID `i` is bit `i % 64` of word `i / 64`.
+    #[doc(hidden)]
+    #[inline]
+    pub fn words(&self) -> [u64; 4] {
+        self.0
+    }
+
     #[inline]
     pub(crate) fn len(&self) -> u32 {
         self.0.iter().map(|word| word.count_ones()).sum()

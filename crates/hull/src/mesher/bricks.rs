@@ -23,10 +23,10 @@ fn at_or_beside(axis: usize, here: u64, beside: &[u64; 6]) -> u64 {
     here | (here >> step & !last) | (here << step & !first) | across
 }
 
-/// A face is where a source voxel is next to one that is not closed.
+/// The faces of one layer. A face is where a source voxel is next to one that is not closed.
+#[derive(Clone)]
 pub(super) struct Bricks<'a> {
-    /// For their IDs. Those that can have no face are left empty.
-    pub(super) ids: [Brick<'a>; 64],
+    pub(super) layer: Layer,
     pub(super) sources: [&'a Mask; 64],
     pub(super) closed: [&'a Mask; 64],
     /// For each axis, in one cell's worth of indices: the slab after the cell as slab 0, the one before as slab 3.
@@ -41,7 +41,7 @@ impl<'a> Bricks<'a> {
     #[inline(always)]
     pub(super) fn new(centre: &'a Cell) -> Self {
         let mut bricks = Self {
-            ids: [Brick::default(); 64],
+            layer: Layer::Opaque,
             sources: [&Mask::EMPTY; 64],
             closed: [&Mask::EMPTY; 64],
             closed_beside: [[&Mask::EMPTY; 64]; 3],
@@ -68,40 +68,54 @@ impl<'a> Bricks<'a> {
         }
     }
 
-    /// Narrows the faces to those of one layer. [`Layer::BehindGlass`] must come last.
-    #[inline(always)]
-    pub(super) fn restrict(&mut self, glazing: &'a Glazing, layer: Layer) {
-        if layer == Layer::Glass {
-            self.sources = [&Mask::EMPTY; 64];
-            set_bits(glazing.bricks).for_each(|index| self.sources[index] = &glazing.glass[index]);
-            return;
-        }
-        self.sources = self.closed;
-        set_bits(glazing.bricks).for_each(|index| self.sources[index] = &glazing.opaque[index]);
-        if layer == Layer::BehindGlass {
-            (self.closed, self.closed_beside) = ([&Mask::FULL; 64], [[&Mask::FULL; 64]; 3]);
-            set_bits(glazing.bricks).for_each(|index| self.closed[index] = &glazing.not_glass[index]);
-            for axis in 0..3 {
-                for index in set_bits(glazing.beside[2 * axis] | glazing.beside[2 * axis + 1]) {
-                    self.closed_beside[axis][index] = &glazing.not_glass_beside[axis][index];
-                }
-                self.candidates[axis] =
-                    self.centre.occupied_bricks() & at_or_beside(axis, glazing.bricks, &glazing.beside);
-            }
-        }
+    /// Those of these faces that belong to glass.
+    pub(super) fn only_glass(&self, glazing: &'a Glazing) -> Self {
+        let mut bricks = Self { layer: Layer::Glass, sources: [&Mask::EMPTY; 64], ..*self };
+        set_bits(glazing.bricks).for_each(|index| bricks.sources[index] = &glazing.glass[index]);
+        bricks
     }
 
-    /// Looks up the IDs of the candidates in `slabs`.
+    /// The others.
     #[inline(always)]
-    pub(super) fn look_up_ids(&mut self, slabs: Slabs) {
+    pub(super) fn without_glass(&self, glazing: &'a Glazing) -> Self {
+        let mut bricks = self.clone();
+        set_bits(glazing.bricks).for_each(|index| bricks.sources[index] = &glazing.opaque[index]);
+        bricks
+    }
+
+    /// The faces of the same cell's opaque voxels that glass touches.
+    #[inline(always)]
+    pub(super) fn behind(&self, glazing: &'a Glazing) -> Self {
+        let mut bricks = self.without_glass(glazing);
+        bricks.layer = Layer::BehindGlass;
+        (bricks.closed, bricks.closed_beside) = ([&Mask::FULL; 64], [[&Mask::FULL; 64]; 3]);
+        set_bits(glazing.bricks).for_each(|index| bricks.closed[index] = &glazing.not_glass[index]);
+        for axis in 0..3 {
+            for index in set_bits(glazing.beside[2 * axis] | glazing.beside[2 * axis + 1]) {
+                bricks.closed_beside[axis][index] = &glazing.not_glass_beside[axis][index];
+            }
+            bricks.candidates[axis] =
+                self.centre.occupied_bricks() & at_or_beside(axis, glazing.bricks, &glazing.beside);
+        }
+        bricks
+    }
+}
+
+/// A cell's bricks, for their IDs. Those that can have no face are left empty.
+pub(super) struct Ids<'a>(pub(super) [Brick<'a>; 64]);
+
+impl<'a> Ids<'a> {
+    /// Looks up the candidates of `layers` in `slabs`.
+    #[inline(always)]
+    pub(super) fn look_up(&mut self, centre: &'a Cell, layers: &[&Bricks<'_>], slabs: Slabs) {
         let mut wanted = 0;
         for axis in 0..3 {
+            let candidates = layers.iter().fold(0, |all, layer| all | layer.candidates[axis]);
             for slab in 0..4 {
-                wanted |=
-                    self.candidates[axis] & (slab_bricks(axis, slab) * u64::from(slabs.0[axis] >> slab & 1));
+                wanted |= candidates & (slab_bricks(axis, slab) * u64::from(slabs.0[axis] >> slab & 1));
             }
         }
-        self.centre.for_each_brick(wanted, |index, brick| self.ids[index] = brick);
+        centre.for_each_brick(wanted, |index, brick| self.0[index] = brick);
     }
 }
 
@@ -144,21 +158,29 @@ impl Glazing {
         }
         (self.bricks, self.beside) = (0, [0; 6]);
         if around.centre.may_hold(glass) {
-            around.centre.for_each_brick(around.centre.occupied_bricks(), |index, brick| {
-                let voxels = brick.select(glass);
-                self.bricks |= u64::from(!voxels.is_empty()) << index;
-                (self.glass[index], self.opaque[index], self.not_glass[index]) =
-                    (voxels, brick.occupancy() ^ voxels, !voxels);
-            });
+            around.centre.for_each_brick(
+                around.centre.occupied_bricks(),
+                #[inline(always)]
+                |index, brick| {
+                    let voxels = brick.select(glass);
+                    self.bricks |= u64::from(!voxels.is_empty()) << index;
+                    (self.glass[index], self.opaque[index], self.not_glass[index]) =
+                        (voxels, brick.occupancy() ^ voxels, !voxels);
+                },
+            );
         }
         for (direction, cell) in
             Direction::ALL.into_iter().zip(&around.beside).filter(|(_, cell)| cell.may_hold(glass))
         {
-            cell.for_each_brick(touching(direction) & cell.occupied_bricks(), |index, brick| {
-                let voxels = brick.select(glass);
-                self.beside[direction.index()] |= u64::from(!voxels.is_empty()) << index;
-                self.not_glass_beside[direction.axis()][index] = !voxels;
-            });
+            cell.for_each_brick(
+                touching(direction) & cell.occupied_bricks(),
+                #[inline(always)]
+                |index, brick| {
+                    let voxels = brick.select(glass);
+                    self.beside[direction.index()] |= u64::from(!voxels.is_empty()) << index;
+                    self.not_glass_beside[direction.axis()][index] = !voxels;
+                },
+            );
         }
         self.bricks != 0 || self.beside != [0; 6]
     }

@@ -3,82 +3,108 @@
 use ejecta_octree::Mask;
 use ejecta_octree::layout::{LOW_X, slab_bricks};
 
-use super::bricks::{Bricks, STRIDE};
+use super::bricks::{Bricks, Ids, STRIDE};
 use super::merge::Slab;
 use super::rows::lay_out;
 use super::{Mode, Recipe};
 use crate::Layer;
 use crate::quad::ROWS_AND_RUNS;
 
-/// Fills `out` with the faces and IDs of a slab. Returns false if it has no face.
+/// Fills `out` with the faces and IDs of a slab. Returns a bit for each sheet that has a face.
 #[inline(always)]
 pub(super) fn load<const AXIS: usize>(
-    bricks: &Bricks<'_>,
+    layers: &[&Bricks<'_>],
+    ids: &Ids<'_>,
     recipe: &Recipe,
-    layer: Layer,
     slab: usize,
     out: &mut Slab,
-) -> bool {
-    let (rows, runs) = ROWS_AND_RUNS[AXIS];
-    let candidates = bricks.candidates[AXIS] & slab_bricks(AXIS, slab);
-    if candidates == 0 {
-        return false;
+) -> u8 {
+    let mut seen = IdBits::default();
+    out.bands = [0; 4];
+    for (number, bricks) in layers.iter().enumerate().take(2) {
+        load_faces::<AXIS>(bricks, ids, recipe, slab, 2 * number, &mut seen, out);
     }
-    let index_of = |slab: usize, band: usize, i: usize| {
-        (slab % 4) * STRIDE[AXIS] + band * STRIDE[rows] + i * STRIDE[runs]
-    };
-    let cut = if layer == Layer::BehindGlass { &[&Mask::FULL; 64] } else { &[&Mask::EMPTY; 64] };
+    let varying = if recipe.mode == Mode::Textured { 0 } else { seen.set & seen.clear };
+    out.choose_id_bits(seen.set & !varying, varying);
+    let bands = out.bands.iter().fold(0, |all, bands| all | bands);
+    for band in 0..4 {
+        if bands >> band & 1 == 0 {
+            continue;
+        }
+        let brick = |i: usize| &ids.0[index_of::<AXIS>(slab, band, i)];
+        let bricks = [brick(0), brick(1), brick(2), brick(3)];
+        let bases = u32::from_le_bytes(bricks.map(|brick| brick.id_bits().0));
+        for plane in 0..out.plane_count {
+            let (bit, rows) = (out.id_bits[plane], out.ids[plane].band_mut(band));
+            // Each brick has one byte of a lane, which is inverted if its base has the bit.
+            let set_in_base = (bases >> bit & 0x0101_0101) * 0xFF;
+            let flipped = |i: usize| bricks[i].flipped(bit);
+            lay_out::<AXIS>([flipped(0), flipped(1), flipped(2), flipped(3)], set_in_base, rows);
+        }
+        out.find_borders(band, recipe);
+    }
+    (0..4).fold(0, |sheets, sheet| sheets | u8::from(out.bands[sheet] != 0) << sheet)
+}
+
+/// The ID bits that are set in some brick with a face, and those that are clear in some.
+#[derive(Default)]
+struct IdBits {
+    set: u8,
+    clear: u8,
+}
+
+/// The index of a brick, by its slab, its band, and its place along the rows.
+#[inline(always)]
+fn index_of<const AXIS: usize>(slab: usize, band: usize, i: usize) -> usize {
+    let (rows, runs) = ROWS_AND_RUNS[AXIS];
+    (slab % 4) * STRIDE[AXIS] + band * STRIDE[rows] + i * STRIDE[runs]
+}
+
+/// Lays the faces of one layer out in the two sheets from `first_sheet` on.
+#[inline(always)]
+fn load_faces<const AXIS: usize>(
+    bricks: &Bricks<'_>,
+    ids: &Ids<'_>,
+    recipe: &Recipe,
+    slab: usize,
+    first_sheet: usize,
+    seen: &mut IdBits,
+    out: &mut Slab,
+) {
+    let candidates = bricks.candidates[AXIS] & slab_bricks(AXIS, slab);
+    let cut = if bricks.layer == Layer::BehindGlass { &[&Mask::FULL; 64] } else { &[&Mask::EMPTY; 64] };
     let closed_past = |last_of_half: usize, last: usize| match slab {
         _ if slab == last => &bricks.closed_beside[AXIS],
         _ if slab == last_of_half && recipe.in_halves => cut,
         _ => &bricks.closed,
     };
     let (closed_after, closed_before) = (closed_past(1, 3), closed_past(2, 0));
-    // The ID bits that are set in some brick with a face, and those that are clear in some.
-    let (mut set, mut clear) = (0, 0);
-    out.bands = [0; 2];
     for band in 0..4 {
-        if candidates & slab_bricks(rows, band) == 0 {
+        if candidates & slab_bricks(ROWS_AND_RUNS[AXIS].0, band) == 0 {
             continue;
         }
         let mut any = [0; 2];
         for i in 0..4 {
-            let index = index_of(slab, band, i);
-            let (sources, closed) = (*bricks.sources[index], bricks.closed[index]);
-            let along = sources & !next_along::<AXIS>(closed, closed_after[index_of(slab + 1, band, i)]);
-            let against =
-                sources & !previous_along::<AXIS>(closed, closed_before[index_of(slab + 3, band, i)]);
+            let index = |slab: usize| index_of::<AXIS>(slab, band, i);
+            let (sources, closed) = (*bricks.sources[index(slab)], bricks.closed[index(slab)]);
+            let along = sources & !next_along::<AXIS>(closed, closed_after[index(slab + 1)]);
+            let against = sources & !previous_along::<AXIS>(closed, closed_before[index(slab + 3)]);
             (out.staged[0][i], out.staged[1][i]) = (along, against);
             let found = [u8::from(!along.is_empty()), u8::from(!against.is_empty())];
             let ((base, varying), counts) =
-                (bricks.ids[index].id_bits(), (found[0] | found[1]).wrapping_neg());
-            set |= (base | varying) & counts;
-            clear |= (!base | varying) & counts;
+                (ids.0[index(slab)].id_bits(), (found[0] | found[1]).wrapping_neg());
+            seen.set |= (base | varying) & counts;
+            seen.clear |= (!base | varying) & counts;
             any = [any[0] | found[0], any[1] | found[1]];
         }
         for (side, any) in any.into_iter().enumerate() {
             if any != 0 {
-                out.bands[side] |= 1 << band;
-                lay_out::<AXIS>(&mut out.staged[side], out.faces[side].band_mut(band));
+                let [a, b, c, d] = &out.staged[side];
+                out.bands[first_sheet + side] |= 1 << band;
+                lay_out::<AXIS>([a, b, c, d], 0, out.faces[first_sheet + side].band_mut(band));
             }
         }
     }
-    let bands = out.bands[0] | out.bands[1];
-    let varying = if recipe.mode == Mode::Textured { 0 } else { set & clear };
-    out.choose_id_bits(set & !varying, varying);
-    for band in 0..4 {
-        if bands >> band & 1 == 0 {
-            continue;
-        }
-        for plane in 0..out.plane_count {
-            for i in 0..4 {
-                out.staged[0][i] = bricks.ids[index_of(slab, band, i)].id_plane(out.id_bits[plane]);
-            }
-            lay_out::<AXIS>(&mut out.staged[0], out.ids[plane].band_mut(band));
-        }
-        out.find_borders(band, recipe);
-    }
-    bands != 0
 }
 
 /// For each voxel, the bit of the next one along the axis, which for the last layer is in the brick `after`.

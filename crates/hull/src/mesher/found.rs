@@ -4,12 +4,13 @@ use std::hint::select_unpredictable;
 
 use ejecta_octree::{Direction, IdSet};
 
-use super::merge::MAX_QUADS;
+use super::emit::{Emit, List, Lists, SLACK};
+use super::merge::Slab;
 use super::{Slabs, set_bits};
-use crate::mesh::{SEGMENTS, segment};
+use crate::mesh::{LAYER_SEGMENTS, SEGMENTS, segment};
 use crate::{Layer, Mesh, Quad};
 
-/// Where a segment's quads are in the mesher's buffer.
+/// Where a segment's quads are in the buffer of its layer.
 #[derive(Clone, Copy, Default)]
 struct Span {
     start: u32,
@@ -17,89 +18,112 @@ struct Span {
     area: u16,
 }
 
-pub(super) struct Found {
-    /// The first `used` are the quads found so far.
+/// The quads of one layer.
+#[derive(Default)]
+struct Buffer {
+    /// The first `used` are those found so far.
     quads: Vec<Quad>,
     used: usize,
+}
+
+impl Buffer {
+    /// Starts a segment of at most `most` quads.
+    #[inline(always)]
+    fn open(&mut self, most: usize) -> List<'_> {
+        if self.quads.len() < self.used + most + SLACK {
+            self.quads.resize(self.used + most + GROWTH, Quad::template(Direction::PosX, 0));
+        }
+        List { room: &mut self.quads[self.used..], count: 0, area: 0 }
+    }
+
+    #[inline(always)]
+    fn close(&mut self, (count, area): (usize, u32)) -> Span {
+        let start = self.used as u32;
+        self.used += count;
+        Span { start, count: count as u16, area: area as u16 }
+    }
+}
+
+/// The room, in quads, that a buffer has to spare after it grows.
+const GROWTH: usize = 512;
+
+pub(super) struct Found {
+    layers: [Buffer; 3],
     spans: [Span; SEGMENTS],
 }
 
 impl Found {
     pub(super) fn new() -> Self {
-        Self { quads: Vec::new(), used: 0, spans: [Span::default(); SEGMENTS] }
+        Self { layers: Default::default(), spans: [Span::default(); SEGMENTS] }
     }
 
     #[inline]
     pub(super) fn clear(&mut self) {
-        (self.used, self.spans) = (0, [Span::default(); SEGMENTS]);
+        self.layers.iter_mut().for_each(|buffer| buffer.used = 0);
+        self.spans = [Span::default(); SEGMENTS];
     }
 
-    /// Where the next segment's quads go.
-    #[inline]
-    pub(super) fn room(&mut self) -> &mut [Quad; MAX_QUADS] {
-        if self.quads.len() < self.used + MAX_QUADS {
-            self.quads.resize(self.used + MAX_QUADS + MAX_QUADS / 2, Quad::template(Direction::PosX, 0));
-        }
-        self.quads[self.used..].first_chunk_mut().expect("it was just made long enough")
-    }
-
-    /// Takes the first `count` quads of the room as a segment.
-    #[inline]
-    pub(super) fn close(&mut self, segment: usize, count: usize, area: u32) {
-        self.spans[segment] = Span { start: self.used as u32, count: count as u16, area: area as u16 };
-        self.used += count;
-    }
-
-    /// Moves the quads of glass from the opaque layer to their own.
-    #[inline]
-    pub(super) fn separate_glass(&mut self, glass: &IdSet) {
-        let first_of_glass = segment(Layer::Glass, Direction::PosX, 0);
-        for opaque in 0..first_of_glass {
-            let Span { start, count, .. } = self.spans[opaque];
-            self.room();
-            let (old, room) = self.quads.split_at_mut(self.used);
-            let quads = &mut old[start as usize..][..usize::from(count)];
-            let (mut moved, mut area) = (0, 0);
-            for i in 0..quads.len() {
-                let (quad, is_glass) = (quads[i], glass.contains(quads[i].id()));
-                (quads[i - moved], room[moved]) = (quad, quad);
-                moved += usize::from(is_glass);
-                area += select_unpredictable(is_glass, quad.area(), 0);
-            }
-            self.spans[opaque].count -= moved as u16;
-            self.spans[opaque].area -= area as u16;
-            self.close(first_of_glass + opaque, moved, area);
+    /// Takes the sheet that `slab` last merged as a segment. Opaque quads with one of `glass_ids` go to that layer.
+    #[inline(always)]
+    pub(super) fn take(
+        &mut self,
+        slab: &Slab,
+        (layer, direction, number): (Layer, Direction, usize),
+        glass_ids: Option<&IdSet>,
+        emit: &impl Emit,
+    ) {
+        let (most, [opaque, glass, behind]) = (slab.corners.faces().len(), &mut self.layers);
+        let (main, glass) = match layer {
+            Layer::Opaque => (opaque, glass_ids.map(|ids| (ids, glass.open(most)))),
+            Layer::Glass => (glass, None),
+            Layer::BehindGlass => (behind, None),
+        };
+        let mut lists = Lists { template: Quad::template(direction, number), main: main.open(most), glass };
+        emit(slab, &mut lists);
+        let total = |list: List<'_>| (list.count, list.area);
+        let (of_main, of_glass) = (total(lists.main), lists.glass.map(|(_, list)| total(list)));
+        self.spans[segment(layer, direction, number)] = main.close(of_main);
+        if let Some(total) = of_glass {
+            self.spans[segment(Layer::Glass, direction, number)] =
+                self.layers[Layer::Glass as usize].close(total);
         }
     }
 
     /// Whether `old` already has these quads in `slabs`.
     pub(super) fn is_as_in(&self, old: &Mesh, slabs: Slabs) -> bool {
-        set_bits(slabs.segments()).all(|i| self.segment(i) == old.segments(i, 1))
+        let same = |i: usize| self.segment(i) == old.segments(i, 1);
+        (0..3).all(|layer| set_bits(slabs.segments()).all(|bit| same(layer * LAYER_SEGMENTS + bit)))
     }
 
     #[inline]
     fn segment(&self, segment: usize) -> &[Quad] {
-        &self.quads[self.spans[segment].start as usize..][..usize::from(self.spans[segment].count)]
+        let Span { start, count, .. } = self.spans[segment];
+        &self.layers[segment / LAYER_SEGMENTS].quads[start as usize..][..usize::from(count)]
     }
 
     /// Takes `slabs` from what was just found, and the rest from `old`.
     pub(super) fn assemble(&self, old: &Mesh, slabs: Slabs) -> Mesh {
-        let (new, mut mesh, mut total, mut filled) = (slabs.segments(), Mesh::default(), 0, 0);
-        for (i, span) in self.spans.iter().enumerate() {
-            let kept = (old.starts[i + 1] - old.starts[i], old.areas[i]);
-            let (count, area) =
-                select_unpredictable(new >> i & 1 != 0, (u32::from(span.count), span.area), kept);
-            total += count;
-            filled |= u128::from(count > 0) << i;
-            (mesh.starts[i + 1], mesh.areas[i]) = (total, area);
+        let (new, mut mesh, mut total) = (slabs.segments(), Mesh::default(), 0);
+        let mut filled = [0_u32; 3];
+        for (layer, filled) in filled.iter_mut().enumerate() {
+            for (bit, i) in (layer * LAYER_SEGMENTS..).take(LAYER_SEGMENTS).enumerate() {
+                let (span, kept) = (self.spans[i], (old.starts[i + 1] - old.starts[i], old.areas[i]));
+                let (count, area) =
+                    select_unpredictable(new >> bit & 1 != 0, (u32::from(span.count), span.area), kept);
+                total += count;
+                *filled |= u32::from(count > 0) << bit;
+                (mesh.starts[i + 1], mesh.areas[i]) = (total, area);
+            }
         }
         let mut quads = Vec::with_capacity(total as usize);
-        for i in set_bits(filled) {
-            quads.extend_from_slice(select_unpredictable(
-                new >> i & 1 != 0,
-                self.segment(i),
-                old.segments(i, 1),
-            ));
+        for (layer, filled) in filled.into_iter().enumerate() {
+            let sources = [&old.quads[..], &self.layers[layer].quads];
+            for bit in set_bits(filled) {
+                let (i, is_new) = (layer * LAYER_SEGMENTS + bit, new >> bit & 1 != 0);
+                let start = select_unpredictable(is_new, self.spans[i].start, old.starts[i]) as usize;
+                let count = (mesh.starts[i + 1] - mesh.starts[i]) as usize;
+                quads.extend_from_slice(&sources[usize::from(is_new)][start..start + count]);
+            }
         }
         mesh.quads = quads.into_boxed_slice();
         mesh

@@ -18,22 +18,28 @@ pub(super) type EightRows = [u32; 64];
 
 type Vector = [u8; 16];
 
-/// Lays four bricks, which follow one another along the rows of `AXIS`, out as eight rows.
+/// Lays four bricks, which follow one another along the rows of `AXIS`, out as eight rows. The bits that are set
+/// in `inverted` are inverted in every lane.
 #[inline(always)]
-pub(super) fn lay_out<const AXIS: usize>(bricks: &mut [Mask; 4], rows: &mut EightRows) {
-    if AXIS == 0 {
-        for brick in &mut *bricks {
-            // Hiding each brick from the optimiser keeps it from mixing the four, which costs more than it saves.
-            *brick = black_box(&mut *brick).transposed();
-        }
-        black_box(&mut *bricks);
-    }
-    let (a, b) = (turned::<AXIS>(&bricks[0]), turned::<AXIS>(&bricks[1]));
-    let (c, d) = (turned::<AXIS>(&bricks[2]), turned::<AXIS>(&bricks[3]));
+pub(super) fn lay_out<const AXIS: usize>(bricks: [&Mask; 4], inverted: u32, rows: &mut EightRows) {
+    let transposed;
+    let bricks = if AXIS == 0 {
+        // Hiding each brick from the optimiser keeps it from mixing the four, which costs more than it saves.
+        let turn = |i: usize| black_box(bricks[i]).transposed();
+        transposed = [turn(0), turn(1), turn(2), turn(3)];
+        black_box(&transposed).each_ref()
+    } else {
+        bricks
+    };
+    let (a, b) = (turned::<AXIS>(bricks[0]), turned::<AXIS>(bricks[1]));
+    let (c, d) = (turned::<AXIS>(bricks[2]), turned::<AXIS>(bricks[3]));
     let (two_rows, _) = rows.as_chunks_mut::<16>();
     for i in 0..4 {
         let ([ac_low, ac_high], [bd_low, bd_high]) = (zip(a[i], c[i]), zip(b[i], d[i]));
-        two_rows[i] = cast([zip(ac_low, bd_low), zip(ac_high, bd_high)]);
+        let lanes: [u32; 16] = cast([zip(ac_low, bd_low), zip(ac_high, bd_high)]);
+        for (out, lane) in two_rows[i].iter_mut().zip(lanes) {
+            *out = lane ^ inverted;
+        }
     }
 }
 

@@ -49,7 +49,11 @@ impl Cell {
     #[inline(always)]
     pub fn for_each_brick<'a>(&'a self, bricks: u64, mut visit: impl FnMut(usize, Brick<'a>)) {
         match self {
-            Self::Leaf(id) => set_bits(bricks).for_each(|index| visit(index, Brick::uniform(*id))),
+            Self::Leaf(id) => {
+                for index in set_bits(bricks) {
+                    visit(index, Brick::uniform(*id));
+                }
+            }
             Self::Split(subtree) => {
                 for index in set_bits(bricks & !subtree.split) {
                     visit(index, Brick::uniform(subtree.ids[index]));
