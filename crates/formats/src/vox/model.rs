@@ -48,7 +48,11 @@ pub(super) enum Voxels<'a> {
 impl<'a> RawModel<'a> {
     pub(super) fn from_list(size: [i32; 3], chunk: &mut Chunk<'a>) -> Result<Self, ReadError> {
         let count = chunk.count(4)?;
-        Ok(Self { size, data: Data::List(chunk.bytes(4 * count)?.as_chunks().0) })
+        Ok(Self::of_voxels(size, chunk.bytes(4 * count)?.as_chunks().0))
+    }
+
+    pub(super) fn of_voxels(size: [i32; 3], voxels: &'a [[u8; 4]]) -> Self {
+        Self { size, data: Data::List(voxels) }
     }
 
     pub(super) fn from_grid(size: [i32; 3], chunk: &mut Chunk<'a>) -> Result<Self, ReadError> {

@@ -8,7 +8,9 @@ use ejecta_octree::{Block, Entry, Id, Mask, Material, Model, Octree, Region, Sha
 use super::chunk::HEADER_BYTES;
 use super::flatten::flatten;
 use super::layout::Layout;
+use super::model::RawModel;
 use super::palette::{MATERIAL_KEY, ROWS};
+use super::transform::Bounds;
 use super::{Limit, WriteError};
 use crate::{Format, Placement, Warning};
 
@@ -30,8 +32,8 @@ const FILE_HEADER_BYTES: u64 = 8 + HEADER_BYTES as u64;
 /// Writes the standing world, and each body where it lies, to the nearest voxel.
 ///
 /// The scene is cut into models of at most 256³, centred, and stood on the editor's ground if its height allows.
-/// [`read`](super::read) gives back the same voxels, colours, materials and glow. A scene whose sides, bytes or
-/// models would pass a [`Limit`] is refused before any byte is written.
+/// [`read`](super::read) gives back the same voxels, colours, materials and glow. A scene that would pass
+/// a [`Limit`] of reading is refused before any byte is written.
 pub fn write(
     out: &mut dyn Write,
     world: &Model,
@@ -47,6 +49,7 @@ pub fn write(
     let tiles = tiles(&model.tree, bounds);
     check(Limit::Instances, tiles.len() as u64)?;
     let layout = Layout::of(&model);
+    check_blocks(&model.tree, &tiles, bounds, &layout)?;
     let mut tail = Encoder::default();
     tail.graph(&tiles, bounds);
     tail.palette(&layout);
@@ -71,6 +74,32 @@ pub fn write(
 
 fn check(limit: Limit, count: u64) -> Result<(), WriteError> {
     limit.check(count).map_err(|_| WriteError::TooLarge(limit))
+}
+
+/// Counts the occupied blocks of both sizes as the reader will, unless the models' boxes alone have too few.
+fn check_blocks(tree: &Octree, tiles: &[Region], bounds: Region, layout: &Layout) -> Result<(), WriteError> {
+    let bricks_in = |tile: &Region| tile.size().map(|side| (side as u64).div_ceil(8)).iter().product::<u64>();
+    let meshes_in = |tile: &Region| {
+        let placed = |voxel: [i32; 3]| [0, 1, 2].map(|axis| i64::from(voxel[axis] - bounds.min[axis]));
+        Bounds { min: placed(tile.min), max: placed(tile.max.map(|c| c - 1)) }.meshes()
+    };
+    if tiles.iter().map(bricks_in).sum::<u64>() <= Limit::Bricks.value()
+        && tiles.iter().map(meshes_in).sum::<u64>() <= Limit::Meshes.value()
+    {
+        return Ok(());
+    }
+    let (mut encoder, mut bricks, mut meshes) = (Encoder::default(), 0, 0);
+    for tile in tiles {
+        encoder.0.clear();
+        encoder.model(tree, *tile, layout);
+        let model =
+            RawModel::of_voxels(to_file_axes(*tile).1, encoder.0[MODEL_BYTES as usize..].as_chunks().0);
+        let survey = model.survey().expect("only a compressed model can be damaged");
+        bricks += survey.bricks;
+        meshes += meshes_in(tile).min(survey.voxels);
+    }
+    check(Limit::Bricks, bricks)?;
+    check(Limit::Meshes, meshes)
 }
 
 /// The tight box of each model: the occupied cells of a grid that starts at the corner of `bounds`.

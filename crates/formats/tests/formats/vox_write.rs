@@ -6,7 +6,7 @@ use std::f64::consts::FRAC_PI_2;
 use dot_vox::SceneNode;
 use ejecta_formats::vox::{self, Limit, WriteError};
 use ejecta_formats::{Placement, Warning};
-use ejecta_octree::{Direction, Entry, Material, Model, Region};
+use ejecta_octree::{Direction, Edit, Entry, Id, Material, Model, Region};
 use glam::{DQuat, DVec3};
 
 use crate::models::{Voxels, add, at_origin, random_model, voxels};
@@ -114,6 +114,51 @@ fn a_scene_that_could_not_be_read_back_is_refused_before_anything_is_written() {
         );
         assert!(bytes.is_empty());
     }
+}
+
+/// A world that fills `count` models. `draw` is given the lowest voxel of each, which is off the grid of bricks.
+fn tiled(count: i32, draw: impl Fn(&mut Edit<'_>, [i32; 3], Id)) -> Model {
+    let mut model = Model::default();
+    let (wood, mut edit) = (model.palette.add(WOOD).unwrap(), model.tree.edit());
+    for tile in 0..count {
+        draw(&mut edit, [tile % 50, 0, tile / 50].map(|c| 256 * c + 4), wood);
+    }
+    edit.finish();
+    model
+}
+
+fn refusal(model: &Model) -> String {
+    let mut bytes = Vec::new();
+    let error = vox::write(&mut bytes, model, &[]).unwrap_err();
+    assert!(bytes.is_empty());
+    error.to_string()
+}
+
+#[test]
+fn a_sparse_scene_is_written_only_if_the_reader_allows_its_large_blocks() {
+    // Each model reaches into 512 blocks.
+    let edges = |edit: &mut Edit<'_>, corner: [i32; 3], id: Id| {
+        for size in [[256, 1, 1], [1, 256, 1], [1, 1, 256]] {
+            edit.fill(&Region::new([0; 3], size).translated(corner), id);
+        }
+    };
+    let (most, mut bytes) = (tiled(1953, edges), Vec::new());
+    vox::write(&mut bytes, &most, &[]).unwrap();
+    assert_eq!(vox::read(&bytes, &[]).unwrap().model.tree.voxel_count(), most.tree.voxel_count());
+    assert!(refusal(&tiled(1954, edges)).contains("1000000 occupied blocks of 32 x 32 x 32"));
+}
+
+#[test]
+fn a_sparse_scene_with_too_many_small_blocks_is_refused() {
+    // Each speck lies in one brick of the tree, but in eight blocks of its model.
+    let specks = |edit: &mut Edit<'_>, corner: [i32; 3], id: Id| {
+        edit.set(corner, id);
+        edit.set(corner.map(|c| c + 255), id);
+        for place in Region::new([0; 3], [16; 3]).points() {
+            edit.fill(&Region::new([7; 3], [9; 3]).translated(place.map(|c| 16 * c)).translated(corner), id);
+        }
+    };
+    assert!(refusal(&tiled(245, specks)).contains("8000000 occupied blocks of 8 x 8 x 8"));
 }
 
 #[test]
