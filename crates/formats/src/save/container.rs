@@ -5,13 +5,13 @@
 //! section:    tag (4) | unpacked length (8) | packed length (8) | raw deflate stream
 //! ```
 
+use std::cell::OnceCell;
 use std::io::{self, Read, Write};
 
 use flate2::Compression;
 use flate2::bufread::DeflateDecoder;
 use flate2::write::DeflateEncoder;
-use serde::Serialize;
-use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 
 use super::{MAX_UNPACKED_BYTES, ReadError, VERSION};
 use crate::Format;
@@ -69,6 +69,8 @@ struct Section<'a> {
     tag: Tag,
     unpacked_bytes: u64,
     packed: &'a [u8],
+    /// Kept, so that what is decoded can borrow from it instead of doubling it.
+    unpacked: OnceCell<Option<Vec<u8>>>,
 }
 
 impl<'a> Sections<'a> {
@@ -95,8 +97,8 @@ impl<'a> Sections<'a> {
         Ok(Self(sections))
     }
 
-    pub(super) fn optional<T: DeserializeOwned>(&self, tag: Tag) -> Result<Option<T>, ReadError> {
-        let decode = |section: &Section<'_>| match postcard::take_from_bytes(&section.unpack()?) {
+    pub(super) fn optional<'s, T: Deserialize<'s>>(&'s self, tag: Tag) -> Result<Option<T>, ReadError> {
+        let decode = |section: &'s Section<'_>| match postcard::take_from_bytes(section.unpacked()?) {
             Ok((content, [])) => Some(content),
             _ => None,
         };
@@ -104,7 +106,7 @@ impl<'a> Sections<'a> {
         section.map(|section| decode(section).ok_or_else(|| invalid(tag))).transpose()
     }
 
-    pub(super) fn required<T: DeserializeOwned>(&self, tag: Tag) -> Result<T, ReadError> {
+    pub(super) fn required<'s, T: Deserialize<'s>>(&'s self, tag: Tag) -> Result<T, ReadError> {
         self.optional(tag)?.ok_or_else(|| ReadError::Invalid(format!("a missing {}", describe(tag))))
     }
 }
@@ -144,7 +146,16 @@ impl<'a> Section<'a> {
         let tag = take(bytes)?;
         let unpacked_bytes = u64::from_le_bytes(take(bytes)?);
         let packed_bytes = usize::try_from(u64::from_le_bytes(take(bytes)?)).ok()?;
-        Some(Self { tag, unpacked_bytes, packed: bytes.split_off(..packed_bytes)? })
+        Some(Self {
+            tag,
+            unpacked_bytes,
+            packed: bytes.split_off(..packed_bytes)?,
+            unpacked: OnceCell::new(),
+        })
+    }
+
+    fn unpacked(&self) -> Option<&[u8]> {
+        self.unpacked.get_or_init(|| self.unpack()).as_deref()
     }
 
     fn unpack(&self) -> Option<Vec<u8>> {

@@ -155,7 +155,6 @@ pub fn read(bytes: &[u8]) -> Result<Save, ReadError> {
     }
 
     let model = world.restore(None).ok_or_else(|| invalid(WORLD))?;
-    drop(world);
     let settings = file.required::<SavedSettings>(SETTINGS)?.restore().ok_or_else(|| invalid(SETTINGS))?;
     let mut state = State::new(model, settings);
     file.required::<SavedClock>(CLOCK)?.restore(&mut state);

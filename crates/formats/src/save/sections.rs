@@ -17,16 +17,17 @@ use super::{Player, Scenery};
 const MAX_PLAYER_NUMBER: f64 = 1e12;
 
 #[derive(Serialize, Deserialize)]
-pub(super) struct SavedModel {
+pub(super) struct SavedModel<'a> {
     /// An ID, its colour, its material's name and its glow. IDs are kept, as the order of later edits' work follows them.
-    palette: List<(u8, [u8; 3], String, u8), { Palette::CAPACITY }>,
-    tree: PackedTree,
+    #[serde(borrow)]
+    palette: List<(u8, [u8; 3], &'a str, u8), { Palette::CAPACITY }>,
+    #[serde(borrow)]
+    tree: PackedTree<'a>,
 }
 
-impl SavedModel {
+impl SavedModel<'_> {
     pub(super) fn new(model: &Model, base: Option<&Octree>) -> Self {
-        let entry =
-            |(id, entry): (Id, Entry)| (id.get(), entry.colour, entry.material.name().to_owned(), entry.glow);
+        let entry = |(id, entry): (Id, Entry)| (id.get(), entry.colour, entry.material.name(), entry.glow);
         Self { palette: model.palette.iter().map(entry).collect(), tree: PackedTree::new(&model.tree, base) }
     }
 
@@ -48,14 +49,15 @@ impl SavedModel {
 }
 
 #[derive(Serialize, Deserialize)]
-pub(super) struct SavedSettings {
+pub(super) struct SavedSettings<'a> {
     voxel_size: f32,
     gravity: f32,
     body_budget: u32,
     history_bytes: u64,
     physics: bool,
     collapse: bool,
-    materials: List<(String, [f32; 6]), { Material::ALL.len() }>,
+    #[serde(borrow)]
+    materials: List<(&'a str, [f32; 6]), { Material::ALL.len() }>,
 }
 
 /// A material's properties, in the order in which they are saved.
@@ -66,12 +68,12 @@ fn numbers(properties: &mut Properties) -> [&mut f32; 6] {
     [density, hardness, toughness, compressive_strength, tensile_strength, stiffness]
 }
 
-impl SavedSettings {
+impl SavedSettings<'_> {
     pub(super) fn new(settings: &Settings) -> Self {
         let Settings { voxel_size, gravity, body_budget, history_bytes, physics, collapse, .. } = *settings;
         let rows = Material::ALL.iter().map(|&material| (material, settings.materials[material]));
-        let materials = rows
-            .map(|(material, mut row)| (material.name().to_owned(), numbers(&mut row).map(|number| *number)));
+        let materials =
+            rows.map(|(material, mut row)| (material.name(), numbers(&mut row).map(|number| *number)));
         Self {
             voxel_size,
             gravity,
@@ -89,7 +91,7 @@ impl SavedSettings {
         (settings.body_budget, settings.history_bytes) = (self.body_budget, self.history_bytes);
         (settings.physics, settings.collapse) = (self.physics, self.collapse);
         for (name, saved) in self.materials.0 {
-            let row = &mut settings.materials[Material::from_name(&name)?];
+            let row = &mut settings.materials[Material::from_name(name)?];
             numbers(row).into_iter().zip(saved).for_each(|(number, saved)| *number = saved);
         }
         Some(settings)
@@ -118,9 +120,10 @@ impl SavedClock {
 type SavedPose = ([i32; 3], [f32; 3], [f32; 4]);
 
 #[derive(Serialize, Deserialize)]
-pub(super) struct SavedBody {
+pub(super) struct SavedBody<'a> {
     id: u64,
-    pub(super) model: SavedModel,
+    #[serde(borrow)]
+    pub(super) model: SavedModel<'a>,
     pose: SavedPose,
     velocity: [f32; 3],
     angular_velocity: [f32; 3],
@@ -131,7 +134,7 @@ pub(super) struct SavedBody {
     generation: u8,
 }
 
-impl SavedBody {
+impl SavedBody<'_> {
     pub(super) fn new(body: &BodyState) -> Self {
         let pose = |Pose { pivot, position, rotation }| (pivot, position, rotation);
         let BodyState { id, velocity, angular_velocity, generation, .. } = *body;
@@ -177,16 +180,17 @@ pub(super) fn restore_bomb((position, velocity, age): SavedBomb) -> Bomb {
 type SavedRegion = [[i32; 3]; 2];
 
 #[derive(Serialize, Deserialize)]
-pub(super) struct SavedLoad {
+pub(super) struct SavedLoad<'a> {
     /// As its difference from the standing world.
-    pub(super) as_built: SavedModel,
+    #[serde(borrow)]
+    pub(super) as_built: SavedModel<'a>,
     rebuilt: Vec<SavedRegion>,
     unchecked: Vec<SavedRegion>,
     /// A seam, and the tick in which it opens.
     cracks: Vec<(SavedRegion, u64)>,
 }
 
-impl SavedLoad {
+impl SavedLoad<'_> {
     /// `None` for a world that has never been damaged.
     pub(super) fn new(State { model, load, .. }: &State) -> Option<Self> {
         let region = |region: &Region| [region.min, region.max];
@@ -230,14 +234,14 @@ pub(super) fn restore_player((eye, target, velocity, walking): SavedPlayer) -> O
     is_sane.then_some(Player { eye, target, velocity, walking })
 }
 
-type SavedScenery = (Option<f32>, Option<String>, Option<[i64; 3]>);
+type SavedScenery<'a> = (Option<f32>, Option<&'a str>, Option<[i64; 3]>);
 
-pub(super) fn save_scenery(scenery: &Scenery) -> SavedScenery {
-    (scenery.water_level, scenery.cave_code.clone(), scenery.origin)
+pub(super) fn save_scenery(scenery: &Scenery) -> SavedScenery<'_> {
+    (scenery.water_level, scenery.cave_code.as_deref(), scenery.origin)
 }
 
-pub(super) fn restore_scenery((water_level, cave_code, origin): SavedScenery) -> Option<Scenery> {
-    let is_hex = |code: &String| code.bytes().all(|digit| digit.is_ascii_hexdigit());
-    let is_sane = water_level.is_none_or(f32::is_finite) && cave_code.as_ref().is_none_or(is_hex);
-    is_sane.then_some(Scenery { water_level, cave_code, origin })
+pub(super) fn restore_scenery((water_level, cave_code, origin): SavedScenery<'_>) -> Option<Scenery> {
+    let is_hex = |code: &str| code.bytes().all(|digit| digit.is_ascii_hexdigit());
+    let is_sane = water_level.is_none_or(f32::is_finite) && cave_code.is_none_or(is_hex);
+    is_sane.then(|| Scenery { water_level, cave_code: cave_code.map(str::to_owned), origin })
 }

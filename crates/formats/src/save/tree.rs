@@ -4,38 +4,33 @@
 //! children, `ids` has the number of its solid IDs and then those IDs, and `masks` has its solid voxels and then a
 //! mask for each bit of a voxel's place in that list.
 
+use std::borrow::Cow;
+
 use ejecta_octree::{Brick, Direction, Edit, Id, Mask, NodeKey, Octree, Palette, Region};
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, Serializer};
 
 /// A cell that is as it is in the tree that this one was written against. No live node has this ID.
 const SAME: Id = Id::DETACHED;
 
+/// When it is read, its streams stay in the bytes of their section.
 #[derive(Serialize, Deserialize)]
-pub(super) struct PackedTree {
+pub(super) struct PackedTree<'a> {
     bounds: [[i32; 3]; 2],
     root_level: u8,
-    #[serde(with = "stream")]
-    nodes: Vec<u8>,
-    #[serde(with = "stream")]
-    ids: Vec<u8>,
-    #[serde(with = "stream")]
-    masks: Vec<u8>,
+    #[serde(borrow, serialize_with = "in_one_piece")]
+    nodes: Cow<'a, [u8]>,
+    #[serde(borrow, serialize_with = "in_one_piece")]
+    ids: Cow<'a, [u8]>,
+    #[serde(borrow, serialize_with = "in_one_piece")]
+    masks: Cow<'a, [u8]>,
 }
 
-/// Copies a stream in one piece and at its exact size, where serde would grow it a byte at a time.
-mod stream {
-    use serde::{Deserialize, Deserializer, Serializer};
-
-    pub(super) fn serialize<S: Serializer>(bytes: &[u8], serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_bytes(bytes)
-    }
-
-    pub(super) fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<u8>, D::Error> {
-        <&[u8]>::deserialize(deserializer).map(<[u8]>::to_vec)
-    }
+/// Serde would write a stream a byte at a time.
+fn in_one_piece<S: Serializer>(bytes: &[u8], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_bytes(bytes)
 }
 
-impl PackedTree {
+impl PackedTree<'_> {
     /// Packs `tree`, leaving out the cells that it has in common with `base`.
     pub(super) fn new(tree: &Octree, base: Option<&Octree>) -> Self {
         let (bounds, root_level) = (tree.bounds(), tree.root().key.level());
@@ -43,19 +38,19 @@ impl PackedTree {
         let mut packed = Self {
             bounds: [bounds.min, bounds.max],
             root_level,
-            nodes: Vec::new(),
-            ids: Vec::new(),
-            masks: Vec::new(),
+            nodes: Cow::default(),
+            ids: Cow::default(),
+            masks: Cow::default(),
         };
         tree.walk(|node| {
             let (key, is_split) = (node.key, node.id == Id::HAS_CHILDREN);
             let is_cell = key.level() == NodeKey::CELL_LEVEL;
             if is_split && is_cell && base.is_some_and(|base| base.cell(key.cell()) == tree.cell(key.cell()))
             {
-                packed.nodes.push(SAME.get());
+                packed.nodes.to_mut().push(SAME.get());
                 return false;
             }
-            packed.nodes.push(node.id.get());
+            packed.nodes.to_mut().push(node.id.get());
             if is_split && key.level() == NodeKey::BRICK_LEVEL {
                 packed.push_brick(tree.brick(key.origin()));
             }
@@ -68,8 +63,8 @@ impl PackedTree {
         let mut parts = Vec::new();
         brick.for_each_id(|id, voxels| parts.push((id.get(), voxels)));
         parts.sort_unstable_by_key(|&(id, _)| id);
-        self.ids.push(parts.len() as u8);
-        self.ids.extend(parts.iter().map(|&(id, _)| id));
+        self.ids.to_mut().push(parts.len() as u8);
+        self.ids.to_mut().extend(parts.iter().map(|&(id, _)| id));
         self.push_mask(brick.occupancy());
         for bit in 0..bits_for(parts.len()) {
             let with_bit = parts.iter().enumerate().filter(|(place, _)| place >> bit & 1 == 1);
@@ -78,7 +73,7 @@ impl PackedTree {
     }
 
     fn push_mask(&mut self, mask: Mask) {
-        self.masks.extend_from_slice(to_changes(mask).0.map(u64::to_le_bytes).as_flattened());
+        self.masks.to_mut().extend_from_slice(to_changes(mask).0.map(u64::to_le_bytes).as_flattened());
     }
 
     /// How many 32³ cells with children unpacking would make. A stream that is no tree counts as far as it is one.
