@@ -37,6 +37,7 @@ impl World {
     }
 
     pub(crate) fn blast(&mut self, centre: DVec3, radius: u32) {
+        self.note_upset();
         self.emit(Event::Explosion { centre: centre.as_vec3().into(), radius: radius as f32 });
         let (seed, materials) = (self.random().next_u32(), self.settings.materials.clone());
         let hole = |model: &Model, centre| {

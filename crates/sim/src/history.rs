@@ -9,7 +9,7 @@ use std::sync::Arc;
 use ejecta_octree::{Edit, Palette, Patch};
 
 use crate::bodies::Journal;
-use crate::load::Record;
+use crate::load::{Pace, Record};
 use crate::{Body, Bomb, MAX_REWIND, Scorch, Warning, World};
 
 /// The small state of a world, which every delta keeps whole.
@@ -17,6 +17,9 @@ use crate::{Body, Bomb, MAX_REWIND, Scorch, Warning, World};
 pub(crate) struct Ledger {
     pub tick: u64,
     pub edits: u64,
+    pub pace: Pace,
+    /// The tick of the last edit, blast or collapse under load.
+    pub last_upset: u64,
     pub removed_voxels: u64,
     pub next_body: u64,
     pub bombs: Vec<Bomb>,

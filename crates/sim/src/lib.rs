@@ -54,6 +54,8 @@ mod outcome;
 mod physics;
 mod pose;
 mod ray;
+mod restraint;
+mod ruin;
 mod seam;
 mod settings;
 mod sleep;

@@ -6,7 +6,7 @@
 use std::collections::BTreeSet;
 
 use ejecta_octree::{Block, Mask};
-use glam::{DVec3, Quat, Vec3};
+use glam::{DVec3, FloatExt, Quat, Vec3};
 
 use crate::bits::{BRICK_LEVEL, add};
 use crate::physics::Contact;
@@ -16,6 +16,11 @@ use crate::{Body, Pose, World};
 
 /// A body is calm while none of its voxels is faster, in voxels a second.
 const CALM_SPEED: f32 = 0.6;
+/// The same for a body that has [locked](crate::ruin), and the share of its speed that it keeps in each tick.
+const LOCKED_CALM_SPEED: f32 = 10.0;
+const LOCKED_DAMPING: f32 = 0.5;
+/// One that is mostly locked goes to sleep this many times sooner.
+const LOCKED_HASTE: u16 = 3;
 const CALM_TICKS: u16 = 15;
 /// A body that is never calm still sleeps after this long, if it is within a voxel of its anchor.
 const STILL_TICKS: u16 = 120;
@@ -44,7 +49,7 @@ const ROLLING_DAMPING: f32 = 0.95;
 const ROLLING_REACH: f32 = 16.0;
 /// A body that reaches farther is not slowed on its way down. A tower begins to topple slowly, and
 /// the rubble that knocks against its foot would hold it there.
-const TOPPLING_REACH: f32 = 60.0;
+pub(crate) const TOPPLING_REACH: f32 = 60.0;
 /// The share that it keeps in each tick of an upswing slower than `SWINGING_SPEED` voxels a second.
 const SWINGING_DAMPING: f32 = 0.95;
 const SWINGING_SPEED: f32 = 40.0;
@@ -102,6 +107,10 @@ impl Body {
         } else {
             1.0
         };
+        self.slow(kept);
+    }
+
+    fn slow(&mut self, kept: f32) {
         self.motion.velocity *= kept;
         self.motion.spin *= kept;
     }
@@ -111,20 +120,20 @@ impl Body {
     fn rub(&mut self) {
         let speed = self.motion.velocity.length();
         if self.motion.velocity.y > speed * UPSWING_SLOPE && speed < SWINGING_SPEED {
-            self.motion.velocity *= SWINGING_DAMPING;
-            self.motion.spin *= SWINGING_DAMPING;
+            self.slow(SWINGING_DAMPING);
         }
     }
 
     /// Counts a tick toward sleep. Returns where a body lay if it has lingered there and now left.
-    fn count_rest(&mut self) -> Option<Aabb> {
+    fn count_rest(&mut self, calm_speed: f32, haste: u16) -> Option<Aabb> {
         let Rest { anchor, still_ticks, calm_ticks, .. } = self.rest;
         if self.shift() > RATTLE_RANGE {
             self.rest = Rest::awake(self.motion.pose);
             return (still_ticks >= CREEP_TICKS).then(|| anchor.enclose(self.solid.bounds));
         }
         self.rest.still_ticks = still_ticks.saturating_add(1);
-        self.rest.calm_ticks = if self.top_speed() < CALM_SPEED { calm_ticks.saturating_add(1) } else { 0 };
+        self.rest.calm_ticks =
+            if self.top_speed() < calm_speed { calm_ticks.saturating_add(haste) } else { 0 };
         None
     }
 
@@ -209,9 +218,9 @@ impl World {
         let bodies_with = |wanted: &dyn Fn(&Contact) -> bool| -> BTreeSet<_> {
             contacts.iter().filter(|c| wanted(c)).flat_map(|c| [Some(c.body), c.other]).flatten().collect()
         };
-        let may_sleep = self.ledger.tick.is_multiple_of(SLEEP_PERIOD);
         let (touching, mut vacated) = (bodies_with(&|_| true), Vec::new());
         let knocked = bodies_with(&|contact| contact.speed > KNOCK_SPEED);
+        let (lock, tick) = (self.lock(contacts), self.ledger.tick);
         for id in self.bodies.awake_ids() {
             self.bodies.update(id, |body| {
                 if knocked.contains(&id) {
@@ -219,7 +228,11 @@ impl World {
                 } else if touching.contains(&id) {
                     body.rub();
                 }
-                vacated.extend(body.count_rest());
+                let locked = lock.on(body);
+                body.slow(1.0.lerp(LOCKED_DAMPING, locked));
+                let haste = if locked > 0.5 { LOCKED_HASTE } else { 1 };
+                vacated.extend(body.count_rest(CALM_SPEED.lerp(LOCKED_CALM_SPEED, locked), haste));
+                let may_sleep = tick.is_multiple_of(SLEEP_PERIOD / u64::from(haste));
                 if may_sleep && body.is_ready_to_sleep(touching.contains(&id)) {
                     body.fall_asleep();
                     if let Some(physics) = &mut self.physics {

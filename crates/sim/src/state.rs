@@ -178,6 +178,8 @@ impl World {
             ledger: Ledger {
                 tick,
                 edits: 0,
+                pace: Default::default(),
+                last_upset: tick,
                 removed_voxels,
                 next_body,
                 bombs,

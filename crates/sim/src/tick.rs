@@ -50,7 +50,8 @@ impl World {
         }
         self.wake_those_in_the_way();
         let physics = self.physics.get_or_insert_with(|| Box::new(Physics::new(&self.settings)));
-        let (moves, contacts) = physics.step(&self.bodies, &self.model.tree, self.ledger.tick);
+        let (mut moves, contacts) = physics.step(&self.bodies, &self.model.tree, self.ledger.tick);
+        self.restrain(&mut moves, &contacts);
         let impacts = self.impacts_among(&contacts);
 
         for moved in moves {

@@ -84,6 +84,8 @@ impl World {
     fn edit(&mut self, change: impl FnOnce(&mut Self)) {
         self.record(Kind::Edit, |world| {
             world.ledger.edits += 1;
+            world.ledger.pace.note_edit();
+            world.note_upset();
             change(world);
             world.keep_body_budget();
         });

@@ -11,6 +11,8 @@ pub(super) struct Substance {
     pub(super) compressive_strength: f32,
     pub(super) tensile_strength: f32,
     pub(super) stiffness: f32,
+    /// Whether it is mostly metal, which is taken as built into whatever it meets.
+    pub(super) is_anchored: bool,
 }
 
 /// Where a piece touches one in another brick, or the ground.
@@ -47,12 +49,15 @@ impl Bond {
         self.step.as_dvec3().normalize()
     }
 
-    /// The greatest stress in the bond as a share of the strength of the weaker of its two `substances`.
-    /// `stiffness` is the stress that one voxel of slip causes.
+    /// The greatest stress in the bond as a share of the strength of the weaker of its two `substances`, or
+    /// of one that is anchored. `stiffness` is the stress that one voxel of slip causes.
     pub(super) fn usage(&self, slip: &Slip, stiffness: f64, substances: [Substance; 2]) -> f32 {
         let [a, b] = substances;
-        let compressive = f64::from(a.compressive_strength.min(b.compressive_strength));
-        let tensile = f64::from(a.tensile_strength.min(b.tensile_strength));
+        let anchor = substances.into_iter().find(|substance| substance.is_anchored);
+        let of_joint = |strength: fn(Substance) -> f32| {
+            f64::from(strength(a).min(strength(b)).max(anchor.map_or(0.0, strength)))
+        };
+        let (compressive, tensile) = (of_joint(|s| s.compressive_strength), of_joint(|s| s.tensile_strength));
         // The Mohr-Coulomb cohesion of a material with these two strengths.
         let shear = (compressive * tensile).sqrt() / 2.0;
 

@@ -126,6 +126,7 @@ impl<'a, 'tree> Search<'a, 'tree> {
                 compressive_strength: unbreakable,
                 tensile_strength: unbreakable,
                 stiffness: unbreakable,
+                is_anchored: false,
             },
             voxels: Mask::FULL,
             role: Role::Support,
@@ -177,6 +178,7 @@ impl<'a, 'tree> Search<'a, 'tree> {
 
     fn weigh(&self, brick: [i32; 3], voxels: Mask) -> Piece {
         let (mut count, mut mass, mut sum, mut role) = (0.0, 0.0, Substance::default(), Role::Beyond);
+        let mut metal = 0.0;
         self.model.tree.brick(brick).for_each_id(|id, mask| {
             let share = (mask & voxels).count() as f32;
             let Some(entry) = self.model.palette.get(id).filter(|_| share > 0.0) else { return };
@@ -186,8 +188,10 @@ impl<'a, 'tree> Search<'a, 'tree> {
             sum.compressive_strength += share * material.compressive_strength;
             sum.tensile_strength += share * material.tensile_strength;
             sum.stiffness += share * material.stiffness;
-            if entry.material == Material::Bedrock {
-                role = Role::Support;
+            match entry.material {
+                Material::Metal => metal += share,
+                Material::Bedrock => role = Role::Support,
+                _ => {}
             }
         });
         let bounds = voxels.bounds().unwrap_or(Region::new([0; 3], [0; 3])).translated(brick);
@@ -199,6 +203,7 @@ impl<'a, 'tree> Search<'a, 'tree> {
                 compressive_strength: sum.compressive_strength / count,
                 tensile_strength: sum.tensile_strength / count,
                 stiffness: sum.stiffness / count,
+                is_anchored: metal > count / 2.0 && role != Role::Support,
             },
             voxels,
             role,

@@ -4,42 +4,47 @@
 //! There is no executor, thread or clock: each poll is one tick's work, counted in units.
 
 use std::pin::{Pin, pin};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicIsize, Ordering};
 use std::task::{Context, Poll, Waker};
 
-/// The units of work in a tick. A unit is about one product of two 6 × 6 matrices.
-const BUDGET: usize = 12_000;
-
-/// Counts the work that a calculation has done in this tick.
-#[derive(Default)]
-pub(super) struct Meter {
-    spent: usize,
-}
+/// The units of work that a calculation may still do, shared with whoever polls it. A unit is about one product of
+/// two 6 × 6 matrices. It is atomic only so that a world can go to another thread.
+#[derive(Clone, Default)]
+pub(super) struct Meter(Arc<AtomicIsize>);
 
 impl Meter {
-    /// Pauses until the next tick each time that a tick's budget is used up.
+    /// Pauses until a tick has paid for the work.
     pub(super) fn spend(&mut self, units: usize) -> impl Future<Output = ()> {
-        self.spent += units;
-        std::future::poll_fn(|_| match self.spent.checked_sub(BUDGET) {
-            Some(debt) => {
-                self.spent = debt;
-                Poll::Pending
-            }
-            None => Poll::Ready(()),
-        })
+        self.add(-(units as isize));
+        std::future::poll_fn(|_| if self.left() < 0 { Poll::Pending } else { Poll::Ready(()) })
+    }
+
+    /// Does `units` of work on a calculation that spends from this meter.
+    pub(super) fn advance<T>(
+        &self,
+        calculation: Pin<&mut (impl Future<Output = T> + ?Sized)>,
+        units: usize,
+    ) -> Poll<T> {
+        self.add(units as isize);
+        calculation.poll(&mut Context::from_waker(Waker::noop()))
+    }
+
+    fn left(&self) -> isize {
+        self.0.load(Ordering::Relaxed)
+    }
+
+    fn add(&self, units: isize) {
+        self.0.store(self.left() + units, Ordering::Relaxed);
     }
 }
 
-/// Does one tick's work on a calculation.
-pub(super) fn advance<T>(calculation: Pin<&mut (impl Future<Output = T> + ?Sized)>) -> Poll<T> {
-    calculation.poll(&mut Context::from_waker(Waker::noop()))
-}
-
 /// Does all of a calculation now.
-pub(super) fn finish<T>(calculation: impl Future<Output = T>) -> T {
-    let mut calculation = pin!(calculation);
-    loop {
-        if let Poll::Ready(result) = advance(calculation.as_mut()) {
-            return result;
-        }
+pub(super) fn finish<T>(calculation: impl AsyncFnOnce(&mut Meter) -> T) -> T {
+    let meter = Meter::default();
+    let mut spender = meter.clone();
+    match meter.advance(pin!(calculation(&mut spender)), isize::MAX as usize) {
+        Poll::Ready(result) => result,
+        Poll::Pending => unreachable!("no calculation is that long"),
     }
 }

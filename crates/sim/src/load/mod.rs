@@ -3,8 +3,8 @@
 //! ```text
 //! damage -> record -> study: graph -> grain -> frame -> system -> seams -> dust, then cracks -> damage
 //! ```
-//! An edit only notes where it struck. Ticks then advance one [`study`] of those places, by a fixed amount of
-//! work each. The study is a cache: the record keeps its sites until it ends, so that after an undo or a save it
+//! An edit only notes where it struck. Ticks then advance one [`study`] of those places, by a counted amount
+//! of work each. The study is a cache: the record keeps its sites until it ends, so that after an undo or a save it
 //! simply starts again.
 
 mod block;
@@ -14,6 +14,7 @@ mod frame;
 mod grain;
 mod graph;
 mod meter;
+mod pace;
 mod record;
 mod sets;
 mod study;
@@ -29,6 +30,8 @@ use std::sync::mpsc::{self, Receiver};
 
 use ejecta_octree::{Mask, Material, Region, Shape};
 
+use self::meter::Meter;
+pub(crate) use self::pace::Pace;
 pub(crate) use self::record::Record;
 pub use self::record::{Crack, LoadState};
 use self::study::Subject;
@@ -45,6 +48,7 @@ const WARNING_TICKS: u64 = 12;
 /// A study under way.
 pub(crate) struct Study {
     work: Pin<Box<dyn Future<Output = ()> + Send>>,
+    meter: Meter,
     seams: Receiver<Region>,
 }
 
@@ -75,22 +79,25 @@ impl World {
 
     /// A tick's share of the work.
     pub(crate) fn bear_loads(&mut self) {
+        let budget = self.ledger.pace.next_budget(self.bodies.awake().len());
         if self.is_bearing_loads() {
             self.open_cracks();
-            self.advance_study();
+            self.advance_study(budget);
         }
     }
 
-    fn advance_study(&mut self) {
+    fn advance_study(&mut self, budget: usize) {
         if self.study.is_none() && self.ledger.load.is_due_for_study() {
             let record = Arc::make_mut(&mut self.ledger.load);
             self.history.retain_bytes(record.catch_up(&self.model));
             let (sender, seams) = mpsc::channel();
             let subject = Subject::new(&self.model, record, &self.settings);
-            self.study = Some(Study { work: Box::pin(subject.study(record.begin_study(), sender)), seams });
+            let meter = Meter::default();
+            let work = Box::pin(subject.study(record.begin_study(), sender, meter.clone()));
+            self.study = Some(Study { work, meter, seams });
         }
         let Some(study) = &mut self.study else { return };
-        let is_done = meter::advance(study.work.as_mut()).is_ready();
+        let is_done = study.meter.advance(study.work.as_mut(), budget).is_ready();
         let seams: Vec<_> = study.seams.try_iter().collect();
         if is_done {
             self.study = None;
@@ -132,8 +139,13 @@ impl World {
                 *mask |= seam.mask(brick) & !self.model.tree.brick(brick).select(&bedrock);
             }
         }
+        let rubble = self.counters().body_voxels;
         for bricks in cuts.into_values() {
             self.cut_world(&Cut::from_bricks(&self.model.tree, bricks), Cause::Edit);
+        }
+        // A lintel that drops in a ruin is not a new collapse.
+        if self.counters().body_voxels > rubble + rubble / 10 {
+            self.note_upset();
         }
     }
 }

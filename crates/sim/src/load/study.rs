@@ -42,8 +42,8 @@ impl Subject {
     }
 
     /// Sends the seam of each bond that the damage within `sites` has overloaded, or that fails in its turn.
-    pub(super) async fn study(self, sites: Vec<Region>, cracks: Sender<Region>) {
-        let meter = &mut Meter::default();
+    pub(super) async fn study(self, sites: Vec<Region>, cracks: Sender<Region>, mut meter: Meter) {
+        let meter = &mut meter;
         let seeds = self.beside_damage(&sites, meter).await;
         let footing = &mut Footing::new(&self.model.tree);
         for seeds in seeds.chunks(MOST_SEEDS) {

@@ -7,7 +7,7 @@ use ejecta_octree::{Id, Model, NodeKey};
 use glam::{DVec3, IVec3};
 
 use super::footing::Footing;
-use super::meter::{self, Meter};
+use super::meter;
 use super::record::Record;
 use super::study::{MOST_PIECES, Subject};
 use crate::bits::BRICK_LEVEL;
@@ -44,11 +44,14 @@ impl LoadSurvey {
         let mut record = Record::clone(&self.record);
         record.catch_up(&self.model);
         let subject = Subject::new(&self.model, &record, &self.settings);
-        let (footing, meter) = (&mut Footing::new(&self.model.tree), &mut Meter::default());
+        let footing = &mut Footing::new(&self.model.tree);
         let seeds = self.nearest_bricks(near.into(), footing);
-        let (mut frame, grain) = meter::finish(subject.frame(&seeds, &[], MOST_NODES, footing, meter));
-        meter::finish(frame.solve(meter));
-        let ratings = meter::finish(subject.ratings(&frame, grain, footing, meter));
+        let (frame, ratings) = meter::finish(async |meter| {
+            let (mut frame, grain) = subject.frame(&seeds, &[], MOST_NODES, footing, meter).await;
+            frame.solve(meter).await;
+            let ratings = subject.ratings(&frame, grain, footing, meter).await;
+            (frame, ratings)
+        });
 
         // A brick within a rigid node shows the worst of that node's bonds.
         let mut worst = vec![0.0f32; frame.node_count()];

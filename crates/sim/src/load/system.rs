@@ -20,23 +20,24 @@ pub(super) struct System {
 impl System {
     pub(super) async fn solve(self, meter: &mut Meter) -> Vec<Vector> {
         let System { mut diagonal, couplings, mut loads } = self;
-        let (order, rows) = elimination_order(diagonal.len(), &couplings, meter).await;
+        let (order, mut rows) = elimination_order(diagonal.len(), &couplings, meter).await;
         let mut turn = vec![0; order.len()];
         order.iter().enumerate().for_each(|(index, &node)| turn[node] = index);
 
-        // Each node's column holds a block for every row that is eliminated after it, in that order.
-        let mut columns: Vec<Vec<(usize, Block)>> = Vec::with_capacity(rows.len());
-        for mut rows in rows {
+        // Each node's column holds a block for each of its rows: those that are eliminated after it, in that order.
+        let mut columns = Vec::with_capacity(rows.len());
+        for rows in &mut rows {
             rows.sort_unstable_by_key(|&row| turn[row]);
-            meter.spend(1 + rows.len()).await;
-            columns.push(rows.into_iter().map(|row| (row, Block::default())).collect());
+            // Fresh memory for a block costs more than a product of two.
+            meter.spend(1 + 3 * rows.len()).await;
+            columns.push(vec![Block::default(); rows.len()]);
         }
         for ([a, b], block) in couplings {
             let (row, column, block) =
                 if turn[a] > turn[b] { (a, b, block) } else { (b, a, block.transposed()) };
-            let slot = columns[column].partition_point(|&(other, _)| turn[other] < turn[row]);
-            columns[column][slot].1.add(1.0, &block);
-            meter.spend(1).await;
+            let slot = rows[column].partition_point(|&other| turn[other] < turn[row]);
+            columns[column][slot].add(1.0, &block);
+            meter.spend(3).await;
         }
 
         let mut unknowns = vec![[0.0; 6]; order.len()];
@@ -44,30 +45,29 @@ impl System {
             let mut column = std::mem::take(&mut columns[node]);
             let (inverse, load) = (diagonal[node].negated_inverse(), loads[node]);
             inverse.subtract_rows(&mut unknowns[node], &load);
-            for index in 0..column.len() {
-                let (row, block) = column[index];
+            for (index, &row) in rows[node].iter().enumerate() {
                 let mut multiplier = Block::default();
-                multiplier.subtract_product(&inverse, &block.transposed());
-                diagonal[row].subtract_product(&block, &multiplier);
+                multiplier.subtract_product(&inverse, &column[index].transposed());
+                diagonal[row].subtract_product(&column[index], &multiplier);
                 multiplier.subtract_rows(&mut loads[row], &load);
-                let mut targets = columns[row].iter_mut();
-                for (later, block) in &column[index + 1..] {
+                let mut targets = rows[row].iter().zip(&mut columns[row]);
+                for (later, block) in rows[node].iter().zip(&column).skip(index + 1) {
                     let (_, target) =
-                        targets.find(|(other, _)| other == later).expect("the order made room for fill");
+                        targets.find(|(other, _)| *other == later).expect("the order made room for fill");
                     target.subtract_product(block, &multiplier);
                 }
-                column[index].1 = multiplier.transposed();
-                meter.spend(2 + column.len() - index).await;
+                column[index] = multiplier.transposed();
+                meter.spend(3 + column.len() - index).await;
             }
             columns[node] = column;
-            meter.spend(5).await;
+            meter.spend(8).await;
         }
         for &node in order.iter().rev() {
-            for (row, multiplier) in &columns[node] {
-                let known = unknowns[*row];
+            for (&row, multiplier) in rows[node].iter().zip(&columns[node]) {
+                let known = unknowns[row];
                 multiplier.subtract_rows(&mut unknowns[node], &known);
             }
-            meter.spend(1 + columns[node].len() / 2).await;
+            meter.spend(1 + columns[node].len()).await;
         }
         unknowns
     }
@@ -144,7 +144,7 @@ mod tests {
                 }
             }
             let system = System { diagonal: vec![dominant; count], couplings, loads };
-            let found = finish(system.solve(&mut Meter::default()));
+            let found = finish(async |meter| system.solve(meter).await);
             assert!(
                 found.as_flattened().iter().zip(expected.as_flattened()).all(|(a, b)| (a - b).abs() < 1e-9)
             );

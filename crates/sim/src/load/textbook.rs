@@ -4,7 +4,7 @@ use ejecta_octree::{Entry, Material, Model, Region};
 
 use super::footing::Footing;
 use super::frame::Frame;
-use super::meter::{Meter, finish};
+use super::meter::finish;
 use super::record::Record;
 use super::study::Subject;
 use crate::Settings;
@@ -26,11 +26,12 @@ fn solve(boxes: &[([i32; 3], [i32; 3], Material)], offset: [i32; 3], most_nodes:
     let mut record = Record::default();
     record.catch_up(&model);
     let subject = Subject::new(&model, &record, &Settings::default());
-    let meter = &mut Meter::default();
-    let (mut frame, _) =
-        finish(subject.frame(&seeds, &[], most_nodes, &mut Footing::new(&model.tree), meter));
-    finish(frame.solve(meter));
-    frame
+    finish(async |meter| {
+        let (mut frame, _) =
+            subject.frame(&seeds, &[], most_nodes, &mut Footing::new(&model.tree), meter).await;
+        frame.solve(meter).await;
+        frame
+    })
 }
 
 /// Checks the greatest stress in each plane across `axis` for which `expected` has a value.

@@ -28,8 +28,18 @@ pub(crate) struct Contact {
     pub impulse: f32,
     /// Whether `other` lies on `body` anywhere.
     pub bears_other: bool,
+    /// Whether `body` lies on `other` anywhere.
+    pub lies_on_other: bool,
     /// The energy taken at `point`.
     peak: f32,
+}
+
+impl Contact {
+    /// One in which nothing has passed yet.
+    pub(crate) fn new(body: BodyId, other: Option<BodyId>, point: DVec3) -> Self {
+        let (speed, energy, impulse, bears_other, lies_on_other) = Default::default();
+        Self { body, other, point, speed, energy, impulse, bears_other, lies_on_other, peak: -1.0 }
+    }
 }
 
 /// Adds the contacts of an awake body. Those between two awake bodies belong to the lower ID.
@@ -55,17 +65,7 @@ pub(super) fn gather(
             let (other, motion) = (other.map(Body::id), other.map_or(&Motion::STILL, |other| &other.motion));
             let known = contacts[first..].iter().position(|contact| contact.other == other);
             if known.is_none() {
-                let point = body.motion.centre;
-                contacts.push(Contact {
-                    body: body.id,
-                    other,
-                    point,
-                    speed: 0.0,
-                    energy: 0.0,
-                    impulse: 0.0,
-                    bears_other: false,
-                    peak: -1.0,
-                });
+                contacts.push(Contact::new(body.id, other, body.motion.centre));
             }
             let index = known.map_or(contacts.len() - 1, |known| first + known);
             let contact = &mut contacts[index];
@@ -76,6 +76,7 @@ pub(super) fn gather(
                 contact.energy += energy;
                 contact.impulse += impulse;
                 contact.bears_other |= normal.y > MIN_BEARING_SLOPE;
+                contact.lies_on_other |= normal.y < -MIN_BEARING_SLOPE && impulse > 0.0;
                 if energy > contact.peak {
                     (contact.peak, contact.point) = (energy, point);
                     contact.speed = if impulse > 0.0 { speed } else { 0.0 };

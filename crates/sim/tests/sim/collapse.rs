@@ -100,15 +100,28 @@ fn a_metal_bridge_cut_at_one_end_stands_and_so_does_a_stone_stub() {
 
 #[test]
 fn a_metal_span_cut_at_one_end_needs_a_pier_that_can_bear_it() {
-    for (pier, stands) in [(Material::Bedrock, true), (Material::Stone, false)] {
-        let mut world = world_of(Model::default());
-        for x in [-8, 120] {
-            world.build([x, 0, 0], [x + 7, 33, 7], pier);
+    let piers = [(Material::Bedrock, 8, true), (Material::Stone, 12, true), (Material::Stone, 8, false)];
+    for (pier, side, stands) in piers {
+        for offset in OFFSETS {
+            let (mut world, z) = (world_of(Model::default()), offset + 4 - side / 2);
+            for x in [offset - side, offset + 120] {
+                world.build([x, 0, z], [x + side - 1, 33, z + side - 1], pier);
+            }
+            world.build([offset, 30, offset], [offset + 119, 33, offset + 7], Material::Metal);
+            world.clear([offset + 118, 30, offset], [offset + 119, 33, offset + 7]);
+            assert_eq!(share_that_falls(&mut world) == 0.0, stands, "{side} of {pier:?} at {offset}");
         }
-        world.build([0, 30, 0], [119, 33, 7], Material::Metal);
-        world.clear([118, 30, 0], [119, 33, 7]);
-        assert_eq!(share_that_falls(&mut world) == 0.0, stands, "{pier:?}");
     }
+}
+
+#[test]
+fn a_block_falls_from_one_pillar_while_shots_keep_coming_elsewhere() {
+    let mut world = block_with_cut_pillars(0, 3);
+    for _ in 0..120 {
+        world.shoot(Tool::Drill, [0.0, 500.0, 0.0], [0.0, 1.0, 0.0], 4);
+        world.run(Command::Step(2));
+    }
+    assert!(standing(&world) < 1000);
 }
 
 #[test]
@@ -315,24 +328,6 @@ fn assert_small_holes_stay_small(mut world: World, holes: usize) {
     }
 }
 
-/// Takes out the heights from 1 to 29, but for a tenth of the plan at one corner.
-fn assert_falls_without_its_ground_floor(world: &mut World) {
-    let Region { min, max } = world.model().tree.bounding_box().unwrap();
-    let above = |world: &World| {
-        let mut tree = world.model().tree.clone();
-        tree.fill(&Region::new(min, [max[0], 30, max[2]]), ejecta_octree::Id::EMPTY);
-        tree.voxel_count()
-    };
-    let (before, total) = (above(world), world.all_voxels());
-    let [x, z] = [0, 2].map(|axis| min[axis] + (max[axis] - min[axis]) * 316 / 1000);
-    world.clear([x, 1, min[2]], [max[0], 29, max[2]]);
-    world.clear([min[0], 1, z], [max[0], 29, max[2]]);
-    assert!(above(world) > before / 2, "it should hang from the corner at first");
-    world.run(Command::Step(600));
-    assert!(above(world) < before / 5, "{} of {before} still stand", above(world));
-    assert_eq!(world.all_voxels(), total);
-}
-
 #[test]
 fn every_built_in_scene_stands_unchanged() {
     for name in ejecta_scenes::SceneName::examples() {
@@ -343,13 +338,6 @@ fn every_built_in_scene_stands_unchanged() {
 #[test]
 fn a_small_hole_brings_down_little_of_the_castle() {
     assert_small_holes_stay_small(world_of(ejecta_scenes::castle().model), 25);
-}
-
-#[test]
-fn the_castle_falls_without_its_ground_floor() {
-    let mut world = world_of(ejecta_scenes::castle().model);
-    assert_falls_without_its_ground_floor(&mut world);
-    assert!(world.is_settled());
 }
 
 #[test]
@@ -394,12 +382,4 @@ fn a_small_hole_brings_down_little_of_a_real_building() {
     for (name, holes) in [("mansion.vox", 40), ("house.vox", 100), ("monu10.vox", 100)] {
         assert_small_holes_stay_small(open(name, Settings::default()), holes);
     }
-}
-
-#[test]
-#[ignore = "needs the sample files in EJECTA_VOX_DIR"]
-fn the_mansion_falls_without_its_ground_floor() {
-    let mut world = open("mansion.vox", Settings::default());
-    assert_falls_without_its_ground_floor(&mut world);
-    world.settle(20);
 }

@@ -6,6 +6,7 @@ mod edits;
 mod history;
 mod real_files;
 mod reference;
+mod ruins;
 mod states;
 mod support;
 mod walking;

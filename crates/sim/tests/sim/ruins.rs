@@ -1,0 +1,75 @@
+//! Whole buildings, from the loss of their ground floor until they lie still.
+
+use ejecta_octree::{Id, Region};
+use ejecta_sim::{Command, Rest, Settings, World};
+
+use crate::real_files::open;
+use crate::yard::Act;
+
+const CORNERS: [[bool; 2]; 4] = [[false, false], [false, true], [true, false], [true, true]];
+const CEILING: i32 = 30;
+
+fn upstairs(world: &World) -> u64 {
+    let mut tree = world.model().tree.clone();
+    tree.fill(&Region::new([-1000, 0, -1000], [1000, CEILING, 1000]), Id::EMPTY);
+    tree.voxel_count()
+}
+
+/// Takes out the ground floor, but for a tenth of the plan at one corner.
+fn undermine(world: &mut World, corner: [bool; 2]) {
+    let Region { min, max } = world.model().tree.bounding_box().unwrap();
+    for (axis, is_far) in [0, 2].into_iter().zip(corner) {
+        let kept = (max[axis] - min[axis]) * 316 / 1000;
+        let (mut from, mut to) = ([min[0], 1, min[2]], [max[0], CEILING - 1, max[2]]);
+        if is_far {
+            to[axis] -= kept + 1
+        } else {
+            from[axis] += kept
+        }
+        world.clear(from, to);
+    }
+}
+
+/// How many bodies would all but fall freely if they were woken.
+fn hanging(world: &World) -> usize {
+    let mut state = world.state();
+    state.bodies.iter_mut().for_each(|body| body.rest = Rest::awake(body.pose));
+    let mut woken = World::from_state(state).unwrap();
+    woken.run(Command::Step(18));
+    let drop =
+        |body: &ejecta_sim::Body| Some(body.centre_of_mass()[1] - woken.body(body.id())?.centre_of_mass()[1]);
+    world.bodies().filter(|body| drop(body).is_some_and(|drop| drop > 4.0)).count()
+}
+
+fn assert_falls_and_is_still_within_ten_seconds(build: impl Fn() -> World) {
+    let (mut stood_at_first, mut hung, mut bodies) = (0, 0, 0);
+    for corner in CORNERS {
+        let mut world = build();
+        let (before, total) = (upstairs(&world), world.all_voxels());
+        undermine(&mut world, corner);
+        stood_at_first += usize::from(upstairs(&world) > before / 2);
+        for _ in 0..600 {
+            world.run(Command::Step(1));
+            let rise = world.bodies().map(|body| body.velocity()[1]).fold(0.0, f32::max);
+            assert!(rise < 200.0, "{corner:?}: a piece is fired upward at {rise} voxels a second");
+        }
+        assert!(world.is_settled(), "{corner:?}: {:?}", world.counters());
+        assert!(upstairs(&world) < before / 5, "{corner:?}: {} of {before} still stand", upstairs(&world));
+        assert_eq!(world.all_voxels(), total);
+        (hung, bodies) = (hung + hanging(&world), bodies + world.bodies().len());
+    }
+    assert!(stood_at_first >= 3, "it should be the load that brings it down");
+    assert!(bodies > 400 && hung * 100 < bodies, "{hung} of {bodies} pieces sleep in the air");
+}
+
+#[test]
+fn the_castle_falls_without_its_ground_floor() {
+    let model = ejecta_scenes::castle().model;
+    assert_falls_and_is_still_within_ten_seconds(|| World::new(model.clone(), Settings::default()).unwrap());
+}
+
+#[test]
+#[ignore = "needs the sample files in EJECTA_VOX_DIR"]
+fn the_mansion_falls_without_its_ground_floor() {
+    assert_falls_and_is_still_within_ten_seconds(|| open("mansion.vox", Settings::default()));
+}
