@@ -91,6 +91,7 @@ impl Hull {
         let settled = self.flight.is_none() && !self.gathered.contains_key(&volume);
         if let Some(shown) = self.volumes.get_mut(&volume) {
             shown.mark_coarse_stale(changes);
+            shown.prefetch(changes);
             if settled && changes.is_empty() && shown.palette == model.palette {
                 return;
             }

@@ -18,7 +18,7 @@ mod found;
 mod merge;
 mod rows;
 
-use ejecta_octree::layout::slab_bricks;
+use ejecta_octree::layout::{prefetch, slab_bricks};
 use ejecta_octree::{ChangedMesh, Direction, IdSet, Neighbourhood};
 
 use crate::Mesh;
@@ -144,8 +144,8 @@ impl Mesher {
         old: &Mesh,
         slabs: Slabs,
     ) -> Option<Mesh> {
-        // Reading one quad of each cache line now makes their delays overlap, instead of holding up each copy later.
-        old.quads.iter().step_by(8).for_each(|&quad| _ = std::hint::black_box(quad));
+        // The old quads arrive while the new ones are found.
+        old.quads.first().inspect(|first| prefetch(*first, size_of_val(&*old.quads)));
         self.find(around, recipe, slabs);
         (!self.found.is_as_in(old, slabs)).then(|| self.found.assemble(old, slabs))
     }

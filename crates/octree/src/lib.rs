@@ -82,9 +82,10 @@ pub use tree::Octree;
 pub use validate::InvalidTree;
 pub use walk::Block;
 
-/// Bit layouts that `ejecta-hull` shares with this crate.
+/// Bit layouts and cache hints that `ejecta-hull` shares with this crate.
 #[doc(hidden)]
 pub mod layout {
     pub use crate::mask::LOW_X;
+    pub use crate::prefetch::prefetch;
     pub use crate::subtree::{brick_offset, slab_bricks};
 }

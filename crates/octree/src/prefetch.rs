@@ -5,7 +5,7 @@
 
 /// Starts loading the `bytes` at `start` into the cache. Where the processor has no known way, it does nothing.
 #[inline(always)]
-pub(crate) fn prefetch<T>(start: &T, bytes: usize) {
+pub fn prefetch<T>(start: &T, bytes: usize) {
     #[cfg(target_arch = "x86_64")]
     for line in 0..=bytes.div_ceil(64) {
         use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};

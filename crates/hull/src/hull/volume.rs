@@ -2,11 +2,15 @@
 
 use std::sync::Arc;
 
+use ejecta_octree::layout::prefetch;
 use ejecta_octree::{Changes, Palette};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Totals, Update};
 use crate::{MAX_LEVEL, Mesh, MeshKey};
+
+/// More meshes than this would be out of the cache again before their turn.
+const PREFETCHED: usize = 32;
 
 pub(super) struct Volume {
     /// Tells its background results from those of a volume that had the same ID before.
@@ -53,6 +57,15 @@ impl Volume {
         self.totals.quads = self.totals.quads + new.quads - gone.quads;
         self.totals.meshes = self.totals.meshes + new.meshes - gone.meshes;
         if is_empty { old.map(|_| Update::RemoveMesh(key)) } else { Some(Update::Mesh(key, mesh)) }
+    }
+
+    /// Starts loading the meshes that an edit will replace, but not their quads.
+    pub(super) fn prefetch(&self, changes: &Changes) {
+        for mesh in
+            changes.meshes().iter().take(PREFETCHED).filter_map(|changed| self.meshes.get(&changed.cell))
+        {
+            prefetch::<Mesh>(mesh, size_of::<Mesh>());
+        }
     }
 
     pub(super) fn mark_coarse_stale(&mut self, changes: &Changes) {
