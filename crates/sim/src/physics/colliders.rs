@@ -2,11 +2,13 @@
 //! only those that it touches.
 
 use std::collections::BTreeMap;
+use std::sync::LazyLock;
 
 use ejecta_octree::{Id, NodeKey, Octree, Region};
-use glam::{IVec3, Vec3};
+use glam::IVec3;
 use rapier3d::math::Pose;
 use rapier3d::prelude::{ColliderBuilder, ColliderHandle, PhysicsWorld, RigidBodyHandle, SharedShape};
+use rustc_hash::FxHashMap;
 
 use super::cuboids::{MAX_EDGE, cuboids};
 use crate::BodyId;
@@ -14,6 +16,20 @@ use crate::cut::Cut;
 use crate::pose::Aabb;
 
 const FRICTION: f32 = 0.7;
+
+/// Rough ground is mostly cuboids with edges up to this long, and allocating each is a large part of its cost.
+const SHARED_EDGE: i32 = 8;
+
+fn cuboid(size: [i32; 3]) -> SharedShape {
+    fn new(size: [i32; 3]) -> SharedShape {
+        let [x, y, z] = size.map(|edge| edge as f32 / 2.0);
+        SharedShape::cuboid(x, y, z)
+    }
+    static SHARED: LazyLock<FxHashMap<[i32; 3], SharedShape>> = LazyLock::new(|| {
+        Region::between([1; 3], [SHARED_EDGE; 3]).points().map(|size| (size, new(size))).collect()
+    });
+    SHARED.get(&size).cloned().unwrap_or_else(|| new(size))
+}
 
 /// The body that colliders belong to.
 #[derive(Clone, Copy)]
@@ -78,10 +94,9 @@ impl Colliders {
         let owner = self.owner;
         self.nodes.entry(key).or_insert_with(|| {
             let origin = Aabb::from(boxes[0]).centre();
-            let part = |&region| {
-                let aabb = Aabb::from(region);
-                let Vec3 { x, y, z } = aabb.half_size().as_vec3();
-                (Pose::from_translation((aabb.centre() - origin).as_vec3()), SharedShape::cuboid(x, y, z))
+            let part = |&region: &Region| {
+                let centre = Aabb::from(region).centre() - origin;
+                (Pose::from_translation(centre.as_vec3()), cuboid(region.size()))
             };
             let shape = match boxes {
                 [only] => part(only).1,
