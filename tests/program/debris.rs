@@ -81,7 +81,11 @@ fn a_block_on_one_pillar_falls_unless_collapse_is_off() {
 
 #[test]
 fn the_harbour_script_brings_down_both_towers_in_pieces() {
-    let report = &Sandbox::new().run("harbour", &demo_script("harbour.txt"))[0];
+    // A drill across the place where the chimney was must miss, as it might also stand there as loose pieces.
+    let script = demo_script("harbour.txt") + "shoot drill 500 230 120 1 0 0 9\nreport\n";
+    let reports = Sandbox::new().run("harbour", &script);
+    let report = &reports[0];
+    assert_eq!(reports[1]["hash"], report["hash"]);
     // Each is over 290 high. The crane and the lighthouse, which stay, are not.
     assert!(report["size"][1].as_u64().unwrap() < 290 && number(report, "bodies") > 80, "{report}");
 }

@@ -149,7 +149,7 @@ impl World {
     }
 
     fn break_on_one(&mut self, impact: &Impact, budget: &mut Budget) {
-        let Contact { point, energy, other, .. } = impact.contact;
+        let Contact { point, energy, other, speed, .. } = impact.contact;
         let (seed, mut spent) = (self.random().next_u32(), 0.0);
         let settings = self.settings.clone();
         let crush = |model: &Model, point, spread: f32| {
@@ -170,18 +170,22 @@ impl World {
             let radius =
                 cut.bounds().map_or(0, |bounds| bounds.size().into_iter().max().unwrap_or(0) as u32 / 2);
             let chunks = self.shatter_world(&cut, radius, Cause::Impact(impact.generation));
-            self.throw_chunks(chunks, impact.sides[0].velocity * 0.4, impact.contact.speed * 0.25);
+            self.throw_chunks(chunks, impact.sides[0].velocity * 0.4, speed * 0.25);
         }
 
         let mut broken = Vec::new();
         for side in &impact.sides {
             let Some(body) = self.bodies.get(side.body) else { continue };
             let (stopped, cause) = (body.motion, Cause::Impact(body.generation));
+            let may_crack = body.may_crack_at(speed * settings.voxel_size);
             let cut = crush(body.model(), stopped.pose.to_model(point), 1.0);
             spent += cost(&cut, body.model(), &settings);
             let mut pieces = self.cut_body(side.body, &cut, cause);
             pieces.push(side.body);
-            spent += self.crack(&mut pieces, point, energy * CRACK_SHARE / impact.sides.len() as f32, budget);
+            if may_crack {
+                let share = energy * CRACK_SHARE / impact.sides.len() as f32;
+                spent += self.crack(&mut pieces, point, share, budget);
+            }
             broken.push((side, stopped, pieces));
         }
 

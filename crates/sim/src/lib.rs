@@ -63,6 +63,7 @@ mod state;
 mod support;
 mod sweep;
 mod tick;
+mod tower;
 mod walker;
 mod weapons;
 mod world;

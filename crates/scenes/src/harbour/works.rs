@@ -84,9 +84,9 @@ fn mill(c: &mut Canvas) {
     courses(c, [-2..width + 2, 0..height + 40, -2..depth + 2], RED_BRICK, [5, 2]);
 }
 
-/// Thirty metres of thin brickwork, with nothing else to lean on.
+/// Thirty metres of thin brickwork, with nothing else to lean on. It is slim enough for two rockets to fell.
 fn chimney(c: &mut Canvas) {
-    let (height, foot, top) = (300, 16.0, 9.5);
+    let (height, foot, top) = (300, 11.0, 7.0);
     let radius = |y: i32| foot + (top - foot) * y as f32 / height as f32;
     c.cone(0..height, foot, top, RED_BRICK);
     c.cylinder(0..8, foot + 2.0, GRANITE);
@@ -99,11 +99,11 @@ fn chimney(c: &mut Canvas) {
     c.cone(height - 16..height - 8, top, top + 3.5, RED_BRICK);
     c.cylinder(height - 8..height - 5, top + 3.5, DRESSED_STONE);
     c.cylinder(height - 5..height, top + 0.5, SOOT);
-    c.cone(0..height, foot - 3.0, top - 2.0, SOOT);
-    c.cone(0..height, foot - 4.0, top - 3.0, AIR);
-    c.cylinder(0..3, 9.0, FLAME);
-    c.at([0; 3], 2, |c| archway(c, -4..4, 0..14, -19..-11, 1));
-    ring_courses(c, 0..height, 17, RED_BRICK, [16, 2]);
+    c.cone(0..height, foot - 2.0, top - 2.0, SOOT);
+    c.cone(0..height, foot - 3.0, top - 3.0, AIR);
+    c.cylinder(0..3, 6.0, FLAME);
+    c.at([0; 3], 2, |c| archway(c, -4..4, 0..14, -14..-7, 1));
+    ring_courses(c, 0..height, 12, RED_BRICK, [16, 2]);
 }
 
 /// Two storeys of boards on a concrete deck, which stands on eight pillars.

@@ -40,7 +40,7 @@ use crate::bits::BRICK;
 use crate::cut::Cut;
 use crate::damage::Cause;
 use crate::pose::Aabb;
-use crate::{Event, World};
+use crate::{BodyId, Event, World};
 
 /// The ticks from the dust to the crack.
 const WARNING_TICKS: u64 = 12;
@@ -141,7 +141,11 @@ impl World {
         }
         let rubble = self.counters().body_voxels;
         for bricks in cuts.into_values() {
-            self.cut_world(&Cut::from_bricks(&self.model.tree, bricks), Cause::Edit);
+            let (cut, first) = (Cut::from_bricks(&self.model.tree, bricks), BodyId(self.ledger.next_body));
+            self.cut_world(&cut, Cause::Edit);
+            if let Some(bounds) = cut.bounds() {
+                self.tip_towers(first, bounds);
+            }
         }
         // A lintel that drops in a ruin is not a new collapse.
         if self.counters().body_voxels > rubble + rubble / 10 {

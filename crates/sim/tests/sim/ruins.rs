@@ -1,7 +1,7 @@
-//! Whole buildings, from the loss of their ground floor until they lie still.
+//! Whole buildings, from the damage that dooms them until they lie still.
 
 use ejecta_octree::{Id, Region};
-use ejecta_sim::{Command, Rest, Settings, World};
+use ejecta_sim::{Command, Rest, Settings, Tool, World};
 
 use crate::real_files::open;
 use crate::yard::Act;
@@ -72,4 +72,21 @@ fn the_castle_falls_without_its_ground_floor() {
 #[ignore = "needs the sample files in EJECTA_VOX_DIR"]
 fn the_mansion_falls_without_its_ground_floor() {
     assert_falls_and_is_still_within_ten_seconds(|| open("mansion.vox", Settings::default()));
+}
+
+#[test]
+fn a_rocket_on_each_side_topples_the_harbours_chimney_and_one_does_not() {
+    let model = ejecta_scenes::harbour().model;
+    for (height, sides) in
+        [(80.0, &[-5.0, 5.0][..]), (100.0, &[6.0, -4.0]), (125.0, &[-6.0, 6.0]), (100.0, &[0.0])]
+    {
+        let mut world = World::new(model.clone(), Settings::default()).unwrap();
+        for side in sides {
+            world.shoot(Tool::Rocket, [556.0 + side, height, 150.0], [0.0, 0.0, -1.0], 16);
+            world.run(Command::Step(30));
+        }
+        world.settle(12);
+        let is_up = world.cast_ray([556.0, 230.0, 150.0], [0.0, 0.0, -1.0], 60.0).is_some();
+        assert_eq!(is_up, sides.len() == 1, "at {height}");
+    }
 }
