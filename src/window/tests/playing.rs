@@ -280,7 +280,7 @@ fn the_meshing_key_goes_through_culled_and_naive_back_to_greedy() {
 #[test]
 fn a_newcomer_who_follows_the_hints_without_aiming_fells_the_harbours_chimney() {
     let mut rig = Rig::new("harbour");
-    let stands = |rig: &Rig| rig.world().model().tree.get([564, 300, 120]).is_solid();
+    let stands = |rig: &Rig| rig.world().model().tree.get([562, 300, 120]).is_solid();
     assert!(stands(&rig));
     // Long enough to drill right through it, and then for three rockets.
     rig.fire(Tool::Drill, 25);
