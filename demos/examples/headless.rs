@@ -59,16 +59,7 @@ fn main() -> Result<(), Box<dyn Error>> {
 
 /// Brings the stage up to date. Each body is a volume, named after its ID.
 fn show(world: &mut World, hull: &mut Hull, stage: &mut Stage) -> Result<(), Box<dyn Error>> {
-    let changes = world.take_changes();
-    let model_of = |id| world.body(id).map(|body| body.model()).ok_or("a listed body is missing");
-    hull.submit(VolumeId::WORLD, world.model(), &changes.world);
-    for &id in &changes.added {
-        hull.add_volume(VolumeId(id.0), model_of(id)?);
-    }
-    for (id, carved) in &changes.changed {
-        hull.submit(VolumeId(id.0), model_of(*id)?, carved);
-    }
-    changes.removed.iter().for_each(|id| hull.remove_volume(VolumeId(id.0)));
+    hull.submit_all(world.take_changes().volumes(world));
 
     // A game calls `poll` instead, which waits only as long as the frame can spare.
     for update in hull.finish()?.into_iter().flat_map(|batch| batch.updates) {
@@ -78,11 +69,14 @@ fn show(world: &mut World, hull: &mut Hull, stage: &mut Stage) -> Result<(), Box
                 stage.meshes.insert(key, vertices(&mesh, key, &stage.palettes[&key.volume]));
             }
             Update::RemoveMesh(key) => drop(stage.meshes.remove(&key)),
-            Update::RemoveVolume(volume) | Update::Cleared(volume) => {
+            Update::Cleared(volume) => stage.meshes.retain(|key, _| key.volume != volume),
+            Update::RemoveVolume(volume) => {
                 stage.meshes.retain(|key, _| key.volume != volume);
+                stage.palettes.remove(&volume);
             }
+            _ => {}
         }
     }
-    stage.transforms = world.bodies().map(|body| (VolumeId(body.id().0), body.pose().matrix())).collect();
+    stage.transforms = world.bodies().map(|body| (body.id().into(), body.pose().matrix())).collect();
     Ok(())
 }

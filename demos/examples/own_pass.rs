@@ -34,17 +34,10 @@ pub(crate) fn main() -> Result<(), Box<dyn Error>> {
 
     for _ in 0..10 {
         world.apply(&Command::Step(15))?;
-        let changes = world.take_changes();
-        hull.submit(VolumeId::WORLD, world.model(), &changes.world);
-        changes.removed.iter().for_each(|id| hull.remove_volume(VolumeId(id.0)));
+        hull.submit_all(world.take_changes().volumes(&world));
         for body in world.bodies() {
-            let (volume, pose) = (VolumeId(body.id().0), body.pose());
-            if changes.added.contains(&body.id()) {
-                hull.add_volume(volume, body.model());
-            } else if let Some((_, edits)) = changes.changed.iter().find(|(id, _)| *id == body.id()) {
-                hull.submit(volume, body.model(), edits);
-            }
-            renderer.set_transform(volume, Transform::rigid(pose.rotation, pose.translation()));
+            let pose = body.pose();
+            renderer.set_transform(body.id().into(), Transform::rigid(pose.rotation, pose.translation()));
         }
         // A game calls `poll` instead, and never waits.
         hull.finish()?.iter().try_for_each(|batch| renderer.apply(batch))?;

@@ -10,7 +10,6 @@ use ejecta_scenes::CaveCode;
 use ejecta_sim::TICKS_PER_SECOND;
 use glam::DVec3;
 
-use super::meshes::volume_of;
 use super::{Engine, effects};
 use crate::picture::Picture;
 
@@ -166,7 +165,7 @@ impl Engine {
             let pose = body.previous_pose().interpolate(&body.pose(), tick_fraction);
             graphics
                 .renderer
-                .set_transform(volume_of(body.id()), Transform::rigid(pose.rotation, pose.translation()));
+                .set_transform(body.id().into(), Transform::rigid(pose.rotation, pose.translation()));
         }
         self.blueprints.place(&mut graphics.renderer);
     }

@@ -63,8 +63,6 @@ impl Graphics {
     }
 
     pub(super) fn remove(&mut self, volumes: impl Iterator<Item = VolumeId>) -> Result<()> {
-        Ok(self
-            .renderer
-            .apply(&Batch { is_edit: false, updates: volumes.map(Update::RemoveVolume).collect() })?)
+        Ok(self.renderer.apply(&Batch::new(volumes.map(Update::RemoveVolume).collect()))?)
     }
 }

@@ -6,7 +6,7 @@ use std::time::Duration;
 use anyhow::{Result, bail};
 use ejecta_hull::{Batch, Hull, Mode, Update, VolumeId};
 use ejecta_octree::Model;
-use ejecta_sim::{BodyId, World};
+use ejecta_sim::World;
 
 use super::{Graphics, Options};
 use crate::table::count;
@@ -26,11 +26,6 @@ pub(super) fn check_meshable(model: &Model, mode: Mode) -> Result<()> {
         );
     }
     Ok(())
-}
-
-/// Bodies count from 1, so they leave the world's volume alone.
-pub(super) fn volume_of(body: BodyId) -> VolumeId {
-    VolumeId(body.0)
 }
 
 /// How far the edits have come, each figure counting them from the first.
@@ -88,25 +83,12 @@ impl Meshes {
         world.take_changes();
         self.hull.stream_volume(VolumeId::WORLD, world.model(), near);
         for body in world.bodies() {
-            self.hull.stream_volume(volume_of(body.id()), body.model(), near);
+            self.hull.stream_volume(body.id().into(), body.model(), near);
         }
     }
 
     pub(super) fn submit(&mut self, world: &mut World) {
-        let changes = world.take_changes();
-        if !changes.world.is_empty() || changes.palette_changed {
-            self.hull.submit(VolumeId::WORLD, world.model(), &changes.world);
-        }
-        for &id in &changes.removed {
-            self.hull.remove_volume(volume_of(id));
-        }
-        let model = |id| world.body(id).expect("changes name only bodies that exist").model();
-        for &id in &changes.added {
-            self.hull.add_volume(volume_of(id), model(id));
-        }
-        for (id, changes) in &changes.changed {
-            self.hull.submit(volume_of(*id), model(*id), changes);
-        }
+        self.hull.submit_all(world.take_changes().volumes(world));
     }
 
     pub(super) fn poll(&mut self, graphics: Option<&mut Graphics>) -> Result<()> {

@@ -112,8 +112,8 @@ impl Engine {
     }
 
     /// The world's hash, as it is printed.
-    pub(crate) fn hash(&self) -> String {
-        format!("{:016x}", self.world.hash())
+    pub(crate) fn content_hash(&self) -> String {
+        format!("{:016x}", self.world.content_hash())
     }
 
     /// Waits for the meshes, and then counts everything.
@@ -125,7 +125,7 @@ impl Engine {
         let voxels_of = |material| {
             entries.iter().filter(|(entry, _)| entry.material == material).map(|(_, voxels)| voxels).sum()
         };
-        let materials = Material::ALL.into_iter().map(|material| (material.name(), voxels_of(material)));
+        let materials = Material::ALL.iter().map(|&material| (material.name(), voxels_of(material)));
         Ok(Report {
             voxels: stats.voxels,
             min: bounds.map_or([0; 3], |bounds| bounds.min),
@@ -142,7 +142,7 @@ impl Engine {
             awake_bodies: stats.awake_bodies,
             body_voxels: counters.body_voxels,
             removed_voxels: counters.removed_voxels,
-            hash: self.hash(),
+            hash: self.content_hash(),
             uploaded_bytes: stats.uploaded_bytes,
             gpu_bytes: stats.gpu_bytes,
             blueprints: self.blueprints.resident(),

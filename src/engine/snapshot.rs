@@ -10,7 +10,6 @@ use ejecta_hull::{Mesh, Mode, VolumeId};
 use ejecta_octree::Model;
 use ejecta_sim::{State, World};
 
-use super::meshes::volume_of;
 use super::{Engine, SceneInfo, Source, cores};
 use crate::BadUsage;
 
@@ -83,7 +82,7 @@ fn write_glb(
     let bodies = state
         .bodies
         .iter()
-        .map(|body| (format!("body {}", body.id.0), volume_of(body.id), &body.model, body.pose.into()));
+        .map(|body| (format!("body {}", body.id.0), body.id.into(), &body.model, body.pose.into()));
     let volumes: Vec<_> = std::iter::once(world).chain(bodies).collect();
     let meshes: Vec<_> = volumes.iter().map(|&(_, volume, model, _)| meshes_of(volume, model)).collect();
     let parts = volumes.into_iter().zip(&meshes).map(|((name, _, model, placement), meshes)| {
@@ -98,12 +97,7 @@ impl Engine {
     pub(crate) fn snapshot(&self) -> Snapshot {
         let mut snapshot = Snapshot::new(&self.world, &self.scene);
         snapshot.meshing.mode = self.options.mode;
-        let at_camera = self.camera.map(|camera| Player {
-            eye: camera.eye,
-            target: camera.target,
-            velocity: [0.0; 3],
-            walking: false,
-        });
+        let at_camera = self.camera.map(|camera| Player::new(camera.eye, camera.target));
         snapshot.player = at_camera.or(snapshot.player);
         snapshot
     }

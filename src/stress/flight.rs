@@ -113,7 +113,7 @@ impl<'a> Flight<'a> {
         Ok(Results {
             shots: self.workload.shots,
             hits: self.hits,
-            hash: self.engine.hash(),
+            hash: self.engine.content_hash(),
             edit_to_visible_frames: Percentiles::of(self.latencies_frames),
             edit_to_mesh_ms: Percentiles::of(self.latencies_ms),
             phases: Phases { intact, firing, after },

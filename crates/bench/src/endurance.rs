@@ -24,15 +24,7 @@ pub(crate) fn run(_: &Bench) -> Result<Vec<Row>> {
         let (seconds, result) = timed(|| -> Result<()> {
             world.apply(command)?;
             world.take_events();
-            let changes = world.take_changes();
-            hull.submit(VolumeId::WORLD, world.model(), &changes.world);
-            for body in changes.added.iter().filter_map(|&id| world.body(id)) {
-                hull.add_volume(VolumeId(body.id().0), body.model());
-            }
-            for (id, carved) in &changes.changed {
-                world.body(*id).inspect(|body| hull.submit(VolumeId(id.0), body.model(), carved));
-            }
-            changes.removed.iter().for_each(|id| hull.remove_volume(VolumeId(id.0)));
+            hull.submit_all(world.take_changes().volumes(&world));
             hull.finish()?;
             Ok(())
         });

@@ -28,12 +28,7 @@ pub(crate) fn colour_text([r, g, b]: [u8; 3]) -> String {
     format!("{r:02x}{g:02x}{b:02x}")
 }
 
-/// A material's name, in any letter case.
-pub(crate) fn parse_material(text: &str) -> Option<Material> {
-    Material::ALL.into_iter().find(|material| material.name().eq_ignore_ascii_case(text))
-}
-
 /// Every material's name, for a message.
 pub(crate) fn material_names() -> String {
-    Material::ALL.map(Material::name).join(", ")
+    Material::ALL.iter().map(|material| material.name()).collect::<Vec<_>>().join(", ")
 }

@@ -11,7 +11,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 use std::{fmt, mem};
 
-use ejecta_octree::{Changes, Model};
+use ejecta_octree::{Changes, Model, VolumeChange};
 use rustc_hash::FxHashMap;
 
 pub use batch::{Batch, Totals, Update};
@@ -21,7 +21,7 @@ use volume::{Coarse, Volume};
 use crate::coarse::Source;
 use crate::mesher::{Mesher, Recipe};
 use crate::pool::{Built, Job, Pool, Queue, Work};
-use crate::{HullError, MAX_LEVEL, Mesh, MeshKey, Mode, VolumeId};
+use crate::{HullError, MAX_COARSE_LEVEL, Mesh, MeshKey, Mode, VolumeId};
 
 /// How many background meshes one poll hands over, so that loading never makes one frame long.
 const BACKGROUND_PER_POLL: usize = 1024;
@@ -101,10 +101,21 @@ impl Hull {
         gathered.add(model, changes);
     }
 
+    /// Adds, edits and removes volumes, as `WorldChanges::volumes` of `ejecta-sim` lists them.
+    pub fn submit_all<'a>(&mut self, changes: impl IntoIterator<Item = (VolumeId, VolumeChange<'a>)>) {
+        for (volume, change) in changes {
+            match change {
+                VolumeChange::Added(model) => self.add_volume(volume, model),
+                VolumeChange::Edited(model, changes) => self.submit(volume, model, changes),
+                VolumeChange::Removed => self.remove_volume(volume),
+            }
+        }
+    }
+
     /// Has those of `keys` built in the background that are coarse, and are missing or out of date. Ask every frame
     /// for the ones in view. `model` is their volume, with all its edits submitted.
     pub fn request_coarse(&mut self, model: &Model, keys: &[MeshKey]) {
-        for &key in keys.iter().filter(|key| (1..=MAX_LEVEL).contains(&key.level)) {
+        for &key in keys.iter().filter(|key| (1..=MAX_COARSE_LEVEL).contains(&key.level)) {
             let Some(volume) = self.volumes.get_mut(&key.volume) else { continue };
             let coarse =
                 volume.coarse.entry((key.level, key.cell)).or_insert(Coarse { stale: true, building: false });

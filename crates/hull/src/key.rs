@@ -1,25 +1,16 @@
 //! How meshes are named.
 
-use ejecta_octree::{NodeKey, Region};
+use ejecta_octree::{NodeKey, Region, VolumeId};
 
 /// The coarsest level of detail, at which a quad's unit is 16 voxels.
-pub const MAX_LEVEL: u8 = 4;
-
-/// Names a model whose meshes are drawn with one transform: the world, a body or a preview. The caller chooses them.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct VolumeId(pub u64);
-
-impl VolumeId {
-    /// The standing world.
-    pub const WORLD: Self = Self(0);
-}
+pub const MAX_COARSE_LEVEL: u8 = 4;
 
 /// Names a mesh.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct MeshKey {
     /// Whose mesh it is.
     pub volume: VolumeId,
-    /// 0 is full detail. Each level, up to [`MAX_LEVEL`], doubles a quad's unit and the mesh's side.
+    /// 0 is full detail. Each level, up to [`MAX_COARSE_LEVEL`], doubles a quad's unit and the mesh's side.
     pub level: u8,
     /// Its place, in units of its own side.
     pub cell: [i32; 3],

@@ -39,8 +39,9 @@ mod quad;
 mod vertices;
 mod whole;
 
+pub use ejecta_octree::VolumeId;
 pub use hull::{Batch, Hull, Totals, Update};
-pub use key::{MAX_LEVEL, MeshKey, VolumeId};
+pub use key::{MAX_COARSE_LEVEL, MeshKey};
 pub use mesh::{Layer, Mesh};
 pub use mesher::Mode;
 pub use pool::HullError;

@@ -6,6 +6,7 @@ use crate::Quad;
 
 /// Which faces a list of quads holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Layer {
     /// Between opaque voxels and air.
     Opaque,
@@ -16,8 +17,8 @@ pub enum Layer {
 }
 
 impl Layer {
-    /// All three, in the order in which a mesh keeps them.
-    pub const ALL: [Self; 3] = [Self::Opaque, Self::Glass, Self::BehindGlass];
+    /// All of them, in the order in which a mesh keeps them.
+    pub const ALL: &[Self] = &[Self::Opaque, Self::Glass, Self::BehindGlass];
 }
 
 /// A segment is the quads of one layer and direction in one slab of eight planes: the unit that is rebuilt.

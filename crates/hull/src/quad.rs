@@ -8,12 +8,10 @@ use ejecta_octree::{Direction, Id};
 pub(crate) const ROWS_AND_RUNS: [(usize, usize); 3] = [(1, 2), (2, 0), (1, 0)];
 
 /// A rectangle of faces that point one way, within one mesh.
-///
-/// It is kept as the mesher finds it, by its last face:
-/// ```text
-/// bit  0..5   5..8   8..13   16..21      24..29       32..40   40..42   48..51
-///      u      lane   row     width - 1   height - 1   ID       slab     direction
-/// ```
+//
+// It is kept as the mesher finds it, by its last face:
+// bit  0..5   5..8   8..13   16..21      24..29       32..40   40..42   48..51
+//      u      lane   row     width - 1   height - 1   ID       slab     direction
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Quad(u64);
 

@@ -20,7 +20,9 @@ pub struct Vertex {
 
 /// The surface of a mesh as a list of triangles: three vertices each, counter-clockwise as seen from outside.
 ///
-/// An ID that `palette` lacks comes out as magenta.
+/// Glass is among them: tell it by `entry.material`. The faces behind glass are not, so a renderer with see-through
+/// glass adds [`Layer::BehindGlass`](crate::Layer::BehindGlass) from [`Mesh::quads`]. A mesh of
+/// [`Mode::Textured`](crate::Mode::Textured) has no colours to give. An ID that `palette` lacks comes out as magenta.
 pub fn vertices(mesh: &Mesh, key: MeshKey, palette: &Palette) -> Vec<Vertex> {
     let origin = key.origin();
     let mut vertices = Vec::with_capacity(6 * mesh.quad_count());

@@ -7,6 +7,7 @@ use crate::{Id, Mask, NodeKey, Octree};
 
 /// What lies around a voxel, whatever its colours.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[doc(hidden)]
 pub enum Place {
     /// Its brick is empty, or outside the tree.
     Empty,
@@ -17,6 +18,7 @@ pub enum Place {
 }
 
 /// Reads a tree, and remembers its last path: a lookup goes up only as far as it must.
+#[doc(hidden)]
 pub struct Cursor<'a> {
     tree: &'a Octree,
     trail: Trail,
@@ -27,6 +29,7 @@ pub struct Cursor<'a> {
 impl Octree {
     /// A cursor at the root.
     #[inline]
+    #[doc(hidden)]
     pub fn cursor(&self) -> Cursor<'_> {
         Cursor { tree: self, trail: self.trail(), last: on_grid(self.root.origin()) }
     }

@@ -51,6 +51,9 @@ impl Octree {
     }
 
     /// Sets one voxel, in a counted edit of its own. For many, use [`edit`](Self::edit) or a [`Builder`](crate::Builder).
+    ///
+    /// # Panics
+    /// If `id` is neither empty nor solid.
     pub fn set(&mut self, voxel: [i32; 3], id: Id) -> Changes {
         let mut edit = self.counted_edit();
         edit.set(voxel, id);
@@ -58,6 +61,9 @@ impl Octree {
     }
 
     /// Sets the voxels of a shape, in a counted edit of its own.
+    ///
+    /// # Panics
+    /// If `id` is neither empty nor solid.
     pub fn fill(&mut self, shape: &dyn Shape, id: Id) -> Changes {
         let mut edit = self.counted_edit();
         edit.fill(shape, id);

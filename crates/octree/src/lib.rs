@@ -3,7 +3,7 @@
 //! # Space
 //! Coordinates are right-handed with +Y up, and voxel `[x, y, z]` is the unit cube whose lowest corner is that
 //! point. All trees share one grid, [`Region::WORLD`]. A node is named by its place and level ([`NodeKey`]): level 0
-//! is a voxel, level 3 a [`Brick`], and level 5 a [`Cell`], the 32³ subtree that one mesh covers.
+//! is a voxel, level 3 a [`Brick`], and level 5 a cell, the 32³ subtree that one mesh covers.
 //!
 //! # Invariants
 //! Outside an [`Edit`] a tree is fully merged: no node has eight equal leaves as its children. So equal voxels make
@@ -13,7 +13,7 @@
 //! A lookup follows the depth, at most 11 steps and one bit test. A shape edit follows the shape's surface. A clone
 //! shares every 32³ subtree with the original until one of them changes it. The crate uses no threads or files.
 //!
-//! Items that are hidden from these pages serve `ejecta-hull`, and may change with any version.
+//! Items that are hidden from these pages serve Ejecta's other crates, and may change with any version.
 //!
 //! ```
 //! use ejecta_octree::{Ball, Direction, Id, Neighbour, NodeKey, Octree, Region};
@@ -58,6 +58,7 @@ mod shape;
 mod subtree;
 mod tree;
 mod validate;
+mod volume;
 mod walk;
 
 pub use ball::Ball;
@@ -80,12 +81,13 @@ pub use shape::{Overlap, Shape};
 pub use subtree::{Cell, Subtree};
 pub use tree::Octree;
 pub use validate::InvalidTree;
+pub use volume::{VolumeChange, VolumeId};
 pub use walk::Block;
 
-/// Bit layouts and cache hints that `ejecta-hull` shares with this crate.
+/// Bit layouts and cache hints that Ejecta's other crates share with this one.
 #[doc(hidden)]
 pub mod layout {
     pub use crate::mask::LOW_X;
     pub use crate::prefetch::prefetch;
-    pub use crate::subtree::{brick_offset, slab_bricks};
+    pub use crate::subtree::{brick_index, brick_offset, slab_bricks};
 }

@@ -59,7 +59,7 @@ impl Mask {
     }
 
     /// The smallest box around the set voxels, within the brick.
-    pub fn bounds(&self) -> Option<Region> {
+    pub fn bounding_box(&self) -> Option<Region> {
         let low = self.0.iter().position(|&word| word != 0)? as i32;
         let high = self.0.iter().rposition(|&word| word != 0)? as i32;
         let footprint = self.footprint();

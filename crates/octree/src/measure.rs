@@ -1,4 +1,4 @@
-//! Counts and extents of a whole tree.  Their cost follows its size.
+//! Counts and extents of a whole tree. Their cost follows its size.
 
 use crate::{Block, NodeKey, Octree, Region, Subtree};
 
@@ -37,7 +37,7 @@ impl Octree {
                 }
                 Block::Leaf(key, _) => Some(key.region()),
                 Block::Brick(key, brick) => {
-                    brick.occupancy.bounds().map(|bounds| bounds.translated(key.origin()))
+                    brick.occupancy.bounding_box().map(|bounds| bounds.translated(key.origin()))
                 }
             };
             all = all.into_iter().chain(part).reduce(Region::union);

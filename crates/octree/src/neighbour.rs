@@ -35,6 +35,7 @@ impl Neighbour {
 
 /// A cell and the six beside it: all that its mesh depends on. It can go to another thread while the tree is edited.
 #[derive(Clone, Debug)]
+#[doc(hidden)]
 pub struct Neighbourhood {
     /// The cell itself.
     pub centre: Cell,
@@ -64,6 +65,7 @@ impl Octree {
     }
 
     /// The cell with these coordinates and its six neighbours.
+    #[doc(hidden)]
     pub fn neighbourhood(&self, cell: [i32; 3]) -> Neighbourhood {
         let key = NodeKey::of_cell(cell);
         let mut around =

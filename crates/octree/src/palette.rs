@@ -5,8 +5,9 @@ use std::sync::Arc;
 
 use crate::{Id, IdSet};
 
-/// What a voxel is made of, from soft to hard.
+/// What a voxel is made of.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
 pub enum Material {
     /// The one that can be seen through.
     Glass,
@@ -28,7 +29,7 @@ pub enum Material {
 
 impl Material {
     /// All of them, in the order of [`index`](Self::index).
-    pub const ALL: [Self; 8] = [
+    pub const ALL: &[Self] = &[
         Self::Glass,
         Self::Dirt,
         Self::Wood,
@@ -52,7 +53,7 @@ impl Material {
 
     /// The material with this name, in any letter case.
     pub fn from_name(name: &str) -> Option<Self> {
-        Self::ALL.into_iter().find(|material| material.name().eq_ignore_ascii_case(name))
+        Self::ALL.iter().copied().find(|material| material.name().eq_ignore_ascii_case(name))
     }
 
     /// The sRGB colour that it has when none is given.

@@ -19,7 +19,7 @@ fn all_if(condition: bool) -> u64 {
 
 /// The index, within its cell, of the brick that holds `voxel`.
 #[inline]
-pub(crate) fn brick_index([x, y, z]: [i32; 3]) -> usize {
+pub fn brick_index([x, y, z]: [i32; 3]) -> usize {
     ((x >> 3 & 3) | (z >> 3 & 3) << 2 | (y >> 3 & 3) << 4) as usize
 }
 
@@ -44,6 +44,7 @@ pub(crate) fn octant_bricks(index: usize) -> u64 {
 
 /// The storage of a [`Cell`] whose voxels differ. It is copied when a tree changes one that is shared.
 #[derive(Clone, Debug)]
+#[doc(hidden)]
 pub struct Subtree {
     /// A leaf's ID, or `HAS_CHILDREN` for a brick that is in `stored`.
     ids: [Id; 64],

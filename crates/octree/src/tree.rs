@@ -113,6 +113,7 @@ impl Octree {
     }
 
     /// The voxels of the 32³ cell with these coordinates. Later edits do not change what is returned.
+    #[doc(hidden)]
     pub fn cell(&self, cell: [i32; 3]) -> Cell {
         let slot = self.slot_holding(NodeKey::of_cell(cell).origin());
         slot.map_or(Cell::Leaf(Id::EMPTY), |slot| self.arena.cell(slot))

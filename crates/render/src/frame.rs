@@ -92,7 +92,7 @@ pub enum View {
     Meshes,
     /// The leaves of the world's octree, outlined, with a colour for each size.
     Nodes,
-    /// Load over strength, from blue through green and yellow to red. See [`Renderer::set_loads`].
+    /// Load over rating, from blue through green and yellow to red. See [`Renderer::set_loads`].
     ///
     /// [`Renderer::set_loads`]: crate::Renderer::set_loads
     Load,

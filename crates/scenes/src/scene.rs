@@ -30,6 +30,13 @@ pub struct Viewpoint {
     pub target: [f32; 3],
 }
 
+impl Viewpoint {
+    /// From `eye`, looking at `target`.
+    pub fn new(eye: [f32; 3], target: [f32; 3]) -> Self {
+        Self { eye, target }
+    }
+}
+
 impl Scene {
     /// A scene of just this model, in which things fall.
     pub fn new(model: Model) -> Self {
@@ -37,7 +44,7 @@ impl Scene {
     }
 
     pub(crate) fn seen_from(self, eye: [f32; 3], target: [f32; 3]) -> Self {
-        Self { viewpoint: Some(Viewpoint { eye, target }), ..self }
+        Self { viewpoint: Some(Viewpoint::new(eye, target)), ..self }
     }
 }
 

@@ -8,13 +8,13 @@
 //! z = 7       56 ... 63
 //! ```
 
+use ejecta_octree::layout::LOW_X;
 use ejecta_octree::{Mask, NodeKey};
 
 pub(crate) const BRICK_LEVEL: u8 = NodeKey::BRICK_LEVEL;
 /// The edge of a brick.
 pub(crate) const BRICK: i32 = 8;
 
-const LOW_X: u64 = 0x0101_0101_0101_0101;
 const HIGH_X: u64 = LOW_X << 7;
 
 #[inline]

@@ -24,11 +24,19 @@ const CHUNK_SPEED: f32 = 0.5;
 
 /// Where a blast has blackened the standing world. It changes no voxel: a renderer draws it.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Scorch {
     /// The middle of the blast.
     pub centre: [f32; 3],
     /// The blast's radius.
     pub radius: f32,
+}
+
+impl Scorch {
+    /// That of a blast with this middle and radius.
+    pub fn new(centre: [f32; 3], radius: f32) -> Self {
+        Self { centre, radius }
+    }
 }
 
 impl World {

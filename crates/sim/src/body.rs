@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
-use ejecta_octree::{Model, Region};
+use ejecta_octree::{Model, Region, VolumeId};
 use glam::{DVec3, Vec3};
 
 use crate::cut::Cut;
@@ -18,6 +18,13 @@ pub(crate) const MAX_SPIN: f32 = 20.0;
 /// Names a body. IDs count up from 1, and only undo and rewind free one for use again.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct BodyId(pub u64);
+
+/// The volume that holds a body's meshes.
+impl From<BodyId> for VolumeId {
+    fn from(body: BodyId) -> Self {
+        Self(body.0)
+    }
+}
 
 /// A body's voxels, and what follows from them. It is shared with the history until it is carved.
 #[derive(Debug)]

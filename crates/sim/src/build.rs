@@ -52,7 +52,7 @@ impl World {
         });
         self.note_building(bounds);
         self.pending.palette_changed |= self.model.palette != old_palette;
-        self.outcome.warning = (merged > 0).then_some(Warning::ColoursMerged(merged));
+        self.outcome.warning = (merged > 0).then_some(Warning::MergedColours(merged));
         if let Some(physics) = &mut self.physics {
             physics.world_built();
         }

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use ejecta_octree::Changes;
+use ejecta_octree::{Changes, VolumeChange, VolumeId};
 
-use crate::{BodyId, World};
+use crate::{Body, BodyId, World};
 
 /// The net change to a world's voxels over some commands. A body is in at most one list.
 ///
@@ -30,6 +30,20 @@ impl WorldChanges {
     pub fn is_empty(&self) -> bool {
         let same_bodies = self.added.is_empty() && self.changed.is_empty() && self.removed.is_empty();
         self.world.is_empty() && !self.palette_changed && same_bodies
+    }
+
+    /// The same by volume, for `Hull::submit_all` of `ejecta-hull`. Call it before `world` changes again.
+    pub fn volumes<'a>(&'a self, world: &'a World) -> impl Iterator<Item = (VolumeId, VolumeChange<'a>)> {
+        let standing = (!self.world.is_empty() || self.palette_changed)
+            .then(|| (VolumeId::WORLD, VolumeChange::Edited(world.model(), &self.world)));
+        let model = |id| world.body(id).map(Body::model);
+        let added = self.added.iter().filter_map(move |&id| Some((id, VolumeChange::Added(model(id)?))));
+        let carved = self
+            .changed
+            .iter()
+            .filter_map(move |(id, changes)| Some((*id, VolumeChange::Edited(model(*id)?, changes))));
+        let removed = self.removed.iter().map(|&id| (id, VolumeChange::Removed));
+        standing.into_iter().chain(removed.chain(added).chain(carved).map(|(id, change)| (id.into(), change)))
     }
 }
 

@@ -45,9 +45,9 @@ impl Tool {
         }
     }
 
-    /// The tool with this [`name`](Self::name).
+    /// The tool with this [`name`](Self::name), in any letter case.
     pub fn from_name(name: &str) -> Option<Self> {
-        Self::ALL.iter().copied().find(|tool| tool.name() == name)
+        Self::ALL.iter().copied().find(|tool| tool.name().eq_ignore_ascii_case(name))
     }
 
     /// The radius to use when the player has chosen none.

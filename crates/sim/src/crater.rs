@@ -19,7 +19,8 @@ pub(crate) fn crater(
     seed: u32,
     radius_in: impl Fn(Material) -> Option<f64>,
 ) -> Cut {
-    let shapes = Material::ALL.map(|material| {
+    let shapes: [_; Material::ALL.len()] = std::array::from_fn(|index| {
+        let material = Material::ALL[index];
         let radius = radius_in(material).filter(|_| material != Material::Bedrock)?;
         Some(RaggedBall { centre, radius, depth: (radius * RAGGED_SHARE).min(MAX_RAGGED_DEPTH), seed })
     });

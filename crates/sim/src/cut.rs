@@ -105,7 +105,7 @@ impl Cut {
 
     fn add_brick(&mut self, key: NodeKey, brick: Brick<'_>, mask: Mask) {
         let mask = mask & brick.occupancy();
-        if let Some(local) = mask.bounds() {
+        if let Some(local) = mask.bounding_box() {
             brick.for_each_id(|id, voxels| self.count(id, (voxels & mask).count().into()));
             self.push(key, mask, local.translated(key.origin()));
         }

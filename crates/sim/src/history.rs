@@ -168,7 +168,7 @@ impl World {
         }
         let delta = self.delta_of(kind, change);
         self.history.push(delta);
-        self.history.trim(self.settings.history_bytes);
+        self.history.trim(self.settings.history_budget);
     }
 
     fn delta_of(&mut self, kind: Kind, change: impl FnOnce(&mut Self)) -> Delta {

@@ -26,12 +26,14 @@
 //! # Invariants
 //! - While nothing is added, standing voxels, body voxels and removed voxels have a constant sum.
 //! - A piece that an edit leaves without support is a body by the time [`World::apply`] returns.
-//! - The same model, settings and commands give the same [`World::hash`] on every run of one build.
+//! - The same model, settings and commands give the same [`World::content_hash`] on every run of one build.
 //!   Randomness is seeded, and work is budgeted in voxels and contacts, never in time.
 //!
 //! # Costs
 //! An edit costs what it touches, plus what it frees. A tick costs what is awake: sleeping bodies
 //! and the standing world are free. History keeps what each edit and tick replaced.
+//!
+//! Items that are hidden from these pages serve `ejecta-formats`, and may change with any version.
 
 mod bits;
 mod blast;

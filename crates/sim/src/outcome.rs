@@ -20,7 +20,7 @@ pub struct Outcome {
 
 /// Voxels counted by material.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Tally([u64; 8]);
+pub struct Tally([u64; Material::ALL.len()]);
 
 impl Tally {
     /// The count of one material.
@@ -33,9 +33,9 @@ impl Tally {
         self.0.iter().sum()
     }
 
-    /// The materials whose count is not zero, from soft to hard.
+    /// The materials whose count is not zero.
     pub fn iter(&self) -> impl Iterator<Item = (Material, u64)> + use<> {
-        Material::ALL.into_iter().zip(self.0).filter(|&(_, count)| count > 0)
+        Material::ALL.iter().copied().zip(self.0).filter(|&(_, count)| count > 0)
     }
 
     pub(crate) fn add(&mut self, material: Material, count: u64) {
@@ -59,7 +59,7 @@ pub enum Warning {
         done: u32,
     },
     /// The palette was full, so this many colours were merged with their nearest.
-    ColoursMerged(usize),
+    MergedColours(usize),
 }
 
 impl fmt::Display for Warning {
@@ -70,8 +70,8 @@ impl fmt::Display for Warning {
             Self::ShortRewind { asked, done } => {
                 write!(f, "rewound {done} of {asked} ticks: the history goes no further back")
             }
-            Self::ColoursMerged(1) => write!(f, "the palette is full: a colour was merged with its nearest"),
-            Self::ColoursMerged(count) => {
+            Self::MergedColours(1) => write!(f, "the palette is full: a colour was merged with its nearest"),
+            Self::MergedColours(count) => {
                 write!(f, "the palette is full: {count} colours were merged with their nearest")
             }
         }

@@ -6,7 +6,7 @@ use ejecta_octree::Material;
 
 use crate::error::{Error, check_range};
 
-/// How a material behaves.
+/// How a material behaves. A density is from 1 to 100,000, and a toughness, strength or stiffness from 1 to 10¹⁵.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Properties {
@@ -33,10 +33,11 @@ impl Properties {
             Material::Dirt => [1500.0, 0.05, 1.2e5, 0.5e6, 0.05e6, 0.1e9],
             Material::Wood => [600.0, 0.15, 2.0e5, 30e6, 25e6, 11e9],
             Material::Brick => [1900.0, 0.3, 1.5e5, 12e6, 1e6, 5e9],
-            Material::Stone => [2600.0, 0.4, 2.5e5, 60e6, 8e6, 40e9],
             Material::Concrete => [2400.0, 0.5, 4.0e5, 35e6, 4e6, 30e9],
             Material::Metal => [7800.0, 0.75, 1e11, 250e6, 250e6, 200e9],
             Material::Bedrock => [3000.0, 1.0, 1e12, 1e12, 1e12, 100e9],
+            // Stone.
+            _ => [2600.0, 0.4, 2.5e5, 60e6, 8e6, 40e9],
         };
         Self { density, hardness, toughness, compressive_strength, tensile_strength, stiffness }
     }
@@ -70,14 +71,14 @@ impl IndexMut<Material> for MaterialTable {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Settings {
-    /// The edge of a voxel, in metres.
+    /// The edge of a voxel, in metres, from 0.001 to 100.
     pub voxel_size: f32,
-    /// In m/s², downward.
+    /// In m/s², downward, from 0 to 1,000.
     pub gravity: f32,
     /// The most bodies there can be. Past it the smallest are retired, sleeping ones first.
     pub body_budget: u32,
-    /// The memory that undo and rewind may hold. Past it the oldest edits are forgotten.
-    pub history_bytes: u64,
+    /// The bytes that undo and rewind may hold. Past it the oldest edits are forgotten.
+    pub history_budget: u64,
     /// Whether pieces come loose and bodies move.
     pub physics: bool,
     /// Whether damaged structures break under their own weight. It needs `physics`.
@@ -92,7 +93,7 @@ impl Default for Settings {
             voxel_size: 0.1,
             gravity: 9.81,
             body_budget: 1000,
-            history_bytes: 256 << 20,
+            history_budget: 256 << 20,
             physics: true,
             collapse: true,
             materials: MaterialTable::default(),

@@ -62,6 +62,7 @@ const SLOW_SPEED: f32 = 15.0;
 /// How near a body is to sleep.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
+#[doc(hidden)]
 pub struct Rest {
     /// Whether it is asleep.
     pub asleep: bool,

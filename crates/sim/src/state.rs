@@ -38,6 +38,7 @@ pub struct State {
     /// At most [`MAX_SCORCHES`], the newest last.
     pub scorches: Vec<Scorch>,
     /// What the ratings of bonds come from, and any collapse under way.
+    #[doc(hidden)]
     pub load: LoadState,
 }
 
@@ -56,8 +57,10 @@ pub struct BodyState {
     /// About the world's axes, in radians a second.
     pub angular_velocity: [f32; 3],
     /// How near it is to sleep.
+    #[doc(hidden)]
     pub rest: Rest,
     /// How many impacts lie between it and the edit that began its fall.
+    #[doc(hidden)]
     pub generation: u8,
 }
 

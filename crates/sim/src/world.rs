@@ -46,11 +46,18 @@ pub struct Counters {
 
 impl World {
     /// A world in which `model` stands as it is, floating parts included.
+    ///
+    /// # Errors
+    /// If a setting is out of range, or the model uses an ID that its palette lacks.
     pub fn new(model: Model, settings: Settings) -> Result<Self, Error> {
         Self::from_state(State::new(model, settings))
     }
 
-    /// Carries out a command. One that is refused changes nothing.
+    /// Carries out a command.
+    ///
+    /// # Errors
+    /// If it fails [`Command::validate`], names a body that does not exist, or stamps a model that uses an ID which its
+    /// palette lacks. Nothing has changed then.
     pub fn apply(&mut self, command: &Command) -> Result<Outcome, Error> {
         command.validate()?;
         match *command {
@@ -155,7 +162,7 @@ impl World {
 
     /// A hash of every standing voxel, and of each body's voxels and pose. It does not depend on
     /// IDs or history, and may differ between builds. It visits the whole world.
-    pub fn hash(&self) -> u64 {
+    pub fn content_hash(&self) -> u64 {
         self.bodies.iter().fold(self.model.content_hash(), |sum, body| {
             let (pose, mut hasher) = (body.pose(), DefaultHasher::new());
             let place = (pose.pivot, pose.position.map(f32::to_bits), pose.rotation.map(f32::to_bits));

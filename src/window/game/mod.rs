@@ -269,12 +269,9 @@ impl Game {
     /// The player as a save holds them.
     pub(crate) fn saved_player(&self) -> save::Player {
         let Camera { eye, target, .. } = self.player.own_view();
-        save::Player {
-            eye,
-            target,
-            velocity: self.player.velocity().into(),
-            walking: self.player.is_walking(),
-        }
+        let mut saved = save::Player::new(eye, target);
+        (saved.velocity, saved.walking) = (self.player.velocity().into(), self.player.is_walking());
+        saved
     }
 
     /// What to draw, `elapsed` after the frame before.

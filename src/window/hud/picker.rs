@@ -69,7 +69,7 @@ fn brush(ui: &mut Ui, app: &mut App) {
     let mut touched = false;
     theme::caption(ui, "Brush");
     ui.horizontal_wrapped(|ui| {
-        for material in Material::ALL {
+        for &material in Material::ALL {
             if theme::choice(ui, paint.material == material, material.name()) {
                 (paint, touched) =
                     (Entry::new(material.default_colour(), material).with_glow(paint.glow), true);

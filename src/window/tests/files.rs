@@ -3,7 +3,7 @@ use std::path::Path;
 use super::*;
 
 fn hash_of(path: &Path) -> u64 {
-    replay(path.to_str().unwrap(), b"").world().hash()
+    replay(path.to_str().unwrap(), b"").world().content_hash()
 }
 
 fn save_as(path: &Path, script: &str) {
@@ -39,7 +39,7 @@ fn saving_spares_the_opened_vox_and_an_older_save_and_then_keeps_to_one_file() {
         assert_eq!(rig.app.title(), "block.vox* - Ejecta");
         rig.perform(Action::Save);
         assert_eq!(rig.app.title(), "block.vox - Ejecta");
-        assert_eq!(hash_of(&rig.path("block-2.ejecta")), rig.world().hash());
+        assert_eq!(hash_of(&rig.path("block-2.ejecta")), rig.world().content_hash());
     }
     assert_eq!(fs::read(rig.path("block.vox")).unwrap(), original);
     assert_eq!(fs::read(rig.path("block.ejecta")).unwrap(), b"older work");
@@ -56,7 +56,7 @@ fn an_opened_save_is_saved_in_place_with_the_player() {
     rig.perform(Action::Save);
 
     let again = Rig::new(rig.path("ruin.ejecta").to_str().unwrap());
-    assert_eq!(again.world().hash(), rig.world().hash());
+    assert_eq!(again.world().content_hash(), rig.world().content_hash());
     let (before, after) = (&rig.app.game.player, &again.app.game.player);
     assert!(after.is_walking() && after.eye().distance(before.eye()) < 1e-6);
     assert!(after.direction().distance(before.direction()) < 1e-9 && after.velocity() == before.velocity());
@@ -70,7 +70,7 @@ fn a_shot_and_a_second_save_during_the_first_are_not_lost() {
         rig.app.perform(Action::Save);
     }
     rig.app.quit().unwrap();
-    assert_eq!(hash_of(&rig.path("sphere-64.ejecta")), rig.world().hash());
+    assert_eq!(hash_of(&rig.path("sphere-64.ejecta")), rig.world().content_hash());
 }
 
 #[test]
@@ -82,7 +82,7 @@ fn work_whose_save_failed_is_still_unsaved_and_is_recovered_on_quitting() {
     rig.perform(Action::Save);
     assert!(rig.notices().contains("ruin.ejecta") && rig.app.title().contains('*'));
     rig.app.quit().unwrap();
-    assert_eq!(hash_of(&rig.recovery_saves()[0]), rig.world().hash());
+    assert_eq!(hash_of(&rig.recovery_saves()[0]), rig.world().content_hash());
 }
 
 #[test]
@@ -91,7 +91,7 @@ fn opening_another_scene_keeps_unsaved_work_and_says_where() {
     rig.open("sphere:32");
     assert!(rig.recovery_saves().is_empty());
     rig.fire(Tool::Drill, 0);
-    let damaged = rig.world().hash();
+    let damaged = rig.world().content_hash();
     rig.open("empty");
     assert_eq!((rig.voxels(), rig.app.title().as_str()), (0, "empty - Ejecta"));
     let [save] = rig.recovery_saves().try_into().unwrap();
@@ -114,12 +114,12 @@ fn a_scene_whose_work_can_be_kept_nowhere_stays_open() {
 fn a_damaged_file_is_refused_on_the_screen_and_the_open_scene_stays() {
     let mut rig = with_file("block.vox");
     rig.fire(Tool::Drill, 0);
-    let hash = rig.world().hash();
+    let hash = rig.world().content_hash();
     let cut = rig.path("cut.vox");
     fs::write(&cut, &fs::read(rig.path("block.vox")).unwrap()[..100]).unwrap();
     rig.open(cut.to_str().unwrap());
     assert!(rig.notices().contains("cut.vox"));
-    assert_eq!(rig.world().hash(), hash);
+    assert_eq!(rig.world().content_hash(), hash);
     rig.perform(Action::Undo);
     assert_eq!(rig.voxels(), 40 * 40 * 40);
 }
@@ -147,15 +147,15 @@ fn the_recording_of_an_earlier_scene_is_kept_beside_the_last() {
     let launch = Launch { record: Some(folder.path().join("take.txt")), ..launch("sphere:32") };
     let mut rig = Rig::in_folder(folder, launch);
     rig.fire(Tool::Drill, 0);
-    let first = rig.world().hash();
+    let first = rig.world().content_hash();
     rig.open("terrain:32");
     rig.fire(Tool::Rifle, 0);
     rig.app.quit().unwrap();
-    let replayed = |scene, name| replay(scene, &fs::read(rig.path(name)).unwrap()).world().hash();
+    let replayed = |scene, name| replay(scene, &fs::read(rig.path(name)).unwrap()).world().content_hash();
     assert_eq!(replayed("sphere:32", "take-2.txt"), first);
     let earlier = fs::read_to_string(rig.path("take-2.txt")).unwrap();
     assert!(earlier.lines().next().unwrap().contains("take-2.txt"), "its command must replay this file");
-    assert_eq!(replayed("terrain:32", "take.txt"), rig.world().hash());
+    assert_eq!(replayed("terrain:32", "take.txt"), rig.world().content_hash());
 }
 
 #[test]

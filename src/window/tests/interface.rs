@@ -150,14 +150,14 @@ fn the_load_view_is_grey_and_says_why_until_the_loads_are_known() {
 fn the_menu_saves_what_just_happened_as_a_script_exports_the_scene_and_opens_that() {
     let mut interface = Interface::new(Rig::new("sphere:32"));
     interface.rig.fire(Tool::Drill, 20);
-    let (hash, voxels) = (interface.rig.world().hash(), interface.rig.voxels());
+    let (hash, voxels) = (interface.rig.world().content_hash(), interface.rig.voxels());
     interface.rig.perform(Action::Menu);
     for label in ["Save as a script", "Export .vox", "empty"] {
         interface.click(label);
     }
     assert_eq!(interface.rig.voxels(), 0);
     assert_eq!(
-        replay("sphere:32", &fs::read(interface.rig.path("sphere-32.txt")).unwrap()).world().hash(),
+        replay("sphere:32", &fs::read(interface.rig.path("sphere-32.txt")).unwrap()).world().content_hash(),
         hash
     );
 

@@ -75,7 +75,7 @@ fn a_recording_of_every_tool_and_every_way_through_time_replays_to_the_same_hash
     rig.frames(20);
 
     let replayed = replay("tower", &rig.recording());
-    assert_eq!(replayed.world().hash(), rig.world().hash());
+    assert_eq!(replayed.world().content_hash(), rig.world().content_hash());
     assert_eq!(replayed.camera().eye, rig.app.game.player.camera().eye);
 }
 
@@ -111,16 +111,16 @@ fn keys_and_clicks_within_one_slow_frame_keep_their_order() {
 #[test]
 fn undo_and_redo_go_by_the_press_however_many_shots_it_fired() {
     let mut rig = Rig::new("sphere:64");
-    let mut hashes = vec![rig.world().hash()];
+    let mut hashes = vec![rig.world().content_hash()];
     for frames in [30, 0, 25] {
         rig.fire(Tool::Drill, frames);
-        hashes.push(rig.world().hash());
+        hashes.push(rig.world().content_hash());
     }
     assert!(rig.world().edit_count() > 8);
     for (action, moments) in [(Action::Undo, [2, 1, 0, 0]), (Action::Redo, [1, 2, 3, 3])] {
         for moment in moments {
             rig.perform(action);
-            assert_eq!(rig.world().hash(), hashes[moment]);
+            assert_eq!(rig.world().content_hash(), hashes[moment]);
         }
         assert!(rig.notices().contains("Nothing to"));
     }
@@ -129,27 +129,27 @@ fn undo_and_redo_go_by_the_press_however_many_shots_it_fired() {
 #[test]
 fn one_undo_calls_off_a_whole_storm() {
     let mut rig = Rig::new("terrain:32");
-    let before = rig.world().hash();
+    let before = rig.world().content_hash();
     rig.fire(Tool::Meteors, 0);
     rig.frames(80);
-    assert_ne!(rig.world().hash(), before);
+    assert_ne!(rig.world().content_hash(), before);
     rig.perform(Action::Undo);
     rig.frames(80);
-    assert_eq!((rig.world().hash(), rig.world().edit_count()), (before, 0));
+    assert_eq!((rig.world().content_hash(), rig.world().edit_count()), (before, 0));
 }
 
 #[test]
 fn holding_r_stands_the_fallen_up_again() {
     let mut rig = built(PILLAR);
     rig.frames(70);
-    let standing = rig.world().hash();
+    let standing = rig.world().content_hash();
     rig.fire(Tool::Drill, 0);
     rig.frames(40);
     assert!(rig.world().counters().bodies > 0);
     rig.hold(KeyCode::KeyR, "r", 20);
     assert!(rig.world().counters().bodies > 0, "rewinding takes its time");
     rig.hold(KeyCode::KeyR, "r", 30);
-    assert_eq!(rig.world().hash(), standing);
+    assert_eq!(rig.world().content_hash(), standing);
 }
 
 #[test]
@@ -157,13 +157,13 @@ fn a_pause_holds_the_world_but_not_the_camera() {
     let mut rig = built(PILLAR);
     rig.fire(Tool::Drill, 5);
     rig.perform(Action::Pause);
-    let (hash, eye) = (rig.world().hash(), rig.app.game.player.eye());
+    let (hash, eye) = (rig.world().content_hash(), rig.app.game.player.eye());
     rig.hold(KeyCode::KeyA, "a", 30);
-    assert_eq!(rig.world().hash(), hash);
+    assert_eq!(rig.world().content_hash(), hash);
     assert!(rig.app.game.player.eye().distance(eye) > 5.0);
     rig.perform(Action::Pause);
     rig.frames(2);
-    assert_ne!(rig.world().hash(), hash);
+    assert_ne!(rig.world().content_hash(), hash);
 }
 
 #[test]
@@ -206,7 +206,7 @@ fn a_script_is_shown_in_real_time_and_ends_as_it_does_without_a_window() {
     while !rig.app.playback.as_ref().unwrap().is_over() {
         rig.frames(1);
     }
-    assert_eq!(rig.world().hash(), replay("empty", script.as_bytes()).world().hash());
+    assert_eq!(rig.world().content_hash(), replay("empty", script.as_bytes()).world().content_hash());
 }
 
 #[test]
@@ -238,7 +238,7 @@ fn a_blueprint_from_the_folder_is_meshed_once_and_stamped_turned_at_the_crosshai
     assert_eq!((bounds.min, bounds.size()), ([-1, 0, -10], [3, 2, 21]));
     let report = serde_json::to_value(rig.app.game.engine.report().unwrap()).unwrap();
     assert_eq!(report["blueprint_builds"], 1);
-    assert_eq!(replay("empty", &rig.recording()).world().hash(), rig.world().hash());
+    assert_eq!(replay("empty", &rig.recording()).world().content_hash(), rig.world().content_hash());
 }
 
 #[test]
@@ -300,7 +300,7 @@ fn a_rocket_strikes_the_rim_of_a_hole_that_is_too_small_to_see_and_misses_a_wide
         let before = rig.voxels();
         rig.fire(Tool::Rocket, 0);
         assert_eq!(rig.voxels() < before, strikes);
-        assert_eq!(replay("empty", &rig.recording()).world().hash(), rig.world().hash());
+        assert_eq!(replay("empty", &rig.recording()).world().content_hash(), rig.world().content_hash());
     }
 }
 

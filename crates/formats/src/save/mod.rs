@@ -61,6 +61,7 @@ impl Save {
 
 /// Where the player was. All in voxels and seconds.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Player {
     /// The camera's place.
     pub eye: [f64; 3],
@@ -70,6 +71,13 @@ pub struct Player {
     pub velocity: [f64; 3],
     /// Walking, or else flying.
     pub walking: bool,
+}
+
+impl Player {
+    /// One who is flying, and not moving.
+    pub fn new(eye: [f64; 3], target: [f64; 3]) -> Self {
+        Self { eye, target, velocity: [0.0; 3], walking: false }
+    }
 }
 
 /// Facts of a scene that are not voxels.

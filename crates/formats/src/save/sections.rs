@@ -53,7 +53,7 @@ pub(super) struct SavedSettings<'a> {
     voxel_size: f32,
     gravity: f32,
     body_budget: u32,
-    history_bytes: u64,
+    history_budget: u64,
     physics: bool,
     collapse: bool,
     #[serde(borrow)]
@@ -70,7 +70,7 @@ fn numbers(properties: &mut Properties) -> [&mut f32; 6] {
 
 impl SavedSettings<'_> {
     pub(super) fn new(settings: &Settings) -> Self {
-        let Settings { voxel_size, gravity, body_budget, history_bytes, physics, collapse, .. } = *settings;
+        let Settings { voxel_size, gravity, body_budget, history_budget, physics, collapse, .. } = *settings;
         let rows = Material::ALL.iter().map(|&material| (material, settings.materials[material]));
         let materials =
             rows.map(|(material, mut row)| (material.name(), numbers(&mut row).map(|number| *number)));
@@ -78,7 +78,7 @@ impl SavedSettings<'_> {
             voxel_size,
             gravity,
             body_budget,
-            history_bytes,
+            history_budget,
             physics,
             collapse,
             materials: materials.collect(),
@@ -88,7 +88,7 @@ impl SavedSettings<'_> {
     pub(super) fn restore(self) -> Option<Settings> {
         let mut settings = Settings::default();
         (settings.voxel_size, settings.gravity) = (self.voxel_size, self.gravity);
-        (settings.body_budget, settings.history_bytes) = (self.body_budget, self.history_bytes);
+        (settings.body_budget, settings.history_budget) = (self.body_budget, self.history_budget);
         (settings.physics, settings.collapse) = (self.physics, self.collapse);
         for (name, saved) in self.materials.0 {
             let row = &mut settings.materials[Material::from_name(name)?];
@@ -220,7 +220,7 @@ pub(super) fn save_scorch(scorch: &Scorch) -> SavedScorch {
 }
 
 pub(super) fn restore_scorch((centre, radius): SavedScorch) -> Scorch {
-    Scorch { centre, radius }
+    Scorch::new(centre, radius)
 }
 
 type SavedPlayer = ([f64; 3], [f64; 3], [f64; 3], bool);

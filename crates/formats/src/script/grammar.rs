@@ -6,11 +6,11 @@ use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::str::FromStr;
 
-use ejecta_octree::{Entry, Orientation};
+use ejecta_octree::{Entry, Material, Orientation};
 use ejecta_sim::{Command, MAX_RADIUS, MAX_REWIND, Tool};
 
 use super::{Blueprint, Line, words};
-use crate::text::{material_names, parse_colour, parse_material, quoted};
+use crate::text::{material_names, parse_colour, quoted};
 use crate::{Format, Warning};
 
 /// How far from the origin a camera may be, in voxels. Beyond it, `f32` cannot tell one voxel from the next.
@@ -95,7 +95,7 @@ fn checked(command: Command) -> Parsed<Line> {
 
 fn shoot(a: &mut Arguments<'_>) -> Parsed<Line> {
     let word = a.word("TOOL")?;
-    let tool = Tool::from_name(&word.to_ascii_lowercase()).ok_or_else(|| {
+    let tool = Tool::from_name(&word).ok_or_else(|| {
         format!(
             "{} is not a tool; use one of {}",
             quoted(&word),
@@ -209,7 +209,7 @@ impl<'a> Arguments<'a> {
     /// `MATERIAL [RRGGBB] [glow N]`, which is `None` for air.
     fn fill(&mut self) -> Parsed<Option<Entry>> {
         let word = self.word("MATERIAL")?;
-        let material = parse_material(&word);
+        let material = Material::from_name(&word);
         if material.is_none() && !word.eq_ignore_ascii_case("air") {
             return Err(format!(
                 "{} is not a material; use air or one of {}",

@@ -4,7 +4,6 @@ use ejecta_octree::{Entry, Material};
 
 use super::chunk::Chunk;
 use super::{MaterialRule, ReadError};
-use crate::text::parse_material;
 
 /// The editor shows its palette in rows of eight, and numbers their labels from the last row.
 pub(super) const ROWS: usize = 32;
@@ -101,7 +100,7 @@ impl FilePalette {
             _ => (None, None),
         };
         let emission = emission.unwrap_or(0.0) * (1.0 + number(flux).unwrap_or(0.0).max(0.0));
-        self.set_material(index, ours.and_then(parse_material).or(material), emission);
+        self.set_material(index, ours.and_then(Material::from_name).or(material), emission);
         Ok(())
     }
 
@@ -153,7 +152,7 @@ impl FilePalette {
 fn named_material(label: &str) -> Option<Material> {
     let by_word = |word: &str| {
         let synonym = || SYNONYMS.iter().find(|(name, _)| name.eq_ignore_ascii_case(word));
-        parse_material(word).or_else(|| synonym().map(|&(_, material)| material))
+        Material::from_name(word).or_else(|| synonym().map(|&(_, material)| material))
     };
     label
         .split(|c: char| !c.is_alphabetic())

@@ -6,7 +6,7 @@ use std::str::FromStr;
 
 use ejecta_octree::Material;
 
-use crate::text::{colour_text, material_names, parse_colour, parse_material, quoted};
+use crate::text::{colour_text, material_names, parse_colour, quoted};
 
 /// Gives a material to a colour (`8b5a2b=wood`), or to palette indices as MagicaVoxel shows them (`57=wood`,
 /// `57-72=wood`). Where several rules apply, the last counts.
@@ -54,7 +54,7 @@ impl FromStr for MaterialRule {
                     quoted(which)
                 ))
             })?;
-        let material = parse_material(name).ok_or_else(|| {
+        let material = Material::from_name(name).ok_or_else(|| {
             RuleError(format!("{} is not a material; use one of {}", quoted(name), material_names()))
         })?;
         Ok(Self { which, material })

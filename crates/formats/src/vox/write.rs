@@ -136,7 +136,7 @@ fn tiles(tree: &Octree, bounds: Region) -> Vec<Region> {
 
 fn mask_bounds(brick_min: [i32; 3], mask: Mask) -> Option<Region> {
     let moved = |local: [i32; 3]| [0, 1, 2].map(|axis| brick_min[axis] + local[axis]);
-    mask.bounds().map(|local| Region::new(moved(local.min), moved(local.max)))
+    mask.bounding_box().map(|local| Region::new(moved(local.min), moved(local.max)))
 }
 
 /// A region's lowest corner and size in the file's axes, where (x, y, z) of ours is (x, −z, y).

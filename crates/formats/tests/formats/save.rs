@@ -99,7 +99,7 @@ fn any_model_comes_back_with_the_same_tree_and_palette() {
         let world = World::new(model, Settings::default()).unwrap();
         let again = reopened(&world);
         again.model().tree.validate().unwrap();
-        assert_eq!((again.model(), again.hash()), (world.model(), world.hash()));
+        assert_eq!((again.model(), again.content_hash()), (world.model(), world.content_hash()));
     }
 }
 
@@ -109,10 +109,10 @@ fn a_save_in_mid_fall_has_every_body_and_the_fall_goes_on_bit_for_bit() {
     let mut again = reopened(&world);
     assert_eq!(again.state(), world.state());
     for _ in 0..60 {
-        let before = world.hash();
+        let before = world.content_hash();
         world.apply(&Command::Step(1)).unwrap();
         again.apply(&Command::Step(1)).unwrap();
-        assert!(again.hash() == world.hash() && world.hash() != before);
+        assert!(again.content_hash() == world.content_hash() && world.content_hash() != before);
     }
 }
 
@@ -147,8 +147,9 @@ fn a_save_in_mid_collapse_keeps_the_world_as_built_and_its_cracks() {
 fn switches_player_and_scenery_come_back() {
     let mut world = falling_world();
     play(&mut world, "set physics off \n set collapse off");
-    let player =
-        Some(Player { eye: [0.1, 2.0, 3.0], target: [4.0; 3], velocity: [0.0, -7.5, 1.0], walking: true });
+    let mut player = Player::new([0.1, 2.0, 3.0], [4.0; 3]);
+    (player.velocity, player.walking) = ([0.0, -7.5, 1.0], true);
+    let player = Some(player);
     let mut scenery = Scenery::default();
     (scenery.water_level, scenery.origin) = (Some(12.5), Some([-1, 1 << 40, 3]));
     scenery.cave_code = Some("0a".repeat(50));

@@ -8,6 +8,7 @@ use crate::{Mesh, MeshKey, VolumeId};
 
 /// Updates that belong in one frame. Apply batches whole, and in order.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Batch {
     /// True if it answers edits, additions and removals; false for meshes that were built in the background.
     pub is_edit: bool,
@@ -15,8 +16,16 @@ pub struct Batch {
     pub updates: Vec<Update>,
 }
 
-/// One change to what is drawn.
+impl Batch {
+    /// One of your own making, which is not an edit.
+    pub fn new(updates: Vec<Update>) -> Self {
+        Self { is_edit: false, updates }
+    }
+}
+
+/// One change to what is drawn. A kind that you do not know can be ignored.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub enum Update {
     /// A volume is new, or has a new palette.
     Volume(VolumeId, Palette),

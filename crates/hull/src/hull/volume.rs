@@ -7,7 +7,7 @@ use ejecta_octree::{Changes, Palette};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Totals, Update};
-use crate::{MAX_LEVEL, Mesh, MeshKey};
+use crate::{MAX_COARSE_LEVEL, Mesh, MeshKey};
 
 /// More meshes than this would be out of the cache again before their turn.
 const PREFETCHED: usize = 32;
@@ -73,7 +73,7 @@ impl Volume {
             return;
         }
         for changed in changes.meshes() {
-            for level in 1..=MAX_LEVEL {
+            for level in 1..=MAX_COARSE_LEVEL {
                 self.coarse
                     .entry((level, changed.cell.map(|c| c >> level)))
                     .and_modify(|coarse| coarse.stale = true);

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use ejecta_hull::{Hull, MAX_LEVEL, Mesh, MeshKey, Mode, Update, VolumeId};
+use ejecta_hull::{Hull, MAX_COARSE_LEVEL, Mesh, MeshKey, Mode, Update, VolumeId};
 use ejecta_octree::{Ball, Direction, Id, Model, NodeKey, Region};
 use proptest::collection::vec;
 use proptest::prelude::*;
@@ -35,7 +35,7 @@ proptest! {
         let mut hull = hull_of(&model);
         let voxels = model.tree.bounding_box().into_iter().flat_map(Region::points);
         let voxels: Vec<_> = voxels.filter(|&voxel| model.tree.get(voxel).is_solid()).collect();
-        for level in 1..=MAX_LEVEL {
+        for level in 1..=MAX_COARSE_LEVEL {
             let cell = Region::new([0; 3], [32; 3]);
             let solid: BTreeSet<_> = voxels.iter().map(|v| v.map(|c| c >> level)).filter(|&v| cell.contains(v)).collect();
             let fine = |coarse: [i32; 3]| NodeKey::containing(coarse.map(|c| c << level), level).region();

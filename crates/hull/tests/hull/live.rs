@@ -25,7 +25,7 @@ impl Screen {
                 Update::Mesh(key, mesh) => _ = self.0.insert(key, mesh),
                 Update::RemoveMesh(key) => assert!(self.0.remove(&key).is_some()),
                 Update::RemoveVolume(id) | Update::Cleared(id) => self.0.retain(|key, _| key.volume != id),
-                Update::Volume(..) => {}
+                _ => {}
             }
         }
     }

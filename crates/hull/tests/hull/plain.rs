@@ -40,7 +40,7 @@ pub(crate) fn covered<'a>(meshes: impl IntoIterator<Item = ([i32; 3], &'a Mesh)>
     let mut faces = Vec::new();
     for (cell, mesh) in meshes {
         let start = faces.len();
-        for (number, layer) in Layer::ALL.into_iter().enumerate() {
+        for (number, &layer) in Layer::ALL.iter().enumerate() {
             if layer == Layer::BehindGlass {
                 assert_eq!(mesh.face_count(), (faces.len() - start) as u64);
             }

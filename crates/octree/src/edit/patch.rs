@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::Edit;
-use crate::{Cell, NodeKey, Region};
+use crate::{Cell, NodeKey};
 
 /// The cells and leaves that a recorded edit replaced. Its size follows the change, not the tree.
 #[derive(Clone, Debug, Default)]
@@ -16,11 +16,6 @@ impl Patch {
     /// Whether the edit changed nothing.
     pub fn is_empty(&self) -> bool {
         self.replaced.is_empty()
-    }
-
-    /// The cubes within which the edit changed voxels. They may overlap.
-    pub fn regions(&self) -> impl Iterator<Item = Region> {
-        self.replaced.iter().map(|(key, _)| key.region())
     }
 
     /// The heap memory that it holds, with all that it shares.

@@ -9,6 +9,7 @@ use crate::{Brick, Id, IdSet, Mask, Node, NodeKey};
 
 /// The voxels of one 32³ cell, as they were when it was taken. Cloning shares them.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[doc(hidden)]
 pub enum Cell {
     /// All voxels have this ID: the cell is a leaf, or lies in a larger one.
     Leaf(Id),

@@ -165,6 +165,6 @@ assert!(key.region().points().all(|v| selected.get(v) == ids.contains(dense.get(
         let moved = mask.points().map(|p| [p[0] + by[0], p[1] + by[1], p[2] + by[2]]);
         let kept: Vec<_> = moved.filter(|&p| Region::new([0; 3], [8; 3]).contains(p)).collect();
         prop_assert_eq!(&mask.shifted(by).points().collect::<Vec<_>>(), &kept);
-        prop_assert_eq!(mask.shifted(by).bounds(), kept.iter().map(|&p| Region::between(p, p)).reduce(Region::union));
+        prop_assert_eq!(mask.shifted(by).bounding_box(), kept.iter().map(|&p| Region::between(p, p)).reduce(Region::union));
     }
 }

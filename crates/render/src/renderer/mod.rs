@@ -109,7 +109,7 @@ impl Renderer {
         self.store.pose(volume, |volume| volume.style = style);
     }
 
-    /// Replaces what [`View::Load`](crate::View::Load) shows: for a voxel of each 8³ brick, load over strength. A
+    /// Replaces what [`View::Load`](crate::View::Load) shows: for a voxel of each 8³ brick, load over rating. A
     /// brick that is named twice shows the greater load, and one that is not named shows none.
     pub fn set_loads(&mut self, loads: impl IntoIterator<Item = ([i32; 3], f32)>) {
         self.overlay.set_loads(loads.into_iter());

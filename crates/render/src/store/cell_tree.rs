@@ -1,13 +1,13 @@
 //! Which coarse cells hold meshes, so that a large world is culled from the top down.
 
-use ejecta_hull::MAX_LEVEL;
+use ejecta_hull::MAX_COARSE_LEVEL;
 use glam::IVec3;
 use rustc_hash::FxHashMap;
 
 /// For each cell of levels 1 and up, a bit for each of its eight children that is, or holds, a full-detail mesh.
 #[derive(Default)]
 pub(crate) struct CellTree {
-    levels: [FxHashMap<IVec3, u8>; MAX_LEVEL as usize],
+    levels: [FxHashMap<IVec3, u8>; MAX_COARSE_LEVEL as usize],
 }
 
 impl CellTree {
@@ -32,7 +32,7 @@ impl CellTree {
 
     /// The cells of the coarsest level.
     pub(crate) fn roots(&self) -> impl Iterator<Item = IVec3> {
-        self.levels[MAX_LEVEL as usize - 1].keys().copied()
+        self.levels[MAX_COARSE_LEVEL as usize - 1].keys().copied()
     }
 
     /// The cells one level below `cell`, which is of `level`.

@@ -218,6 +218,7 @@ impl Store {
                     self.volumes.remove(&id.0);
                     self.volumes.entry(VolumeId::WORLD.0).or_default();
                 }
+                _ => {}
             }
         }
         self.volumes.values_mut().for_each(Volume::tighten);

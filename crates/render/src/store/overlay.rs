@@ -1,6 +1,7 @@
 //! Second copies of the world's meshes for the `nodes` and `load` views, cut along nodes and coloured by them.
 
 use ejecta_hull::{Layer, Quad};
+use ejecta_octree::layout::brick_index;
 use ejecta_octree::{Cell, Id, NodeKey, Octree, Region};
 use glam::{IVec3, Vec3};
 use rustc_hash::FxHashMap;
@@ -133,11 +134,6 @@ fn load_colour(loads: &[u8; 64], key: NodeKey) -> Option<(Region, [u8; 3])> {
     let [from, to] = [step, step + 1].map(|step| Vec3::from(LOAD_COLOURS[step].map(f32::from)));
     let colour = from.lerp(to, along - step as f32).to_array().map(|channel| channel as u8);
     Some((key.region(), colour))
-}
-
-fn brick_index(voxel: [i32; 3]) -> usize {
-    let [x, y, z] = voxel.map(|coordinate| (coordinate >> BRICK_LEVEL & 3) as usize);
-    16 * y + 4 * z + x
 }
 
 /// Appends the pieces into which the nodes below `root` cut `quad`.

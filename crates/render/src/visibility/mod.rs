@@ -9,7 +9,7 @@ mod sweep;
 
 use std::ops::Range;
 
-use ejecta_hull::{MAX_LEVEL, Mesh, MeshKey, VolumeId};
+use ejecta_hull::{MAX_COARSE_LEVEL, Mesh, MeshKey, VolumeId};
 use glam::{DVec3, IVec3, Mat3, Vec3, Vec3A, Vec4};
 
 pub(crate) use lens::Lens;
@@ -208,7 +208,7 @@ impl Viewer {
 
     /// Offers `take` the coarsest mesh that will do for each part in view, and finer ones where it declines.
     fn descend_world(&self, store: &Store, take: &mut impl FnMut(MeshKey) -> bool) {
-        let mut pending: Vec<_> = store.world_cells().roots().map(|cell| (cell, MAX_LEVEL)).collect();
+        let mut pending: Vec<_> = store.world_cells().roots().map(|cell| (cell, MAX_COARSE_LEVEL)).collect();
         let extent = store.world().cells;
         while let Some((cell, level)) = pending.pop() {
             let key = MeshKey { volume: VolumeId::WORLD, level, cell: cell.into() };

@@ -100,7 +100,7 @@ fn a_changed_palette_recolours_meshes_that_were_not_rebuilt() {
     let id = stage.model.tree.get([0; 3]);
     stage.model.palette = Palette::from_entries([(id, Entry::new([20, 20, 220], Material::Brick))]);
     let updates = vec![ejecta_hull::Update::Volume(VolumeId::WORLD, stage.model.palette.clone())];
-    stage.renderer.apply(&ejecta_hull::Batch { is_edit: true, updates }).unwrap();
+    stage.renderer.apply(&ejecta_hull::Batch::new(updates)).unwrap();
     let [red, _, blue] = stage.draw(&frame).middle();
     assert!(blue > red);
 }

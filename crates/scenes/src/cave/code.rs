@@ -74,7 +74,7 @@ impl CaveCode {
     /// Blocks along each side of a cave.
     pub const BLOCKS: usize = 10;
     /// Voxels along each side of a block.
-    pub const BLOCK_SIZE: i32 = 64;
+    pub(crate) const BLOCK_SIZE: i32 = 64;
     /// A height that is above a player's head and below every passage's roof: an overhead view shows the
     /// whole maze if it leaves out all from here upward.
     pub const CUT_HEIGHT: i32 = 28;
@@ -90,7 +90,7 @@ impl CaveCode {
     ///
     /// # Errors
     /// If an exit leads off the edge, or to a block whose side is closed.
-    pub fn from_bytes(bytes: [u8; 50]) -> Result<Self, SceneError> {
+    fn from_bytes(bytes: [u8; 50]) -> Result<Self, SceneError> {
         let code = CaveCode(bytes);
         for block @ [column, row] in Self::blocks() {
             for side in code.open_sides(block) {
@@ -106,11 +106,6 @@ impl CaveCode {
             }
         }
         Ok(code)
-    }
-
-    /// The code as [`from_bytes`](Self::from_bytes) reads it.
-    pub fn to_bytes(&self) -> [u8; 50] {
-        self.0
     }
 
     /// A block's digit; 0, as for solid rock, outside the cave.

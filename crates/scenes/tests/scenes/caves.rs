@@ -52,7 +52,6 @@ fn every_seed_gives_a_connected_maze_with_loops_dead_ends_and_solid_blocks() {
         assert!(passages >= chambers.len(), "{code} has no loop");
         assert!(blocks().any(|block| exits(code, block).count_ones() == 1), "{code} has no dead end");
         assert!(chambers.len() < 100, "{code} has no solid block");
-        assert_eq!(CaveCode::from_bytes(code.to_bytes()), Ok(*code));
     }
     assert_eq!(codes.iter().map(CaveCode::to_string).collect::<BTreeSet<_>>().len(), codes.len());
 }

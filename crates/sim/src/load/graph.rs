@@ -194,7 +194,7 @@ impl<'a, 'tree> Search<'a, 'tree> {
                 _ => {}
             }
         });
-        let bounds = voxels.bounds().unwrap_or(Region::new([0; 3], [0; 3])).translated(brick);
+        let bounds = voxels.bounding_box().unwrap_or(Region::new([0; 3], [0; 3])).translated(brick);
         Piece {
             brick,
             centre: (IVec3::from(bounds.min) + IVec3::from(bounds.max)).as_dvec3() / 2.0,
@@ -256,7 +256,7 @@ impl<'a, 'tree> Search<'a, 'tree> {
                 continue;
             }
             let (faces, touched) = (*by_face & piece.voxels, (*by_face | *glancing) & piece.voxels);
-            let Some(patch) = touched.bounds() else { continue };
+            let Some(patch) = touched.bounding_box() else { continue };
             let area = (3 * faces.count() + touched.count()) as f32 / 4.0;
             self.graph.bonds.push(Bond {
                 pieces: [index, other],

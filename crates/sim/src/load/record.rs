@@ -14,6 +14,7 @@ const MOST_SITES: usize = 32;
 
 /// A bond that has failed and is about to open.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[doc(hidden)]
 pub struct Crack {
     /// The voxels that will go. It is at most 10 on a side.
     pub seam: Region,
@@ -24,6 +25,7 @@ pub struct Crack {
 /// The load solver's part of a [`State`](crate::State). The default is that of an undamaged world.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
+#[doc(hidden)]
 pub struct LoadState {
     /// The world without its damage, from which the ratings of bonds are derived. Only its shape and materials
     /// matter. It is `None` until the first damage.
@@ -133,8 +135,9 @@ impl Record {
         }
         let Model { tree, palette, .. } = Arc::make_mut(as_built);
         let mut edit = tree.recorded_edit();
-        let plain = edit
-            .intern(palette, &Material::ALL.map(|material| Entry::new(material.default_colour(), material)));
+        let entries: Vec<_> =
+            Material::ALL.iter().map(|&material| Entry::new(material.default_colour(), material)).collect();
+        let plain = edit.intern(palette, &entries);
         let plain_id = |id| model.palette.get(id).map_or(id, |entry| plain.ids[entry.material.index()]);
         for region in self.rebuilt.drain(..) {
             edit.fill(&region, ejecta_octree::Id::EMPTY);

@@ -220,19 +220,19 @@ fn a_collapse_replays_exactly_and_goes_on_after_undo_rewind_and_a_save_at_any_mo
     whole.run(Command::Step(90));
     for ticks in [0, 1, 5, 15, 22, 30] {
         let mut world = block_with_cut_pillars(3, 3);
-        let cut = world.hash();
+        let cut = world.content_hash();
         world.run(Command::Step(ticks));
-        let (state, then) = (world.state(), world.hash());
+        let (state, then) = (world.state(), world.content_hash());
         world.run(Command::Step(90 - ticks));
-        assert_eq!(world.hash(), whole.hash());
+        assert_eq!(world.content_hash(), whole.content_hash());
 
         world.run(Command::Rewind(90 - ticks));
         assert_eq!(world.state(), state);
         world.run(Command::Undo);
-        assert_ne!(world.hash(), cut);
+        assert_ne!(world.content_hash(), cut);
         world.run(Command::Redo);
         for mut world in [world, World::from_state(state).unwrap()] {
-            assert_eq!(world.hash(), then);
+            assert_eq!(world.content_hash(), then);
             world.run(Command::Step(90));
             assert!(standing(&world) < 1000, "it hangs after {ticks} ticks");
         }

@@ -140,9 +140,11 @@ fn a_stack_sleeps_and_then_wakes_and_falls_when_its_floor_is_shot_away() {
         world.drop_box([0, 32 + 6 * level, 0], [7, 35 + 6 * level, 7], Material::Metal);
         world.settle(3);
     }
-    let hash = world.hash();
+    let hash = world.content_hash();
     world.run(Command::Step(100));
-    assert!(world.hash() == hash && (lowest_point(world.body(BodyId(4)).unwrap()) - 42.0).abs() < 0.3);
+    assert!(
+        world.content_hash() == hash && (lowest_point(world.body(BodyId(4)).unwrap()) - 42.0).abs() < 0.3
+    );
 
     world.clear([-10, 0, -10], [15, 29, 15]);
     world.settle(6);
@@ -269,7 +271,7 @@ fn the_same_commands_give_the_same_world_and_it_comes_to_rest() {
         world.settle(20);
         assert!(world.all_voxels() == total && world.bodies().len() > 10);
         assert_above_ground(&world);
-        world.hash()
+        world.content_hash()
     };
     assert_eq!(play(), play());
 }

@@ -37,7 +37,7 @@ fn balls_and_boxes_set_exactly_their_voxels() {
             }
         }
         let tally = world.run(command).removed;
-        assert_eq!(Material::ALL.map(|material| tally.get(material)), removed);
+        assert_eq!(std::array::from_fn(|index| tally.get(Material::ALL[index])), removed);
     }
     assert!(voxels_of(world.model()) == expected);
 }
@@ -46,11 +46,11 @@ fn balls_and_boxes_set_exactly_their_voxels() {
 fn filling_and_clearing_a_region_brings_back_the_hash_and_the_nodes() {
     let mut world = empty_world();
     world.build([0, 0, 0], [20, 9, 20], Material::Stone);
-    let before = (world.hash(), world.model().tree.node_count());
+    let before = (world.content_hash(), world.model().tree.node_count());
     world.build([30, 0, -70], [500, 300, 401], Material::Wood);
-    assert_ne!(world.hash(), before.0);
+    assert_ne!(world.content_hash(), before.0);
     assert_eq!(world.clear([30, 0, -70], [500, 300, 401]).removed.total(), 471 * 301 * 472);
-    assert_eq!((world.hash(), world.model().tree.node_count()), before);
+    assert_eq!((world.content_hash(), world.model().tree.node_count()), before);
 }
 
 #[test]
@@ -60,9 +60,9 @@ fn the_hash_does_not_depend_on_the_order_of_building() {
     first.build([6, 0, 0], [9; 3], Material::Glass);
     second.build([0; 3], [5; 3], Material::Metal);
     second.build([6, 0, 0], [9; 3], Material::Glass);
-    assert_ne!(first.hash(), second.hash());
+    assert_ne!(first.content_hash(), second.content_hash());
     second.build([0; 3], [5; 3], Material::Wood);
-    assert_eq!(first.hash(), second.hash());
+    assert_eq!(first.content_hash(), second.content_hash());
 }
 
 #[test]
@@ -159,16 +159,16 @@ fn a_full_palette_merges_colours_with_a_warning_and_undo_parts_them_again() {
         )),
     };
     (0..253).for_each(|x| assert_eq!(world.run(paint(x)).warning, None));
-    let full = world.hash();
+    let full = world.content_hash();
     world.take_changes();
 
-    assert_eq!(world.run(paint(253)).warning, Some(Warning::ColoursMerged(1)));
+    assert_eq!(world.run(paint(253)).warning, Some(Warning::MergedColours(1)));
     assert!(world.take_changes().palette_changed);
     assert!((0..254).all(|x| (world.voxel([x, 0, 0]).unwrap().material == Material::Wood) == (x % 2 == 0)));
 
     world.run(Command::Undo);
     assert!(world.take_changes().palette_changed);
-    assert_eq!(world.hash(), full);
+    assert_eq!(world.content_hash(), full);
 }
 
 #[test]

@@ -23,7 +23,7 @@ fn two_hundred_undos_give_the_first_hash_and_as_many_redos_the_last() {
     let mut world = jumble(&mut random, ejecta_sim::Settings::default());
     let mut hashes = Vec::new();
     for _ in 0..200 {
-        hashes.push(world.hash());
+        hashes.push(world.content_hash());
         world.run(any_edit(&mut random));
         world.run(Command::Step(random.random_range(0..8)));
     }
@@ -31,7 +31,7 @@ fn two_hundred_undos_give_the_first_hash_and_as_many_redos_the_last() {
     assert!(last.tick > 600 && last.bodies.len() > 10);
     for hash in hashes.iter().rev() {
         assert_eq!(world.run(Command::Undo).warning, None);
-        assert_eq!(world.hash(), *hash);
+        assert_eq!(world.content_hash(), *hash);
     }
     assert_eq!(world.run(Command::Undo).warning, Some(Warning::NothingToUndo));
     (0..200).for_each(|_| assert_eq!(world.run(Command::Redo).warning, None));
@@ -113,7 +113,7 @@ fn rewinding_stands_a_fallen_tower_up_again() {
     let mut world = empty_world();
     world.build([0, 0, 0], [7, 59, 7], Material::Brick);
     world.run(Command::Step(10));
-    let standing = world.hash();
+    let standing = world.content_hash();
     world.run(Command::Blast { centre: [6, 5, 4], radius: 14 });
     let struck = world.state();
     world.run(Command::Step(300));
@@ -122,7 +122,7 @@ fn rewinding_stands_a_fallen_tower_up_again() {
     world.run(Command::Rewind(300));
     assert!(world.state() == struck);
     assert_eq!(world.run(Command::Rewind(30)).warning, Some(Warning::ShortRewind { asked: 30, done: 10 }));
-    assert_eq!((world.hash(), world.tick(), world.edit_count()), (standing, 0, 1));
+    assert_eq!((world.content_hash(), world.tick(), world.edit_count()), (standing, 0, 1));
 }
 
 #[test]
@@ -174,16 +174,16 @@ fn what_follows_an_undo_is_repeatable() {
     let hashes = [0; 3].map(|_| {
         world.run(blast.clone());
         world.run(Command::Step(40));
-        let hash = world.hash();
+        let hash = world.content_hash();
         world.run(Command::Undo);
         hash
     });
     assert_eq!(hashes[1], hashes[2]);
 }
 
-fn rough_ground(width: i32, history_bytes: u64) -> World {
+fn rough_ground(width: i32, history_budget: u64) -> World {
     let mut limited = settings();
-    limited.history_bytes = history_bytes;
+    limited.history_budget = history_budget;
     let mut world = World::new(Model::default(), settings()).unwrap();
     world.build([0, 0, 0], [width, 20, width], Material::Dirt);
     World::new(world.model().clone(), limited).unwrap()
@@ -208,14 +208,14 @@ fn past_its_budget_the_history_forgets_the_oldest_edits() {
     let mut world = rough_ground(100, 100_000);
     let mut hashes = Vec::new();
     for hole in 0..100 {
-        hashes.push(world.hash());
+        hashes.push(world.content_hash());
         dig(&mut world, hole);
         world.run(Command::Step(1));
         assert!(world.history_bytes() <= 100_000);
     }
     while world.can_undo() {
         world.run(Command::Undo);
-        assert_eq!(Some(world.hash()), hashes.pop());
+        assert_eq!(Some(world.content_hash()), hashes.pop());
     }
     assert!((1..98).contains(&hashes.len()), "{} edits were forgotten", hashes.len());
 }
@@ -224,12 +224,12 @@ fn past_its_budget_the_history_forgets_the_oldest_edits() {
 fn the_last_edit_can_be_undone_whatever_the_budget() {
     let mut world = rough_ground(100, 0);
     dig(&mut world, 11);
-    let hash = world.hash();
+    let hash = world.content_hash();
     dig(&mut world, 12);
     world.run(Command::Step(5));
     world.run(Command::Undo);
-    assert!(world.hash() == hash && !world.can_undo());
+    assert!(world.content_hash() == hash && !world.can_undo());
     world.run(Command::Step(5));
     world.run(Command::Redo);
-    assert_eq!(world.hash(), hash, "the redo is over the budget too");
+    assert_eq!(world.content_hash(), hash, "the redo is over the budget too");
 }

@@ -24,7 +24,7 @@ fn a_free_fall_goes_on_bit_for_bit_from_a_state() {
     let mut world = in_mid_fall();
     assert!(world.body(BodyId(2)).unwrap().angular_velocity() != [0.0; 3]);
     let mut copy = World::from_state(world.state()).unwrap();
-    assert_eq!((copy.hash(), copy.counters()), (world.hash(), world.counters()));
+    assert_eq!((copy.content_hash(), copy.counters()), (world.content_hash(), world.counters()));
     assert_eq!(copy.take_changes().added, [BodyId(1), BodyId(2)]);
     assert!(!copy.can_undo());
 
@@ -90,7 +90,8 @@ fn a_state_at_the_limits_runs_without_losing_a_voxel() {
 #[test]
 fn a_world_and_its_state_can_go_to_another_thread() {
     let world = in_mid_fall();
-    let (state, hash) = (world.state(), world.hash());
-    let hashes = std::thread::spawn(move || [world.hash(), World::from_state(state).unwrap().hash()]);
+    let (state, hash) = (world.state(), world.content_hash());
+    let hashes =
+        std::thread::spawn(move || [world.content_hash(), World::from_state(state).unwrap().content_hash()]);
     assert_eq!(hashes.join().unwrap(), [hash; 2]);
 }

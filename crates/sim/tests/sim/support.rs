@@ -139,8 +139,8 @@ fn with_physics_off_nothing_comes_loose_and_bodies_hang() {
     world.run(Command::SetPhysics(false));
     world.build([0, 0, 0], [4, 30, 4], Material::Wood);
     world.clear([0, 5, 0], [4, 6, 4]);
-    let hash = world.hash();
+    let hash = world.content_hash();
     world.run(Command::Step(30));
-    assert!(world.hash() == hash && world.is_settled());
+    assert!(world.content_hash() == hash && world.is_settled());
     assert_eq!(world.only_body().previous_pose(), world.only_body().pose());
 }

@@ -19,7 +19,7 @@ fn a_drill_leaves_a_clean_ball_around_the_voxel_that_it_strikes() {
     let (mut drilled, mut carved) = (block_of(Material::Metal), block_of(Material::Metal));
     let outcome = drilled.shoot(Tool::Drill, [3.5, 60.0, -2.5], [0.0, -1e-300, 0.0], 4);
     carved.run(Command::Ball { centre: [3, 40, -3], radius: 4, fill: None });
-    assert_eq!(drilled.hash(), carved.hash());
+    assert_eq!(drilled.content_hash(), carved.content_hash());
 
     let hit = outcome.hit.unwrap();
     assert_eq!((hit.body, hit.voxel, hit.entry), (None, [3, 40, -3], entry(Material::Metal)));
@@ -39,7 +39,7 @@ fn a_miss_does_nothing_but_is_an_edit() {
 #[test]
 fn no_weapon_harms_bedrock_or_remeshes_it() {
     let mut world = block_of(Material::Bedrock);
-    let hash = world.hash();
+    let hash = world.content_hash();
     world.take_changes();
     for &tool in Tool::ALL {
         assert!(world.shoot(tool, [0.0, 60.0, 0.0], DOWN, 12).hit.is_some());
@@ -47,12 +47,13 @@ fn no_weapon_harms_bedrock_or_remeshes_it() {
     world.run(Command::Blast { centre: [0, 20, 0], radius: 100 });
     world.run(Command::Throw { origin: [0.0, 60.0, 0.0], velocity: [0.0; 3] });
     world.settle(2);
-    assert!(world.hash() == hash && world.take_changes().is_empty() && world.scorches().is_empty());
+    assert!(world.content_hash() == hash && world.take_changes().is_empty() && world.scorches().is_empty());
 }
 
 #[test]
 fn a_blast_takes_more_of_soft_materials_and_nothing_beyond_its_radius() {
-    let taken = Material::ALL.map(|material| {
+    let taken: [_; 8] = std::array::from_fn(|index| {
+        let material = Material::ALL[index];
         let mut world = block_of(material);
         let mut gone = voxels_of(world.model());
         world.run(Command::Blast { centre: [0, 20, 0], radius: 14 });
