@@ -39,6 +39,7 @@ impl World {
         if self.settings.physics {
             self.move_bodies();
         } else {
+            self.note_upset();
             self.hold_bodies();
         }
         self.keep_body_budget();

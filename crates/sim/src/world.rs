@@ -91,9 +91,11 @@ impl World {
     fn edit(&mut self, change: impl FnOnce(&mut Self)) {
         self.record(Kind::Edit, |world| {
             world.ledger.edits += 1;
-            world.ledger.pace.note_edit();
             world.note_upset();
             change(world);
+            if world.outcome.removed.iter().next().is_some() {
+                world.note_shot();
+            }
             world.keep_body_budget();
         });
     }

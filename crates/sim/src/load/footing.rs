@@ -1,6 +1,6 @@
 //! Tells the mass of the land, which is taken as a fixed support, from what stands on it.
 
-use ejecta_octree::{NodeKey, Octree};
+use ejecta_octree::{Mask, NodeKey, Octree};
 use rustc_hash::FxHashMap;
 
 use crate::bits::{BRICK, BRICK_LEVEL};
@@ -30,6 +30,21 @@ impl<'a> Footing<'a> {
     /// Whether the brick is so near the ground or buried rock that it passes no load sideways.
     pub(super) fn is_seated(&mut self, [x, y, z]: [i32; 3]) -> bool {
         y == 0 || (1..).contains(&self.buried_height([x, z])) && y < self.buried_height([x, z]) + SKIN
+    }
+
+    /// Whether some of these voxels of a brick stand on an unbroken column, which is no longer than the land's skin
+    /// is thick, and ends on the ground or on buried rock.
+    pub(super) fn rests_on_land(&mut self, [x, y, z]: [i32; 3], voxels: &Mask) -> bool {
+        let base = self.buried_height([x, z]);
+        let unbroken = |columns: u64, y| {
+            self.tree
+                .brick([x, y, z])
+                .occupancy()
+                .0
+                .into_iter()
+                .fold(columns, |columns, layer| columns & layer)
+        };
+        y <= base + SKIN && (base..y).step_by(BRICK as usize).fold(voxels.0[0], unbroken) != 0
     }
 
     fn buried_height(&mut self, [x, z]: [i32; 2]) -> i32 {

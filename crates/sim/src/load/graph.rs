@@ -85,7 +85,7 @@ impl Graph {
             for index in first_bond..search.graph.bonds.len() {
                 let Bond { pieces: [_, other], step, .. } = search.graph.bonds[index];
                 let is_admitted = extent.admits.is_none_or(|admits| admits(search.graph.pieces[other].brick));
-                if is_admitted && (!is_seated || step.y > 0) {
+                if is_admitted && (!is_seated || step.y > 0 || !search.is_land(other)) {
                     search.enqueue(other);
                 }
             }
@@ -149,6 +149,13 @@ impl<'a, 'tree> Search<'a, 'tree> {
             piece.role = Role::Queued;
             self.queue.push_back(index);
         }
+    }
+
+    /// Whether a piece that has not been reached can stay a support. The stub of a severed pillar cannot.
+    fn is_land(&mut self, index: usize) -> bool {
+        let Piece { brick, voxels, role, .. } = self.graph.pieces[index];
+        self.cost += 1;
+        role != Role::Beyond || self.footing.rests_on_land(brick, &voxels)
     }
 
     fn pieces_of(&mut self, min: [i32; 3]) -> Range<usize> {

@@ -17,6 +17,7 @@ mod meter;
 mod pace;
 mod record;
 mod sets;
+mod sites;
 mod study;
 mod survey;
 mod system;
@@ -72,6 +73,15 @@ impl World {
         }
     }
 
+    /// Call after an edit that has removed something.
+    pub(crate) fn note_shot(&mut self) {
+        self.ledger.pace.note_edit();
+        if self.study.is_some() && self.ledger.load.is_study_overtaken() {
+            self.study = None;
+            Arc::make_mut(&mut self.ledger.load).put_off_study();
+        }
+    }
+
     /// Whether ticks have damage to study or cracks to open.
     pub(crate) fn is_bearing_loads(&self) -> bool {
         self.settings.physics && self.settings.collapse && self.ledger.load.has_work()
@@ -93,7 +103,11 @@ impl World {
             let (sender, seams) = mpsc::channel();
             let subject = Subject::new(&self.model, record, &self.settings);
             let meter = Meter::default();
-            let work = Box::pin(subject.study(record.begin_study(), sender, meter.clone()));
+            let work = Box::pin(subject.study(
+                record.begin_study(self.ledger.pace.is_player_waiting()),
+                sender,
+                meter.clone(),
+            ));
             self.study = Some(Study { work, meter, seams });
         }
         let Some(study) = &mut self.study else { return };
@@ -144,6 +158,7 @@ impl World {
             let (cut, first) = (Cut::from_bricks(&self.model.tree, bricks), BodyId(self.ledger.next_body));
             self.cut_world(&cut, Cause::Edit);
             if let Some(bounds) = cut.bounds() {
+                Arc::make_mut(&mut self.ledger.load).unchecked.urge(bounds);
                 self.tip_towers(first, bounds);
             }
         }

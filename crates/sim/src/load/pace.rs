@@ -7,30 +7,36 @@
 const BUDGET: usize = 11_500;
 /// The ticks after an edit in which more are expected.
 const FIRING_TICKS: u32 = 20;
-/// Meanwhile, the units for a tick with no edit, for each edit in a tick with some, and for each awake body.
+/// The ticks after an edit in which the player is taken to be watching where it struck.
+const WATCHING_TICKS: u32 = 60;
+/// Under fire, the units for a tick with no edit, for each edit in a tick with some, and for each awake body.
 const GAP_UNITS: usize = 2_000;
 const EDIT_UNITS: usize = 400;
 const BODY_UNITS: usize = 40;
 
-/// The edits of the latest ticks.
+/// The edits of the latest ticks that removed something.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Pace {
     /// Since the last tick.
     edits: usize,
-    firing_ticks_left: u32,
+    watching_ticks_left: u32,
 }
 
 impl Pace {
     pub(crate) fn note_edit(&mut self) {
-        *self = Self { edits: self.edits + 1, firing_ticks_left: FIRING_TICKS };
+        *self = Self { edits: self.edits + 1, watching_ticks_left: WATCHING_TICKS };
+    }
+
+    pub(super) fn is_player_waiting(&self) -> bool {
+        self.watching_ticks_left > 0
     }
 
     /// Begins a tick, and gives its units of work.
     pub(super) fn next_budget(&mut self, awake_bodies: usize) -> usize {
-        let Some(firing_ticks_left) = self.firing_ticks_left.checked_sub(1) else { return BUDGET };
+        let is_under_fire = self.watching_ticks_left > WATCHING_TICKS - FIRING_TICKS;
         let units = if self.edits > 0 { EDIT_UNITS * self.edits } else { GAP_UNITS };
-        *self = Self { edits: 0, firing_ticks_left };
-        BUDGET.min(units + BODY_UNITS * awake_bodies)
+        *self = Self { edits: 0, watching_ticks_left: self.watching_ticks_left.saturating_sub(1) };
+        if is_under_fire { BUDGET.min(units + BODY_UNITS * awake_bodies) } else { BUDGET }
     }
 }
 

@@ -5,12 +5,12 @@ use std::sync::Arc;
 use ejecta_octree::{Block, Entry, Material, Model, Region, Shape};
 
 use super::WARNING_TICKS;
+use super::sites::{Backlog, MOST_SITES, add_site};
 use crate::Error;
 use crate::bits::BRICK;
 use crate::state::check_palette;
 
-/// Past this many places, each new one is merged with a near one. Every edit copies the lists.
-const MOST_SITES: usize = 32;
+const OVERTAKING_RATIO: u64 = 3;
 
 /// A bond that has failed and is about to open.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -42,9 +42,10 @@ pub struct LoadState {
 pub(crate) struct Record {
     as_built: Option<Arc<Model>>,
     rebuilt: Vec<Region>,
-    unchecked: Vec<Region>,
+    pub(super) unchecked: Backlog,
     /// The sites of the study under way.
     under_study: Vec<Region>,
+    heat_under_study: u64,
     pub(super) cracks: Vec<Crack>,
 }
 
@@ -78,12 +79,13 @@ impl Record {
         if !cracks.iter().all(is_possible) {
             return damaged("a crack has an impossible place, size or time");
         }
-        Ok(Self { as_built: as_built.map(Arc::new), rebuilt, unchecked, under_study: Vec::new(), cracks })
+        let unchecked = Backlog::new(unchecked);
+        Ok(Self { as_built: as_built.map(Arc::new), rebuilt, unchecked, cracks, ..Self::default() })
     }
 
     pub(crate) fn to_state(&self) -> LoadState {
         let mut unchecked = self.under_study.clone();
-        self.unchecked.iter().for_each(|&site| add_site(&mut unchecked, site));
+        self.unchecked.sites().for_each(|site| add_site(&mut unchecked, site));
         let as_built = self.as_built.as_deref().cloned();
         LoadState { as_built, rebuilt: self.rebuilt.clone(), unchecked, cracks: self.cracks.clone() }
     }
@@ -93,7 +95,7 @@ impl Record {
     }
 
     pub(super) fn has_work(&self) -> bool {
-        self.unchecked.len() + self.under_study.len() + self.cracks.len() > 0
+        self.unchecked.sites().len() + self.under_study.len() + self.cracks.len() > 0
     }
 
     /// A study that began before the last cracks had opened would only find them again.
@@ -108,7 +110,7 @@ impl Record {
 
     /// Gives the bytes that this record holds by itself, as the other changes do, for the history's budget.
     pub(super) fn note_damage(&mut self, bounds: Region) -> usize {
-        add_site(&mut self.unchecked, bounds);
+        self.unchecked.add(bounds);
         self.bytes()
     }
 
@@ -118,9 +120,21 @@ impl Record {
         self.bytes()
     }
 
-    pub(super) fn begin_study(&mut self) -> Vec<Region> {
-        self.unchecked.drain(..).for_each(|site| add_site(&mut self.under_study, site));
+    /// Takes all the damage, or if `is_urgent` only that which is likeliest to matter.
+    pub(super) fn begin_study(&mut self, is_urgent: bool) -> Vec<Region> {
+        self.heat_under_study = self.unchecked.heat();
+        let sites = if is_urgent { self.unchecked.take_hottest() } else { self.unchecked.take_all() };
+        sites.into_iter().for_each(|site| add_site(&mut self.under_study, site));
         self.under_study.clone()
+    }
+
+    /// Whether other damage has become so much more pressing that the study under way should wait for it.
+    pub(super) fn is_study_overtaken(&self) -> bool {
+        self.unchecked.heat() > OVERTAKING_RATIO * self.heat_under_study
+    }
+
+    pub(super) fn put_off_study(&mut self) {
+        self.under_study.drain(..).for_each(|site| self.unchecked.add_cold(site));
     }
 
     pub(super) fn end_study(&mut self) {
@@ -155,21 +169,10 @@ impl Record {
     }
 
     fn bytes(&self) -> usize {
-        let sites = self.rebuilt.capacity() + self.unchecked.capacity() + self.under_study.capacity();
-        size_of::<Self>() + sites * size_of::<Region>() + size_of_val(&*self.cracks)
-    }
-}
-
-/// Adds a site, or merges it with the one whose box that enlarges least, if it adds nothing or the list is full.
-fn add_site(sites: &mut Vec<Region>, site: Region) {
-    let site = site.intersection(Region::WORLD);
-    if site.is_empty() {
-        return;
-    }
-    let is_full = sites.len() >= MOST_SITES;
-    let growth = |other: &Region| other.union(site).volume() - other.volume();
-    match sites.iter_mut().min_by_key(|other| growth(other)) {
-        Some(other) if is_full || other.encloses(site) => *other = other.union(site),
-        _ => sites.push(site),
+        let sites = self.rebuilt.capacity() + self.under_study.capacity();
+        size_of::<Self>()
+            + sites * size_of::<Region>()
+            + self.unchecked.heap_bytes()
+            + size_of_val(&*self.cracks)
     }
 }

@@ -7,6 +7,7 @@ use rapier3d::prelude::PhysicsWorld;
 use super::colliders::Colliders;
 use crate::bodies::Bodies;
 use crate::body::Motion;
+use crate::pose::Aabb;
 use crate::{Body, BodyId};
 
 /// A surface bears what is on it if its normal rises at least this steeply.
@@ -30,6 +31,8 @@ pub(crate) struct Contact {
     pub bears_other: bool,
     /// Whether `body` lies on `other` anywhere.
     pub lies_on_other: bool,
+    /// Round the points at which they pushed each other, if they did.
+    pub patch: Option<Aabb>,
     /// The energy taken at `point`.
     peak: f32,
 }
@@ -37,8 +40,8 @@ pub(crate) struct Contact {
 impl Contact {
     /// One in which nothing has passed yet.
     pub(crate) fn new(body: BodyId, other: Option<BodyId>, point: DVec3) -> Self {
-        let (speed, energy, impulse, bears_other, lies_on_other) = Default::default();
-        Self { body, other, point, speed, energy, impulse, bears_other, lies_on_other, peak: -1.0 }
+        let (speed, energy, impulse, bears_other, lies_on_other, patch) = Default::default();
+        Self { body, other, point, speed, energy, impulse, bears_other, lies_on_other, patch, peak: -1.0 }
     }
 }
 
@@ -77,6 +80,10 @@ pub(super) fn gather(
                 contact.impulse += impulse;
                 contact.bears_other |= normal.y > MIN_BEARING_SLOPE;
                 contact.lies_on_other |= normal.y < -MIN_BEARING_SLOPE && impulse > 0.0;
+                if impulse > 0.0 {
+                    let here = Aabb::around(point, 0.0);
+                    contact.patch = Some(contact.patch.map_or(here, |patch| patch.union(&here)));
+                }
                 if energy > contact.peak {
                     (contact.peak, contact.point) = (energy, point);
                     contact.speed = if impulse > 0.0 { speed } else { 0.0 };

@@ -69,6 +69,25 @@ fn a_block_stands_on_three_pillars_and_falls_from_one() {
 }
 
 #[test]
+fn pillars_that_were_cut_one_by_one_just_above_the_land_bear_nothing() {
+    for (land, cut, offset) in [(8, 16, 0), (16, 18, 3), (20, 34, -11), (8, 8, 3)] {
+        let mut world = world_of(Model::default());
+        world.build([-60, 0, -60], [99, land - 1, 99], Material::Stone);
+        world.build([offset, land + 20, offset], [offset + 39, land + 59, offset + 39], Material::Stone);
+        let pillars = PILLARS.map(|pillar| pillar.map(|c| c + offset));
+        pillars
+            .iter()
+            .for_each(|&[x, z]| world.build([x, land, z], [x + 3, land + 19, z + 3], Material::Stone));
+        for (index, [x, z]) in pillars.into_iter().take(3).enumerate() {
+            assert!(index != 1 || world.bodies().len() == 0);
+            world.clear([x, cut, z], [x + 3, cut + 3, z + 3]);
+            world.settle(10);
+        }
+        assert!(world.voxel([offset + 20, land + 50, offset + 20]).is_none(), "cut at {cut} above {land}");
+    }
+}
+
+#[test]
 fn with_collapse_off_a_block_stands_on_one_pillar_until_it_is_switched_on() {
     let mut world = block_with_cut_pillars(0, 3);
     world.run(Command::SetCollapse(false));
@@ -100,7 +119,7 @@ fn a_metal_bridge_cut_at_one_end_stands_and_so_does_a_stone_stub() {
 
 #[test]
 fn a_metal_span_cut_at_one_end_needs_a_pier_that_can_bear_it() {
-    let piers = [(Material::Bedrock, 8, true), (Material::Stone, 12, true), (Material::Stone, 8, false)];
+    let piers = [(Material::Bedrock, 8, true), (Material::Stone, 16, true), (Material::Stone, 8, false)];
     for (pier, side, stands) in piers {
         for offset in OFFSETS {
             let (mut world, z) = (world_of(Model::default()), offset + 4 - side / 2);
@@ -115,13 +134,25 @@ fn a_metal_span_cut_at_one_end_needs_a_pier_that_can_bear_it() {
 }
 
 #[test]
-fn a_block_falls_from_one_pillar_while_shots_keep_coming_elsewhere() {
-    let mut world = block_with_cut_pillars(0, 3);
-    for _ in 0..120 {
-        world.shoot(Tool::Drill, [0.0, 500.0, 0.0], [0.0, 1.0, 0.0], 4);
-        world.run(Command::Step(2));
+fn the_place_that_is_hit_hardest_is_judged_first_while_shots_keep_coming_all_over_a_town() {
+    let (mut world, mut random) = (world_of(ejecta_scenes::harbour().model), seeded(2));
+    let mut drill_the_town = |world: &mut World, shots| {
+        for _ in 0..shots {
+            let above = [random.random_range(20.0..400.0), 300.0, random.random_range(20.0..180.0)];
+            world.shoot(Tool::Drill, above, [0.0, -1.0, 0.0], 4);
+            world.run(Command::Step(4));
+        }
+    };
+    drill_the_town(&mut world, 150);
+    for x in [0.0, -4.0, 4.0, -8.0, 8.0, -9.0, 9.0, -6.0, 6.0] {
+        world.shoot(Tool::Drill, [556.0 + x, 90.0, 150.0], [0.0, 0.0, -1.0], 4);
+        world.run(Command::Step(4));
     }
-    assert!(standing(&world) < 1000);
+    drill_the_town(&mut world, 105);
+    assert!(
+        world.model().tree.bounding_box().unwrap().max[1] < 324,
+        "the chimney stands after seven seconds"
+    );
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! Whole buildings, from the damage that dooms them until they lie still.
 
-use ejecta_octree::{Id, Region};
+use ejecta_octree::{Id, Material, Model, Region};
 use ejecta_sim::{Command, Rest, Settings, Tool, World};
 
 use crate::real_files::open;
@@ -88,5 +88,21 @@ fn a_rocket_on_each_side_topples_the_harbours_chimney_and_one_does_not() {
         world.settle(12);
         let is_up = world.cast_ray([556.0, 230.0, 150.0], [0.0, 0.0, -1.0], 60.0).is_some();
         assert_eq!(is_up, sides.len() == 1, "at {height}");
+    }
+}
+
+#[test]
+fn a_post_that_is_slow_to_tip_off_a_ledge_is_not_held_in_the_air_even_after_a_pause() {
+    for (top, pause) in [(90, 0), (120, 0), (128, 0), (120, 500)] {
+        let mut world = World::new(Model::default(), Settings::default()).unwrap();
+        world.build([0, 0, 0], [19, 9, 19], Material::Stone);
+        world.build([18, 10, 4], [18, 10, 5], Material::Stone);
+        world.build([18, 11, 2], [23, top, 7], Material::Wood);
+        world.clear([0, 10, 0], [30, 10, 19]);
+        for command in [Command::SetPhysics(false), Command::Step(pause), Command::SetPhysics(true)] {
+            world.run(command);
+        }
+        world.settle(12);
+        assert!(world.bodies().all(|body| body.centre_of_mass()[1] < 14.0), "a post up to {top}");
     }
 }
