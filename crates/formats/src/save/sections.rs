@@ -15,6 +15,8 @@ use super::{Player, Scenery};
 
 /// A player's numbers stay far below this, and `f32` arithmetic on them cannot overflow.
 const MAX_PLAYER_NUMBER: f64 = 1e12;
+/// Far more places of damage, or cracks, than a world has.
+const MAX_REGIONS: usize = 1 << 22;
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct SavedModel<'a> {
@@ -184,10 +186,10 @@ pub(super) struct SavedLoad<'a> {
     /// As its difference from the standing world.
     #[serde(borrow)]
     pub(super) as_built: SavedModel<'a>,
-    rebuilt: Vec<SavedRegion>,
-    unchecked: Vec<SavedRegion>,
+    rebuilt: List<SavedRegion, MAX_REGIONS>,
+    unchecked: List<SavedRegion, MAX_REGIONS>,
     /// A seam, and the tick in which it opens.
-    cracks: Vec<(SavedRegion, u64)>,
+    cracks: List<(SavedRegion, u64), MAX_REGIONS>,
 }
 
 impl SavedLoad<'_> {
@@ -206,9 +208,10 @@ impl SavedLoad<'_> {
         let region = |[min, max]: SavedRegion| Region::new(min, max);
         let mut load = LoadState::default();
         load.as_built = Some(self.as_built.restore(Some(world))?);
-        load.rebuilt = self.rebuilt.into_iter().map(region).collect();
-        load.unchecked = self.unchecked.into_iter().map(region).collect();
-        load.cracks = self.cracks.into_iter().map(|(seam, due)| Crack { seam: region(seam), due }).collect();
+        load.rebuilt = self.rebuilt.0.into_iter().map(region).collect();
+        load.unchecked = self.unchecked.0.into_iter().map(region).collect();
+        load.cracks =
+            self.cracks.0.into_iter().map(|(seam, due)| Crack { seam: region(seam), due }).collect();
         Some(load)
     }
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use ejecta_octree::{Block, Entry, Material, Model, Region, Shape};
 
-use super::WARNING_TICKS;
+use super::cracks::WARNING_TICKS;
 use super::sites::{Backlog, MOST_SITES, add_site};
 use crate::Error;
 use crate::bits::BRICK;
