@@ -24,7 +24,7 @@ fn sky(direction: vec3f) -> vec3f {
     return mix(horizon(direction), (ZENITH + halo) * frame.daylight, 1.22 * height / (height + 0.22));
 }
 
-// Alpha is the ambient share, which haze dilutes.
+// Alpha is the share that ambient occlusion may darken, which haze dilutes.
 fn through_haze(light: vec4f, position: vec3f) -> vec4f {
     let range = length(position);
     let thickness = range * frame.haze * (range * frame.haze + 0.12);
@@ -121,7 +121,7 @@ fn lamplight(position: vec3f, normal: vec3f) -> vec3f {
     return sum;
 }
 
-// A matt surface. Alpha is the ambient share: most of the direct light counts, so corners show in the sun too.
+// A matt surface. Alpha is the share that occlusion may darken, with most of the direct light, so corners show in the sun.
 fn matt(albedo: vec3f, glow: f32, normal: vec3f, direct: vec3f) -> vec4f {
     let ambient = ambient_light(normal);
     let total = ambient + direct + glow;

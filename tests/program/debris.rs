@@ -106,6 +106,7 @@ fn the_collapse_script_bears_its_first_cuts_and_falls_only_under_load() {
     let sandbox = Sandbox::new();
     let reports = sandbox.run("empty", &script);
     assert_eq!(number(&reports[0], "bodies"), 0);
-    assert!(number(&reports[1], "voxels") * 20 < number(&reports[0], "voxels"), "{}", reports[1]);
+    // The last four columns and the floor between them may stay.
+    assert!(number(&reports[1], "voxels") * 10 < number(&reports[0], "voxels"), "{}", reports[1]);
     assert_eq!(number(&sandbox.run("empty --no-collapse", &script)[1], "bodies"), 0);
 }

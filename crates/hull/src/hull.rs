@@ -108,6 +108,7 @@ impl Hull {
                 VolumeChange::Added(model) => self.add_volume(volume, model),
                 VolumeChange::Edited(model, changes) => self.submit(volume, model, changes),
                 VolumeChange::Removed => self.remove_volume(volume),
+                _ => {}
             }
         }
     }

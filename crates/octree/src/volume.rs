@@ -15,6 +15,7 @@ impl VolumeId {
 
 /// What has become of a volume.
 #[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
 pub enum VolumeChange<'a> {
     /// It is new, or all of it has been replaced.
     Added(&'a Model),

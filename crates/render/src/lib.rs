@@ -33,9 +33,9 @@
 //! is as exact at the world's edge as at its origin.
 //!
 //! # Invariants
-//! - Culling never changes a picture.
+//! - Culling changes no picture, but for a rare pixel where two meshes meet.
 //! - A mesh is uploaded once. Moving, mirroring or hiding its volume uploads no quads.
-//! - No optional feature of wgpu is needed. Vertex shaders must be able to read storage buffers.
+//! - No optional feature of wgpu is needed. Vertex and fragment shaders must be able to read storage buffers.
 //!
 //! # Costs
 //! A quad takes 8 bytes on the GPU. The CPU's part of a frame follows the number of meshes in view.

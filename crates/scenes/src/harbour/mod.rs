@@ -32,7 +32,7 @@ pub fn harbour() -> Scene {
     });
     Scene {
         water_level: Some(WATER),
-        ..Scene::new(model).seen_from([96.0, 132.0, 776.0], [556.0, 84.0, 120.0])
+        ..Scene::new(model).seen_from([180.0, 106.0, 566.0], [556.0, 84.0, 120.0])
     }
 }
 
