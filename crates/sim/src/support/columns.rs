@@ -1,6 +1,6 @@
 //! A quick proof of support: most of what borders a crater stands on what is straight below it.
 
-use ejecta_octree::{Cursor, Mask, Octree, Place, Region};
+use ejecta_octree::{Cursor, Mask, NodeKey, Octree, Place, Region};
 
 use crate::bits::{BRICK, flood, widen};
 
@@ -16,7 +16,8 @@ pub(super) struct Columns {
     size: [usize; 3],
     /// Held voxels, then the other solid ones. Y runs fastest, then x.
     bricks: Vec<(Mask, Option<Mask>)>,
-    all_held: bool,
+    /// Round the solid voxels of the window that are not known to be held.
+    doubt: Option<Region>,
 }
 
 impl Columns {
@@ -26,22 +27,23 @@ impl Columns {
         let size: [usize; 3] = std::array::from_fn(|a| (((window.max[a] - 1) >> 3) - origin[a] + 1) as usize);
         let count = size.iter().product();
         if count > MAX_BRICKS {
-            return Self::default();
+            return Self { doubt: Some(window), ..Self::default() };
         }
-        let mut columns = Self { origin, size, bricks: Vec::with_capacity(count), all_held: true };
+        let mut columns = Self { origin, size, bricks: Vec::with_capacity(count), doubt: None };
         let (mut cursor, mut stack) = (tree.cursor(), Vec::with_capacity(8));
+        let mut grounded = None;
         for z in 0..size[2] as i32 {
             for x in 0..size[0] as i32 {
                 let foot = [origin[0] + x, origin[1], origin[2] + z].map(|brick| brick * BRICK);
-                let under = footing(&mut cursor, foot, &mut stack);
-                columns.climb(&mut cursor, foot, under);
+                let under = footing(&mut cursor, foot, &mut stack, &mut grounded);
+                columns.climb(&mut cursor, foot, under, window);
             }
         }
         columns
     }
 
     /// Surveys one column. `under` is the held voxels of the layer below `foot`.
-    fn climb(&mut self, cursor: &mut Cursor<'_>, foot: [i32; 3], mut under: u64) {
+    fn climb(&mut self, cursor: &mut Cursor<'_>, foot: [i32; 3], mut under: u64, window: Region) {
         for y in 0..self.size[1] as i32 {
             let (solid, held) = match cursor.locate([foot[0], foot[1] + y * BRICK, foot[2]]) {
                 Place::Empty => (Mask::EMPTY, Mask::EMPTY),
@@ -50,14 +52,18 @@ impl Columns {
             };
             under = held.0[7];
             let doubtful = Some(solid ^ held).filter(|doubtful| !doubtful.is_empty());
-            self.all_held &= doubtful.is_none();
+            if let Some(bounds) = doubtful.and_then(|doubtful| doubtful.bounding_box()) {
+                let bounds = bounds.translated([foot[0], foot[1] + y * BRICK, foot[2]]);
+                let near = Some(bounds.intersection(window)).filter(|near| !near.is_empty());
+                self.doubt = near.into_iter().chain(self.doubt).reduce(Region::union);
+            }
             self.bricks.push((held, doubtful));
         }
     }
 
-    /// Whether every solid voxel of the window is known to be held.
-    pub(super) fn all_held(&self) -> bool {
-        self.all_held
+    /// Where in the window a solid voxel may not be held, if anywhere.
+    pub(super) fn doubt(&self) -> Option<Region> {
+        self.doubt
     }
 
     /// Whether any of these voxels is known to be held.
@@ -79,25 +85,34 @@ impl Columns {
     }
 }
 
-/// The voxels of the layer under `foot` that their column of bricks joins to the ground.
-fn footing(cursor: &mut Cursor<'_>, foot: [i32; 3], stack: &mut Vec<Mask>) -> u64 {
+/// The voxels of the layer under `foot` that their column of bricks joins to the ground. `grounded` is a solid
+/// node that an earlier column found to stand on solid nodes all the way down, where a neighbour can stop.
+fn footing(
+    cursor: &mut Cursor<'_>,
+    foot: [i32; 3],
+    stack: &mut Vec<Mask>,
+    grounded: &mut Option<NodeKey>,
+) -> u64 {
     stack.clear();
-    let mut y = foot[1];
+    let (mut y, mut largest) = (foot[1], None);
     while y > 0 {
         match cursor.locate([foot[0], y - 1, foot[2]]) {
             Place::Empty => return 0,
             Place::Solid(node) => {
+                largest = largest.filter(|largest: &NodeKey| largest.level() >= node.level()).or(Some(node));
                 if !stack.last().is_some_and(Mask::is_full) {
                     stack.push(Mask::FULL);
                 }
-                y = node.origin()[1];
+                y = if *grounded == Some(node) { 0 } else { node.origin()[1] };
             }
             Place::Mixed(solid) => {
                 stack.push(solid);
+                largest = None;
                 y -= BRICK;
             }
         }
     }
+    *grounded = largest.or(*grounded);
     stack.iter().rev().fold(u64::MAX, |under, solid| held_by(under, solid).0[7])
 }
 

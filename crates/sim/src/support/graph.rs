@@ -72,11 +72,17 @@ impl<'a> Graph<'a> {
         &self.parts[index]
     }
 
-    /// The parts that touch a cut, each once. `wanted` may narrow that to some voxels of a brick,
-    /// or to none.
-    pub(super) fn beside(&mut self, cut: &Cut, wanted: impl Fn([i32; 3]) -> Option<Mask>) -> Vec<PartIndex> {
+    /// The parts that touch a cut, each once. Those not `within` a region may be left out, and `wanted` may narrow
+    /// that to some voxels of a brick, or to none.
+    pub(super) fn beside(
+        &mut self,
+        cut: &Cut,
+        within: Region,
+        wanted: impl Fn([i32; 3]) -> Option<Mask>,
+    ) -> Vec<PartIndex> {
         let mut found = Vec::new();
-        for (key, mask) in cut.blocks() {
+        let near = within.grown(1);
+        for (key, mask) in cut.blocks().iter().filter(|(key, _)| key.region().intersects(near)) {
             if key.level() > BRICK_LEVEL {
                 self.within(key.region().grown(1), &mut |part| found.push(part));
                 continue;

@@ -32,11 +32,9 @@ enum Status {
 pub(crate) fn loose_pieces(model: &Model, cut: &Cut) -> Vec<Cut> {
     let Some(bounds) = cut.bounds() else { return Vec::new() };
     let columns = Columns::survey(&model.tree, bounds.grown(1));
-    if columns.all_held() {
-        return Vec::new();
-    }
+    let Some(doubt) = columns.doubt() else { return Vec::new() };
     let mut graph = Graph::new(&model.tree);
-    let seeds = graph.beside(cut, |brick| columns.doubtful(brick));
+    let seeds = graph.beside(cut, doubt, |brick| columns.doubtful(brick));
     let pieces = search(&mut graph, &columns, &model.palette, seeds);
     pieces.into_iter().map(|parts| graph.cut_of(parts)).collect()
 }

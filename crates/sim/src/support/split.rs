@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, VecDeque};
 
-use ejecta_octree::{Mask, Octree};
+use ejecta_octree::{Mask, Octree, Region};
 
 use super::graph::{Graph, PartIndex};
 use crate::cut::Cut;
@@ -14,7 +14,7 @@ use crate::cut::Cut;
 /// When only one is still going it has the rest, so a chip off a house costs what the chip costs.
 pub(crate) fn split_off(tree: &Octree, cut: &Cut) -> Vec<Cut> {
     let mut graph = Graph::new(tree);
-    let seeds = graph.beside(cut, |_| Some(Mask::FULL));
+    let seeds = graph.beside(cut, Region::WORLD, |_| Some(Mask::FULL));
     let mut searches = Searches::new(seeds.len());
     let mut owners: Vec<Option<usize>> = vec![None; graph.len()];
     for (search, &seed) in seeds.iter().enumerate() {
