@@ -62,16 +62,18 @@ fn the_harbour_and_the_castle_are_of_many_materials_and_some_glow() {
 }
 
 #[test]
-fn the_harbour_opens_with_all_of_itself_in_a_wide_window() {
+fn the_harbour_opens_with_its_towers_in_a_wide_window_and_near_enough_to_see_a_shot() {
     let Scene { model, viewpoint, .. } = harbour();
     let view = viewpoint.unwrap();
     let bearing = |x: f32, z: f32| (x - view.eye[0]).atan2(view.eye[2] - z);
     let ahead = bearing(view.target[0], view.target[2]);
     // Half of the width of a 16:9 picture that is 60° high.
     let limit = (16.0 / 9.0 * 30_f32.to_radians().tan()).atan();
-    for_each_voxel(&model.tree, |[x, _, z], _| {
-        assert!((bearing(x as f32, z as f32) - ahead).abs() < limit, "({x}, {z}) is cut off");
+    for_each_voxel(&model.tree, |[x, y, z], _| {
+        assert!(y < 210 || (bearing(x as f32, z as f32) - ahead).abs() < limit, "({x}, {y}, {z}) is cut off");
     });
+    let direction = [0, 1, 2].map(|axis| f64::from(view.target[axis] - view.eye[axis]));
+    assert!(model.tree.cast_ray(view.eye.map(f64::from), direction, 600.0).is_some());
 }
 
 #[test]
