@@ -12,7 +12,7 @@ use crate::bits::{BRICK_LEVEL, add};
 use crate::physics::Contact;
 use crate::pose::{Aabb, voxel_centre};
 use crate::tick::TICK;
-use crate::{Body, Pose, World};
+use crate::{Body, BodyId, Pose, World};
 
 /// A body is calm while none of its voxels is faster, in voxels a second.
 const CALM_SPEED: f32 = 0.6;
@@ -221,6 +221,7 @@ impl World {
         };
         let (touching, mut vacated) = (bodies_with(&|_| true), Vec::new());
         let knocked = bodies_with(&|contact| contact.speed > KNOCK_SPEED);
+        let mut ready = BTreeSet::new();
         let (lock, tick) = (self.lock(contacts), self.ledger.tick);
         for id in self.bodies.awake_ids() {
             self.bodies.update(id, |body| {
@@ -235,13 +236,11 @@ impl World {
                 vacated.extend(body.count_rest(CALM_SPEED.lerp(LOCKED_CALM_SPEED, locked), haste));
                 let may_sleep = tick.is_multiple_of(SLEEP_PERIOD / u64::from(haste));
                 if may_sleep && body.is_ready_to_sleep(touching.contains(&id)) {
-                    body.fall_asleep();
-                    if let Some(physics) = &mut self.physics {
-                        physics.freeze(body);
-                    }
+                    ready.insert(id);
                 }
             });
         }
+        self.put_to_sleep(ready, contacts);
         // A body that rattles or creeps wakes no one, so what lay on it has not noticed it go.
         let stranded = vacated.into_iter().flat_map(|place| self.bodies.near(place.grown(0.5)));
         for id in stranded.map(Body::id).collect::<Vec<_>>() {
@@ -253,6 +252,24 @@ impl World {
             {
                 self.bodies.update(sleeper, Body::nudge);
             }
+        }
+    }
+
+    /// A body waits for any far heavier one that touches it. Asleep it would be immovable, and jack that one up.
+    fn put_to_sleep(&mut self, ready: BTreeSet<BodyId>, contacts: &[Contact]) {
+        let pressed = contacts.iter().filter_map(|contact| {
+            let [a, b] = [self.bodies.get(contact.body)?, self.bodies.get(contact.other?)?];
+            let (light, heavy) = if a.mass() < b.mass() { (a, b) } else { (b, a) };
+            let stays_awake = heavy.is_awake() && !ready.contains(&heavy.id);
+            (stays_awake && heavy.mass() > light.mass() * IMMOVABLE_RATIO).then_some(light.id)
+        });
+        for id in &ready - &pressed.collect() {
+            self.bodies.update(id, |body| {
+                body.fall_asleep();
+                if let Some(physics) = &mut self.physics {
+                    physics.freeze(body);
+                }
+            });
         }
     }
 

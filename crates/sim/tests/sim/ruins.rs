@@ -16,11 +16,11 @@ fn upstairs(world: &World) -> u64 {
 }
 
 /// Takes out the ground floor, but for a tenth of the plan at one corner.
-fn undermine(world: &mut World, corner: [bool; 2]) {
+fn undermine(world: &mut World, corner: [bool; 2], ceiling: i32) {
     let Region { min, max } = world.model().tree.bounding_box().unwrap();
     for (axis, is_far) in [0, 2].into_iter().zip(corner) {
         let kept = (max[axis] - min[axis]) * 316 / 1000;
-        let (mut from, mut to) = ([min[0], 1, min[2]], [max[0], CEILING - 1, max[2]]);
+        let (mut from, mut to) = ([min[0], 1, min[2]], [max[0], ceiling - 1, max[2]]);
         if is_far {
             to[axis] -= kept + 1
         } else {
@@ -46,7 +46,7 @@ fn assert_falls_and_is_still_within_ten_seconds(build: impl Fn() -> World) {
     for corner in CORNERS {
         let mut world = build();
         let (before, total) = (upstairs(&world), world.all_voxels());
-        undermine(&mut world, corner);
+        undermine(&mut world, corner, CEILING);
         stood_at_first += usize::from(upstairs(&world) > before / 2);
         for _ in 0..600 {
             world.run(Command::Step(1));
@@ -66,6 +66,15 @@ fn assert_falls_and_is_still_within_ten_seconds(build: impl Fn() -> World) {
 fn the_castle_falls_without_its_ground_floor() {
     let model = ejecta_scenes::castle().model;
     assert_falls_and_is_still_within_ten_seconds(|| World::new(model.clone(), Settings::default()).unwrap());
+}
+
+#[test]
+fn chips_that_lie_under_the_castles_keep_do_not_jack_it_up_and_keep_it_moving() {
+    for ceiling in [25, 33] {
+        let mut world = World::new(ejecta_scenes::castle().model, Settings::default()).unwrap();
+        undermine(&mut world, [true, false], ceiling);
+        world.settle(10);
+    }
 }
 
 #[test]
