@@ -18,11 +18,11 @@ mod found;
 mod merge;
 mod rows;
 
-use ejecta_octree::layout::{prefetch, slab_bricks};
+use ejecta_octree::layout::{prefetch, set_bits, slab_bricks};
 use ejecta_octree::{ChangedMesh, Direction, IdSet, Neighbourhood};
 
 use crate::Mesh;
-use bricks::{Bricks, Glazing, Ids};
+use bricks::{Bricks, Glazing, Ids, candidates_of};
 use emit::Emit;
 use faces::load;
 use found::Found;
@@ -78,7 +78,7 @@ impl Slabs {
     fn exposed(self, layers: &[&Bricks<'_>]) -> u16 {
         let mut exposed = 0;
         for axis in 0..3 {
-            let candidates = layers.iter().fold(0, |all, layer| all | layer.candidates[axis]);
+            let candidates = candidates_of(layers, axis);
             for slab in 0..4 {
                 exposed |= u16::from(candidates & slab_bricks(axis, slab) != 0) << (4 * axis + slab);
             }
@@ -207,17 +207,6 @@ impl Mesher {
             }
         }
     }
-}
-
-/// The positions of the set bits, lowest first.
-#[inline(always)]
-fn set_bits(bits: impl Into<u64>) -> impl Iterator<Item = usize> {
-    let mut left = bits.into();
-    std::iter::from_fn(move || {
-        let bit = (left != 0).then(|| left.trailing_zeros() as usize);
-        left &= left.wrapping_sub(1);
-        bit
-    })
 }
 
 #[cfg(target_arch = "x86_64")]

@@ -152,7 +152,7 @@ impl Marks {
             slabs |= ((reach.any | reach.low >> 1 | reach.high << 1) & 0xF) << (4 * axis);
             sides |= (reach.high >> 3 | (reach.low & 1) << 1) << (2 * axis);
         }
-        for side in set_bits(sides.into()) {
+        for side in set_bits(sides) {
             self.push_beside(cell, Direction::ALL[side], bounds);
         }
         self.push(cell, slabs);

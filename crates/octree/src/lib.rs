@@ -87,7 +87,7 @@ pub use walk::Block;
 /// Bit layouts and cache hints that Ejecta's other crates share with this one.
 #[doc(hidden)]
 pub mod layout {
-    pub use crate::mask::LOW_X;
+    pub use crate::mask::{LOW_X, set_bits};
     pub use crate::prefetch::prefetch;
     pub use crate::subtree::{brick_index, brick_offset, slab_bricks};
 }

@@ -257,6 +257,9 @@ impl World {
 
     /// A body waits for any far heavier one that touches it. Asleep it would be immovable, and jack that one up.
     fn put_to_sleep(&mut self, ready: BTreeSet<BodyId>, contacts: &[Contact]) {
+        if ready.is_empty() {
+            return;
+        }
         let pressed = contacts.iter().filter_map(|contact| {
             let [a, b] = [self.bodies.get(contact.body)?, self.bodies.get(contact.other?)?];
             let (light, heavy) = if a.mass() < b.mass() { (a, b) } else { (b, a) };

@@ -93,7 +93,7 @@ impl World {
             world.ledger.edits += 1;
             world.note_upset();
             change(world);
-            if world.outcome.removed.iter().next().is_some() {
+            if world.outcome.removed.total() > 0 {
                 world.note_shot();
             }
             world.keep_body_budget();

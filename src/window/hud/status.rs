@@ -34,8 +34,9 @@ pub(super) fn show(context: &Context, app: &App, with_state: bool) {
     };
     let mut bar = None;
     if with_state {
-        state(app).for_each(|label| _ = add(&label, ACCENT, 1.0));
-        bar = meshing_progress(app).map(|done| {
+        let stats = app.game.engine.stats();
+        state(app, stats.quads).for_each(|label| _ = add(&label, ACCENT, 1.0));
+        bar = meshing_progress(&stats).map(|done| {
             (add(&format!("Building the picture: {:.0}%", (100.0 * done).floor()), ACCENT, 1.0), done)
         });
     }
@@ -54,13 +55,12 @@ pub(super) fn show(context: &Context, app: &App, with_state: bool) {
 }
 
 /// From 0 to 1, while many meshes are being built.
-fn meshing_progress(app: &App) -> Option<f32> {
-    let Stats { backlog, streamed, .. } = app.game.engine.stats();
+fn meshing_progress(&Stats { backlog, streamed, .. }: &Stats) -> Option<f32> {
     let total = streamed + backlog;
     (backlog > 0 && total >= NOTABLE_BACKLOG).then(|| streamed as f32 / total as f32)
 }
 
-fn state(app: &App) -> impl Iterator<Item = String> {
+fn state(app: &App, quads: u64) -> impl Iterator<Item = String> {
     let legend = match app.view {
         View::Meshes => ", a rebuilt one flashes",
         View::Nodes => ", a colour for each size of leaf",
@@ -69,7 +69,6 @@ fn state(app: &App) -> impl Iterator<Item = String> {
     };
     let game = &app.game;
     let seconds_left = game.engine.world().rewindable_ticks() as f32 / ejecta_sim::TICKS_PER_SECOND as f32;
-    let quads = game.engine.stats().quads;
     let mode = game.engine.options().mode.name();
     let labels = [
         app.playback

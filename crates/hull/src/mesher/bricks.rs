@@ -101,6 +101,12 @@ impl<'a> Bricks<'a> {
     }
 }
 
+/// The bricks in which any of `layers` may have a face along `axis`.
+#[inline(always)]
+pub(super) fn candidates_of(layers: &[&Bricks<'_>], axis: usize) -> u64 {
+    layers.iter().fold(0, |all, layer| all | layer.candidates[axis])
+}
+
 /// A cell's bricks, for their IDs. Those that can have no face are left empty.
 pub(super) struct Ids<'a>(pub(super) [Brick<'a>; 64]);
 
@@ -110,7 +116,7 @@ impl<'a> Ids<'a> {
     pub(super) fn look_up(&mut self, centre: &'a Cell, layers: &[&Bricks<'_>], slabs: Slabs) {
         let mut wanted = 0;
         for axis in 0..3 {
-            let candidates = layers.iter().fold(0, |all, layer| all | layer.candidates[axis]);
+            let candidates = candidates_of(layers, axis);
             for slab in 0..4 {
                 wanted |= candidates & (slab_bricks(axis, slab) * u64::from(slabs.0[axis] >> slab & 1));
             }

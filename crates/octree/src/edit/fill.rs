@@ -70,7 +70,7 @@ impl Edit<'_> {
             }
             Overlap::Crossing => {
                 self.split(slot);
-                for index in set_bits(key.children_within(fill.reach).into()) {
+                for index in set_bits(key.children_within(fill.reach)) {
                     let child = self.tree.arena.child(slot, index);
                     if self.tree.arena.id(child) != fill.id {
                         self.fill_node(child, key.child(index), fill);

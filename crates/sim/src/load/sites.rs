@@ -66,21 +66,21 @@ impl Backlog {
             Some(old) => *old = Damage { site: old.site.union(site), cut: old.cut + site.volume() },
             None => self.0.push(Damage { site, cut: site.volume() }),
         }
-        if self.0.len() > MOST_SITES {
-            self.merge_oldest();
-        }
+        self.keep_short();
     }
 
     /// Adds a site that comes after all others.
     pub(super) fn add_cold(&mut self, site: Region) {
         self.0.insert(0, Damage { site, cut: 0 });
-        if self.0.len() > MOST_SITES {
-            self.merge_oldest();
-        }
+        self.keep_short();
     }
 
-    /// The hottest site is left alone, and so is the newest, which more shots may follow.
-    fn merge_oldest(&mut self) {
+    /// Merges the oldest site with a near one if there is one too many. The hottest is left alone, and so is the
+    /// newest, which more shots may follow.
+    fn keep_short(&mut self) {
+        if self.0.len() <= MOST_SITES {
+            return;
+        }
         let hottest = self.hottest().map(|damage| damage.site);
         let oldest = self.0.remove(usize::from(Some(self.0[0].site) == hottest)).site;
         let others = self.0.iter_mut().rev().skip(1).filter(|other| Some(other.site) != hottest);

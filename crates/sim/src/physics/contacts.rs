@@ -79,8 +79,8 @@ pub(super) fn gather(
                 contact.energy += energy;
                 contact.impulse += impulse;
                 contact.bears_other |= normal.y > MIN_BEARING_SLOPE;
-                contact.lies_on_other |= normal.y < -MIN_BEARING_SLOPE && impulse > 0.0;
                 if impulse > 0.0 {
+                    contact.lies_on_other |= normal.y < -MIN_BEARING_SLOPE;
                     let here = Aabb::around(point, 0.0);
                     contact.patch = Some(contact.patch.map_or(here, |patch| patch.union(&here)));
                 }
