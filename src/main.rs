@@ -8,6 +8,7 @@ mod film;
 mod flags;
 mod output;
 mod paths;
+mod percentiles;
 mod picture;
 mod script;
 mod stress;

@@ -64,6 +64,10 @@ impl Script {
         self.lines().any(|line| matches!(line, Line::Screenshot(_) | Line::Preview(Some(_))))
     }
 
+    pub(crate) fn prints(&self) -> bool {
+        self.lines().any(|line| matches!(line, Line::Report | Line::Pieces))
+    }
+
     pub(crate) fn reads_files(&self) -> bool {
         self.lines().any(|line| match line {
             Line::Stamp(blueprint) | Line::Preview(Some(blueprint)) => {
@@ -92,7 +96,7 @@ impl Script {
                 Line::Command(Command::Step(ticks)) => {
                     step(engine, *ticks, film.as_deref_mut(), &bar).map(|()| None)
                 }
-                _ => engine.apply(line).map(|applied| applied.report),
+                _ => engine.apply(line).map(|applied| applied.printout),
             };
             let report = played.map_err(|error| self.failure(*number, &error))?;
             for warning in engine.take_warnings() {

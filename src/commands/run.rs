@@ -25,8 +25,9 @@ Script lines (one a line; # starts a comment; +Y is up, and a voxel is 0.1 m):
   undo, redo                                       take the last edit back, or make it again
   set physics|collapse on|off                      the two switches
   camera EX EY EZ TX TY TZ                         eye and target
-  screenshot FILE.png, save FILE, report           output
-Materials: glass, dirt, wood, brick, stone, concrete, metal, bedrock.
+  screenshot FILE.png, save FILE                   write a picture, or the world
+  report, pieces                                   print the figures, or a list of the loose pieces
+Materials: glass, dirt, wood, brick, stone, concrete, metal, bedrock, foliage.
 
 Examples:
   ejecta run castle siege.txt --json
@@ -44,6 +45,9 @@ pub(super) struct Run {
     /// Draw 30 frames a second of every `step`, to a .gif file or a folder of PNG files
     #[arg(long, value_name = "OUT")]
     film: Option<PathBuf>,
+    /// End with how long the ticks and edits took, without meshing or drawing
+    #[arg(long)]
+    timing: bool,
     #[command(flatten)]
     pub common: CommonFlags,
     #[command(flatten)]
@@ -68,7 +72,16 @@ impl Run {
         if draws {
             engine.attach(Graphics::for_stills(engine.options())?)?;
         }
+        if self.timing {
+            engine.stopwatch.start_log();
+        }
         script.play(&mut engine, film.as_mut(), self.common.json)?;
+        if self.timing {
+            if script.prints() && !self.common.json {
+                output::say("")?;
+            }
+            output::print_report(&engine.stopwatch.end_log(), self.common.json)?;
+        }
         if let Some((film, path)) = film.zip(self.film) {
             output::note(format_args!("Wrote {} frames to {}", film.finish()?, path.display()));
         }

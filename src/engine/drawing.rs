@@ -10,7 +10,7 @@ use ejecta_scenes::CaveCode;
 use ejecta_sim::TICKS_PER_SECOND;
 use glam::DVec3;
 
-use super::{Engine, effects};
+use super::{Engine, effects, outlines};
 use crate::picture::Picture;
 
 const NO_GRAPHICS: &str = "there is no graphics adapter to draw with";
@@ -201,6 +201,10 @@ impl Engine {
         }
         description.effects = Some(&graphics.effects);
         description.projectiles = &projectiles;
+        let is_outlined = frame.view == View::Physics;
+        let strokes =
+            is_outlined.then(|| outlines::strokes(&self.world, frame.camera.eye, frame.tick_fraction));
+        description.strokes = strokes.as_deref().unwrap_or_default();
         graphics.renderer.render(&description, target);
         Ok(())
     }

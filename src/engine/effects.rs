@@ -32,6 +32,13 @@ pub(super) fn show(effects: &mut Effects, command: &Command, outcome: &Outcome, 
                     effects.dust(centre, radius, entry.colour);
                 }
             }
+            Event::Fracture { point, radius, entry, .. } => {
+                let point = point.map(f64::from);
+                effects.chips(point, radius / 2.0, &[entry.colour], radius as usize, 25.0);
+                if entry.material != Material::Glass {
+                    effects.dust(point, radius / 2.0, entry.colour);
+                }
+            }
             Event::Strain { centre, radius, entry, .. } => {
                 effects.dust(centre.map(f64::from), radius, entry.colour)
             }

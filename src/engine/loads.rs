@@ -14,7 +14,7 @@ type Loads = Vec<([i32; 3], f32)>;
 
 #[derive(Default)]
 pub(super) struct LoadView {
-    /// Where the last survey was taken from, unless the standing world has changed since.
+    /// Where the last survey was taken from, unless the world may have changed since.
     surveyed_from: Option<DVec3>,
     survey: Option<JoinHandle<Loads>>,
     /// Whether the renderer has had any loads of this scene.

@@ -16,10 +16,14 @@ mod loading;
 mod loads;
 mod meshes;
 mod options;
+mod outlines;
+mod pieces;
 mod recording;
 mod report;
 mod snapshot;
+mod stopwatch;
 
+use std::fmt;
 use std::sync::Arc;
 
 use anyhow::{Result, bail};
@@ -28,6 +32,7 @@ use ejecta_hull::Mode;
 use ejecta_octree::{Model, Region};
 use ejecta_render::{Camera, Quality};
 use ejecta_sim::{Command, Outcome, World};
+use serde::Serialize;
 
 use self::blueprints::Blueprints;
 pub(crate) use self::drawing::Frame;
@@ -36,9 +41,11 @@ pub(crate) use self::loading::{Loaded, SceneInfo, Source, load, load_blueprint};
 use self::loads::LoadView;
 use self::meshes::{Meshes, check_meshable};
 pub(crate) use self::options::{Options, cores};
+use self::pieces::Pieces;
 pub(crate) use self::recording::Recording;
 pub(crate) use self::report::{Report, Stats, entries_in_use};
 pub(crate) use self::snapshot::{Snapshot, format_of};
+use self::stopwatch::Stopwatch;
 
 pub(crate) struct Engine {
     options: Options,
@@ -54,6 +61,7 @@ pub(crate) struct Engine {
     framed: Option<Region>,
     recording: Recording,
     warnings: Vec<String>,
+    pub stopwatch: Stopwatch,
 }
 
 /// What a line gave back.
@@ -61,8 +69,24 @@ pub(crate) struct Engine {
 pub(crate) struct Applied {
     /// Of a line that goes to the world.
     pub outcome: Option<Outcome>,
-    /// Of a `report` line.
-    pub report: Option<Report>,
+    pub printout: Option<Printout>,
+}
+
+/// What a line prints.
+#[derive(Serialize)]
+#[serde(untagged)]
+pub(crate) enum Printout {
+    Report(Box<Report>),
+    Pieces(Pieces),
+}
+
+impl fmt::Display for Printout {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Report(report) => report.fmt(f),
+            Self::Pieces(pieces) => pieces.fmt(f),
+        }
+    }
 }
 
 impl Engine {
@@ -75,6 +99,7 @@ impl Engine {
             graphics: None,
             blueprints: Blueprints::default(),
             loads: LoadView::default(),
+            stopwatch: Stopwatch::default(),
             camera: None,
             framed: None,
             options,
@@ -125,7 +150,8 @@ impl Engine {
                 self.screenshot(path, &frame)?;
             }
             Line::Save(path) => self.save(path)?,
-            Line::Report => applied.report = Some(self.report()?),
+            Line::Report => applied.printout = Some(Printout::Report(Box::new(self.report()?))),
+            Line::Pieces => applied.printout = Some(Printout::Pieces(Pieces::of(&self.world))),
             _ => bail!("this program cannot carry out `{line}`"),
         }
         self.recording.add(line);
@@ -133,13 +159,14 @@ impl Engine {
     }
 
     fn command(&mut self, command: &Command) -> Result<Outcome> {
-        let outcome = self.world.apply(command)?;
+        let was_settled = self.world.is_settled();
+        let outcome = self.stopwatch.apply(&mut self.world, command)?;
         self.warnings.extend(outcome.warning.iter().map(ToString::to_string));
         let events = self.world.take_events();
         if let Some(graphics) = &mut self.graphics {
             effects::show(&mut graphics.effects, command, &outcome, &events);
         }
-        if !matches!(command, Command::Step(_)) || outcome.removed.total() > 0 {
+        if !(was_settled && matches!(command, Command::Step(_))) {
             self.loads.world_changed();
         }
         self.meshes.edits.given += u64::from(command.is_edit());

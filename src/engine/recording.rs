@@ -32,7 +32,7 @@ impl Recording {
     pub(super) fn add(&mut self, line: &Line) {
         match (self.lines.last_mut(), line) {
             // These change nothing, and a replay should not write over anybody's files.
-            (_, Line::Preview(_) | Line::Screenshot(_) | Line::Save(_) | Line::Report) => {}
+            (_, Line::Preview(_) | Line::Screenshot(_) | Line::Save(_) | Line::Report | Line::Pieces) => {}
             (Some(Line::Command(Command::Step(sum))), Line::Command(Command::Step(ticks)))
                 if sum.checked_add(*ticks).is_some() =>
             {

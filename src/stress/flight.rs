@@ -8,14 +8,15 @@ use anyhow::Result;
 use ejecta_formats::script::Line;
 use ejecta_render::wgpu::TextureView;
 use ejecta_render::{Camera, Gpu, Offscreen};
-use ejecta_sim::{Command, TICKS_PER_SECOND};
+use ejecta_sim::{Command, MAX_BOX_SIDE, TICKS_PER_SECOND};
 use indicatif::ProgressBar;
 
 use super::Workload;
 use super::aim::Aim;
-use super::results::{Percentiles, Phase, Phases, Results, Sample};
+use super::results::{Phase, Phases, Results, Sample};
 use crate::engine::{Engine, Frame};
 use crate::output;
+use crate::percentiles::{Percentiles, millis};
 use crate::window::Presenter;
 
 /// How steeply the path looks down, in radians.
@@ -23,6 +24,8 @@ const ELEVATION: f64 = 0.55;
 const TICK_SECONDS: f32 = 1.0 / TICKS_PER_SECOND as f32;
 /// The load solver takes about two minutes to get round 20,000 craters.
 const MAX_SETTLING_SECONDS: u32 = 600;
+/// The lowest and the highest voxel that `--demolish` clears.
+const GROUND_FLOOR: [i32; 2] = [6, 36];
 const MAX_WARM_UP: Duration = Duration::from_secs(1);
 /// A short path is warm long before the time is up.
 const MAX_WARM_UP_LAPS: usize = 8;
@@ -106,12 +109,12 @@ impl<'a> Flight<'a> {
     /// Flies the three phases. With `pictures`, adds a PNG from before the damage and one from after it.
     pub(super) fn fly(mut self, mut pictures: Option<&mut Vec<Vec<u8>>>) -> Result<Results> {
         self.get_ready(pictures.as_deref_mut())?;
-        let intact = self.phase("intact", 0)?;
-        let firing = self.phase("firing", self.workload.shots)?;
+        let intact = self.phase("intact", false)?;
+        let firing = self.phase("firing", true)?;
         self.get_ready(pictures)?;
-        let after = self.phase("after", 0)?;
+        let after = self.phase("after", false)?;
         Ok(Results {
-            shots: self.workload.shots,
+            shots: self.workload.shots(),
             hits: self.hits,
             hash: self.engine.content_hash(),
             edit_to_visible_frames: Percentiles::of(self.latencies_frames),
@@ -151,13 +154,16 @@ impl<'a> Flight<'a> {
         Ok(())
     }
 
-    fn phase(&mut self, name: &'static str, shots: u32) -> Result<Phase> {
+    fn phase(&mut self, name: &'static str, does_damage: bool) -> Result<Phase> {
         self.bar.set_message(name);
+        self.engine.stopwatch.start_log();
+        let shots = if does_damage { self.workload.shots() } else { 0 };
+        let demolishes = |frame: usize| does_damage && self.workload.demolish && frame == 0;
         let uploaded_before = self.engine.stats().uploaded_bytes;
         let frames = self.path.len();
         let due = |frame: usize| u64::from(shots) * frame as u64 / frames as u64;
         let samples = (0..frames)
-            .map(|index| self.timed_frame(index, due(index + 1) - due(index)))
+            .map(|index| self.timed_frame(index, due(index + 1) - due(index), demolishes(index)))
             .collect::<Result<_>>()?;
         // The last shots may not have shown yet. They are followed, untimed, for as many frames as they take.
         for frame in frames.. {
@@ -167,8 +173,10 @@ impl<'a> Flight<'a> {
             self.draw(frame)?;
         }
         self.engine.finish()?;
-        let stats = self.engine.stats();
+        let (stats, timing) = (self.engine.stats(), self.engine.stopwatch.end_log());
         Ok(Phase {
+            tick_ms: timing.tick_ms,
+            peak_awake_bodies: timing.peak_awake_bodies,
             voxels: stats.voxels,
             quads: stats.quads,
             uploaded_bytes: stats.uploaded_bytes - uploaded_before,
@@ -178,10 +186,13 @@ impl<'a> Flight<'a> {
         })
     }
 
-    fn timed_frame(&mut self, index: usize, shots: u64) -> Result<Sample> {
+    fn timed_frame(&mut self, index: usize, shots: u64, demolishes: bool) -> Result<Sample> {
         let start = self.now();
         let Camera { eye, target, .. } = self.path[index];
         self.engine.apply(&Line::Camera { eye, target })?;
+        if demolishes {
+            self.demolish(index)?;
+        }
         for _ in 0..shots {
             self.shoot(index)?;
         }
@@ -201,6 +212,20 @@ impl<'a> Flight<'a> {
             tree_bytes: self.tree_bytes(),
             gpu_bytes: stats.gpu_bytes,
         })
+    }
+
+    fn demolish(&mut self, frame: usize) -> Result<()> {
+        let (bounds, fired, side) = (self.engine.extent(), self.now(), MAX_BOX_SIDE as i32);
+        let spans = |axis: usize| {
+            let starts = (bounds.min[axis]..bounds.max[axis]).step_by(side as usize);
+            starts.map(move |start| [start, bounds.max[axis].min(start + side) - 1])
+        };
+        for (x, z) in spans(0).flat_map(|x| spans(2).map(move |z| (x, z))) {
+            let corners = [0, 1].map(|end| [x[end], GROUND_FLOOR[end], z[end]]);
+            self.engine.apply(&Line::Command(Command::Box { corners, fill: None }))?;
+        }
+        self.waiting.push_back(Waiting { edit: self.engine.edits_given(), frame, fired });
+        Ok(())
     }
 
     fn shoot(&mut self, frame: usize) -> Result<()> {
@@ -252,8 +277,4 @@ impl<'a> Flight<'a> {
     fn now(&self) -> Instant {
         Instant::now() - self.aiming
     }
-}
-
-fn millis(duration: Duration) -> f64 {
-    duration.as_secs_f64() * 1e3
 }

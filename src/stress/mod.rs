@@ -31,6 +31,7 @@ Examples:
   ejecta stress terrain:256 --report stress.html
   ejecta stress terrain:128 --shots 500 --mode naive --no-cull --json > naive.json
   ejecta stress terrain:128 --shots 500 --baseline naive.json
+  ejecta stress castle --demolish --frames 600
   ejecta stress castle --tool rocket --shots 200 --window";
 
 /// Measure the frame rate before, during and after heavy damage
@@ -79,9 +80,18 @@ struct Workload {
     /// Chooses the shots
     #[arg(long, value_name = "S", default_value_t = 1)]
     seed: u64,
+    /// In place of the shots, clear y = 6 to 36 under the whole scene
+    #[arg(long)]
+    demolish: bool,
     /// Frames in each of the three phases
     #[arg(long, value_name = "F", default_value_t = 120, value_parser = value_parser!(u32).range(1..=1_000_000))]
     frames: u32,
+}
+
+impl Workload {
+    fn shots(&self) -> u32 {
+        if self.demolish { 0 } else { self.shots }
+    }
 }
 
 impl Stress {
@@ -173,10 +183,10 @@ impl Stress {
         [width, height]: [u32; 2],
     ) -> Map<String, Value> {
         let (options, world) = (engine.options(), engine.world().settings());
-        let Workload { shots, radius, tool, seed, frames } = self.workload;
+        let Workload { radius, tool, seed, frames, demolish, .. } = self.workload;
         let settings = [
             ("scene", json!(self.scene)),
-            ("shots", json!(shots)),
+            ("shots", json!(self.workload.shots())),
             ("radius", json!(radius)),
             ("tool", json!(tool.name())),
             ("seed", json!(seed)),
@@ -193,7 +203,9 @@ impl Stress {
             ("window", json!(self.window)),
             ("build", json!(if cfg!(debug_assertions) { "debug" } else { "release" })),
         ];
-        settings.into_iter().map(|(name, value)| (name.to_owned(), value)).collect()
+        // It is left out when off, so that a baseline without it does not seem to differ.
+        let demolish = demolish.then(|| ("demolish", json!(true)));
+        settings.into_iter().chain(demolish).map(|(name, value)| (name.to_owned(), value)).collect()
     }
 }
 

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use super::baseline::Comparison;
+use crate::percentiles::Percentiles;
 
 /// One value for each of the three flights along the path.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -39,32 +40,16 @@ pub(super) struct Sample {
     pub gpu_bytes: u64,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(super) struct Percentiles {
-    pub p50: f64,
-    pub p99: f64,
-    pub max: f64,
-}
-
-impl Percentiles {
-    /// By the nearest rank, so each figure is a value that was measured. Zeros if there are no values.
-    pub(super) fn of(values: impl IntoIterator<Item = f64>) -> Self {
-        let mut values: Vec<_> = values.into_iter().collect();
-        values.sort_by(f64::total_cmp);
-        let at = |percent: usize| match (values.len() * percent).div_ceil(100) {
-            0 => 0.0,
-            rank => values[rank - 1],
-        };
-        Self { p50: at(50), p99: at(99), max: at(100) }
-    }
-}
-
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Phase {
     pub fps: f64,
     pub frame_ms: Percentiles,
     pub cpu_ms: Percentiles,
     pub gpu_ms: Option<Percentiles>,
+    #[serde(default)]
+    pub tick_ms: Percentiles,
+    #[serde(default)]
+    pub peak_awake_bodies: usize,
     pub voxels: u64,
     pub quads: u64,
     pub quads_drawn: f64,
@@ -161,16 +146,6 @@ impl Results {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn percentiles_go_by_the_nearest_rank() {
-        assert_eq!(
-            Percentiles::of((1..=200).rev().map(f64::from)),
-            Percentiles { p50: 100.0, p99: 198.0, max: 200.0 }
-        );
-        assert_eq!(Percentiles::of([7.0]), Percentiles { p50: 7.0, p99: 7.0, max: 7.0 });
-        assert_eq!(Percentiles::of([]), Percentiles::default());
-    }
 
     #[test]
     fn repeated_runs_are_summed_up_by_the_middle_one() {

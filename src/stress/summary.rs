@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::results::{PHASE_NAMES, Percentiles, Phase, Results};
+use super::results::{PHASE_NAMES, Phase, Results};
 use crate::table::{Table, bytes, count};
 
 const ABSENT: &str = "-";
@@ -19,12 +19,14 @@ impl Results {
         }
         table.pair("processor", &self.cpu);
         table.pair("adapter", format!("{} ({}, {})", self.adapter, self.backend, self.driver));
-        table.pair(
-            "shots",
-            format!("{} with the {tool}, {} hit", count(self.shots.into()), count(self.hits.into())),
-        );
-        table.pair("shot to mesh", format!("{} ms", percentiles(self.edit_to_mesh_ms, 2)));
-        table.pair("shot to screen", format!("frames late: {}", percentiles(self.edit_to_visible_frames, 0)));
+        if self.is_demolition() {
+            table.pair("damage", "the ground floor is cleared");
+        } else {
+            let [shots, hits] = [self.shots, self.hits].map(|number| count(number.into()));
+            table.pair("shots", format!("{shots} with the {tool}, {hits} hit"));
+        }
+        table.pair("shot to mesh", format!("{} ms", self.edit_to_mesh_ms.describe(2)));
+        table.pair("shot to screen", format!("frames late: {}", self.edit_to_visible_frames.describe(0)));
         table.pair("hash", &self.hash);
         table
     }
@@ -41,6 +43,9 @@ impl Results {
         row("GPU, median ms", |phase| {
             phase.gpu_ms.map_or(ABSENT.to_owned(), |times| format!("{:.2}", times.p50))
         });
+        row("tick, median ms", |phase| format!("{:.2}", phase.tick_ms.p50));
+        row("tick, p99 ms", |phase| format!("{:.2}", phase.tick_ms.p99));
+        row("most bodies awake", |phase| count(phase.peak_awake_bodies as u64));
         row("voxels", |phase| count(phase.voxels));
         row("quads", |phase| count(phase.quads));
         row("quads drawn", |phase| count(phase.quads_drawn.round() as u64));
@@ -64,12 +69,14 @@ impl Results {
 
     pub(super) fn verdict(&self) -> String {
         let (hits, plural) = (count(self.hits.into()), if self.hits == 1 { "" } else { "s" });
-        format!("After {hits} hit{plural}, a frame takes {:.2} times as long as before.", self.slowdown())
+        let damage =
+            if self.is_demolition() { "the demolition".to_owned() } else { format!("{hits} hit{plural}") };
+        format!("After {damage}, a frame takes {:.2} times as long as before.", self.slowdown())
     }
-}
 
-fn percentiles(Percentiles { p50, p99, max }: Percentiles, decimals: usize) -> String {
-    format!("median {p50:.decimals$}, p99 {p99:.decimals$}, at most {max:.decimals$}")
+    fn is_demolition(&self) -> bool {
+        self.settings.contains_key("demolish")
+    }
 }
 
 impl fmt::Display for Results {

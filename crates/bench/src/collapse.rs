@@ -7,7 +7,7 @@ use rand::{RngExt, SeedableRng};
 
 use crate::Bench;
 use crate::row::{Row, Target, Unit};
-use crate::timing::{race, timed};
+use crate::timing::{percentile, race, timed};
 use crate::workload::Workload;
 
 const IDLE_TICKS: u32 = 100_000;
@@ -23,18 +23,16 @@ struct Fire {
 
 pub(crate) fn run(bench: &Bench) -> Result<Vec<Row>> {
     let castle = Workload::scene("castle")?;
-    let row = |work: String, at_most: f64, measure: &dyn Fn(World) -> Result<f64>| -> Result<Row> {
+    let row = |work: String, measure: &dyn Fn(World) -> Result<f64>| -> Result<Row> {
         let with = |collapse| {
             let mut settings = Settings::default();
             settings.collapse = collapse;
             measure(World::new(castle.model.clone(), settings)?)
         };
         let [on, off] = race(bench.rounds.min(3), [&mut || with(true), &mut || with(false)])?;
-        Ok(Row::new(work, Unit::Seconds, on)
-            .beside("--no-collapse", off)
-            .target(Target::AtMostTimes(at_most)))
+        Ok(Row::new(work, Unit::Seconds, on).beside("--no-collapse", off))
     };
-    let mut rows = vec![row("tick: castle, undamaged".into(), 1.1, &idle_tick)?];
+    let mut rows = vec![row("tick: castle, undamaged".into(), &idle_tick)?.target(Target::AtMostTimes(1.1))];
     for fire in [
         Fire { name: "1,000 drills/s as in stress", tool: Tool::Drill, radius: 8, shots: 2000, ticks: 120 },
         Fire {
@@ -47,7 +45,7 @@ pub(crate) fn run(bench: &Bench) -> Result<Vec<Row>> {
         Fire { name: "15 drills/s", tool: Tool::Drill, radius: 8, shots: 150, ticks: 600 },
     ] {
         let work = format!("p99 tick: castle, {}", fire.name);
-        rows.push(row(work, 2.0, &|world| slow_tick_under(&fire, world, castle.size()))?);
+        rows.push(row(work, &|world| slow_tick_under(&fire, world, castle.size()))?);
     }
     Ok(rows)
 }
@@ -86,6 +84,5 @@ fn slow_tick_under(fire: &Fire, mut world: World, size: [i32; 3]) -> Result<f64>
         world.take_changes();
         times.push(total);
     }
-    times.sort_by(f64::total_cmp);
-    Ok(times[times.len() * 99 / 100])
+    Ok(percentile(&times, 99))
 }

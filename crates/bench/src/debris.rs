@@ -8,7 +8,7 @@ use ejecta_sim::{Command, Settings, TICKS_PER_SECOND, World};
 
 use crate::Bench;
 use crate::row::{Row, Target, Unit};
-use crate::timing::timed;
+use crate::timing::{percentile, timed};
 use crate::workload::Workload;
 
 const REAL_TIME: Target = Target::Under(1.0 / TICKS_PER_SECOND as f64);
@@ -47,12 +47,6 @@ fn best_ticks(rounds: usize, mut play: impl FnMut() -> Result<Vec<f64>>) -> Resu
         best.iter_mut().zip(times).for_each(|(best, time)| *best = best.min(time));
     }
     Ok(best)
-}
-
-fn percentile(times: &[f64], percent: usize) -> f64 {
-    let mut sorted = times.to_vec();
-    sorted.sort_by(f64::total_cmp);
-    sorted.get((sorted.len() * percent).div_ceil(100).saturating_sub(1)).copied().unwrap_or(0.0)
 }
 
 /// Takes a slice out of a building, a sixth of the way up, and lets all above it fall.

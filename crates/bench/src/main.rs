@@ -2,8 +2,10 @@
 
 mod carve;
 mod collapse;
+mod colliders;
 mod debris;
 mod endurance;
+mod ensemble;
 mod files;
 mod frames;
 mod heap;
@@ -22,8 +24,8 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
-use clap::Parser;
 use clap::builder::PossibleValuesParser;
+use clap::{Parser, Subcommand};
 
 use row::Row;
 use workload::Workload;
@@ -51,6 +53,7 @@ const SUITES: &[(&str, Suite)] = &[
     ("collapse", collapse::run),
     ("support", support::run),
     ("debris", debris::run),
+    ("colliders", colliders::run),
     ("preview", frames::preview),
     ("cave", frames::cave),
 ];
@@ -59,9 +62,12 @@ const SUITES: &[(&str, Suite)] = &[
 #[derive(Parser)]
 #[command(
     version,
+    args_conflicts_with_subcommands = true,
     after_help = "Example:\n  cargo run --release -p ejecta-bench -- building.vox --only hull,shots"
 )]
 struct Arguments {
+    #[command(subcommand)]
+    command: Option<Command>,
     /// MagicaVoxel files to use as workloads, beside the built-in scenes
     #[arg(value_name = "FILE.vox")]
     files: Vec<PathBuf>,
@@ -74,6 +80,11 @@ struct Arguments {
     /// Print one JSON object a line instead of a table
     #[arg(long)]
     json: bool,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Ensemble(ensemble::Ensemble),
 }
 
 fn main() -> ExitCode {
@@ -93,6 +104,9 @@ fn run(arguments: &Arguments) -> Result<()> {
         eprintln!("warning: this is not a release build, so its times say little; add --release");
     }
     let (mut out, cpu) = (io::stdout().lock(), cpu_name());
+    if let Some(Command::Ensemble(ensemble)) = &arguments.command {
+        return ensemble.run(&mut out);
+    }
     if !arguments.json {
         writeln!(out, "{cpu}\n\n{}", Row::heading())?;
     }

@@ -26,3 +26,10 @@ pub(crate) fn race<const N: usize>(
     }
     Ok(best)
 }
+
+/// By the nearest rank. Zero if there are no values.
+pub(crate) fn percentile(values: &[f64], percent: usize) -> f64 {
+    let mut sorted = values.to_vec();
+    sorted.sort_by(f64::total_cmp);
+    sorted.get((sorted.len() * percent).div_ceil(100).saturating_sub(1)).copied().unwrap_or(0.0)
+}

@@ -11,7 +11,7 @@ use crate::{Id, IdSet};
 pub enum Material {
     /// The one that can be seen through.
     Glass,
-    /// Soil and plants.
+    /// Soil and turf.
     Dirt,
     /// Timber and plastic.
     Wood,
@@ -25,6 +25,8 @@ pub enum Material {
     Metal,
     /// No weapon harms it, and it holds up what it touches.
     Bedrock,
+    /// Leaves: light, and weaker than all else.
+    Foliage,
 }
 
 impl Material {
@@ -38,6 +40,7 @@ impl Material {
         Self::Concrete,
         Self::Metal,
         Self::Bedrock,
+        Self::Foliage,
     ];
 
     /// Its place in [`ALL`](Self::ALL).
@@ -48,7 +51,7 @@ impl Material {
 
     /// Its name in scripts, reports and saves.
     pub const fn name(self) -> &'static str {
-        ["glass", "dirt", "wood", "brick", "stone", "concrete", "metal", "bedrock"][self.index()]
+        ["glass", "dirt", "wood", "brick", "stone", "concrete", "metal", "bedrock", "foliage"][self.index()]
     }
 
     /// The material with this name, in any letter case.
@@ -67,6 +70,7 @@ impl Material {
             Self::Concrete => [0xB8, 0xB6, 0xAE],
             Self::Metal => [0x6E, 0x7A, 0x88],
             Self::Bedrock => [0x3C, 0x3A, 0x40],
+            Self::Foliage => [0x4F, 0x8A, 0x3C],
         }
     }
 }

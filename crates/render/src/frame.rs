@@ -3,7 +3,7 @@
 use ejecta_octree::Octree;
 use wgpu::{AdapterInfo, DeviceType};
 
-use crate::{Camera, Effects, Projectile};
+use crate::{Camera, Effects, Projectile, Stroke};
 
 /// Everything that a picture depends on, apart from the meshes. Start from [`Frame::new`].
 #[derive(Clone, Debug)]
@@ -32,6 +32,8 @@ pub struct Frame<'a> {
     pub effects: Option<&'a Effects>,
     /// Things in flight.
     pub projectiles: &'a [Projectile],
+    /// Lines and dots to draw over the voxels.
+    pub strokes: &'a [Stroke],
     /// Where the player's lamp is.
     pub lamp: Option<[f64; 3]>,
     /// The world's voxels at this height and above are not drawn, and the cut is capped.
@@ -55,6 +57,7 @@ impl Frame<'_> {
             world: None,
             effects: None,
             projectiles: &[],
+            strokes: &[],
             lamp: None,
             cutaway: None,
             marker: None,
@@ -99,12 +102,14 @@ pub enum View {
     /// An exact picture of the volumes alone, on black: red, green and blue for faces toward +X, +Y and +Z, and the
     /// complements of these for the opposite ones. Glass and previews are opaque.
     Normals,
+    /// Plain grey, as the ground for [`Frame::strokes`] that show shards, contacts and sleep.
+    Physics,
 }
 
 impl View {
     /// Every view.
     pub const ALL: &[View] =
-        &[View::Shaded, View::Wireframe, View::Meshes, View::Nodes, View::Load, View::Normals];
+        &[View::Shaded, View::Wireframe, View::Meshes, View::Nodes, View::Load, View::Normals, View::Physics];
 
     /// Its name in lower case.
     pub fn name(self) -> &'static str {
@@ -115,6 +120,7 @@ impl View {
             View::Nodes => "nodes",
             View::Load => "load",
             View::Normals => "normals",
+            View::Physics => "physics",
         }
     }
 

@@ -55,7 +55,7 @@ mod visibility;
 
 pub use camera::Camera;
 pub use device::{Gpu, Offscreen};
-pub use effects::{Effects, Projectile};
+pub use effects::{Effects, Projectile, Stroke};
 pub use error::RenderError;
 pub use frame::{Environment, Frame, Quality, View};
 pub use renderer::{Renderer, Stats};

@@ -1,6 +1,6 @@
 //! The colours and materials that scenes are made of.
 
-use ejecta_octree::Material::{Brick, Dirt, Glass, Metal, Stone, Wood};
+use ejecta_octree::Material::{Brick, Dirt, Foliage, Glass, Metal, Stone, Wood};
 use ejecta_octree::{Entry, Id, Material, Palette};
 
 /// What a voxel is set to: a palette entry, or air.
@@ -39,7 +39,7 @@ pub(crate) const AIR: Paint = Paint { rgb: 0, material: None, glow: 0 };
 
 pub(crate) const GRASS: Paint = Paint::new(0x6b9a45, Dirt);
 pub(crate) const SOIL: Paint = Paint::new(0x7a5638, Dirt);
-pub(crate) const LEAVES: Paint = Paint::new(0x4f8a3c, Wood);
+pub(crate) const LEAVES: Paint = Paint::new(0x4f8a3c, Foliage);
 
 pub(crate) const SANDSTONE: Paint = Paint::new(0xc4a67c, Stone);
 pub(crate) const LIMESTONE: Paint = Paint::new(0xb9b0a0, Stone);

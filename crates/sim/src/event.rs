@@ -2,10 +2,7 @@
 
 use ejecta_octree::Entry;
 
-use crate::{BodyId, World};
-
-/// A caller that never polls must not leak. No single edit or tick comes near this.
-const MAX_UNPOLLED: usize = 1 << 16;
+use crate::BodyId;
 
 /// Something that happened in an edit or a tick. Undo, redo and rewind make no events.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -45,6 +42,16 @@ pub enum Event {
         /// The joules that the impact took from their motion.
         energy: f32,
     },
+    /// A blow or a weight broke a shard out of a body or out of the standing world.
+    #[non_exhaustive]
+    Fracture {
+        /// Where it was struck, in the world.
+        point: [f32; 3],
+        /// About how far the shard reaches.
+        radius: f32,
+        /// What most of it is.
+        entry: Entry,
+    },
     /// A blast, a bomb, or the hit of a rifle or a rocket.
     #[non_exhaustive]
     Explosion {
@@ -77,18 +84,4 @@ pub enum Event {
         /// How many there were.
         voxels: u64,
     },
-}
-
-impl World {
-    /// The events since the last call, oldest first. If more than 65,536 gather, the oldest go.
-    pub fn take_events(&mut self) -> Vec<Event> {
-        std::mem::take(&mut self.events)
-    }
-
-    pub(crate) fn emit(&mut self, event: Event) {
-        if self.events.len() == MAX_UNPOLLED {
-            self.events.drain(..MAX_UNPOLLED / 2);
-        }
-        self.events.push(event);
-    }
 }

@@ -6,25 +6,33 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use ejecta_octree::{Edit, Palette, Patch};
+use crate::damage::Scorches;
+use crate::fracture::Loads;
+use crate::load::Queue;
+use crate::matter::{Matter, Undo};
+use crate::{Bomb, MAX_REWIND, Warning};
 
-use crate::bodies::Journal;
-use crate::load::{Pace, Record};
-use crate::{Body, Bomb, MAX_REWIND, Scorch, Warning, World};
+/// About what a delta takes by itself, and for each bomb and load. These are fixed numbers, so that every platform
+/// forgets the same moments.
+const DELTA_BYTES: usize = 300;
+const BOMB_BYTES: usize = 56;
+const LOAD_BYTES: usize = 40;
 
 /// The small state of a world, which every delta keeps whole.
 #[derive(Clone)]
-pub(crate) struct Ledger {
+pub(crate) struct Globals {
     pub tick: u64,
     pub edits: u64,
-    pub pace: Pace,
-    /// The tick of the last edit, blast or collapse under load.
-    pub last_upset: u64,
-    pub removed_voxels: u64,
-    pub next_body: u64,
     pub bombs: Vec<Bomb>,
-    pub scorches: Arc<[Scorch]>,
-    pub load: Arc<Record>,
+    pub scorches: Scorches,
+    pub shard_loads: Loads,
+    pub load_queue: Arc<Queue>,
+}
+
+/// All that the history can put back.
+pub(crate) struct Present {
+    pub matter: Matter,
+    pub globals: Globals,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -40,29 +48,35 @@ struct Delta {
     kind: Kind,
     /// Whether later ticks, too old to be rewound one by one, were folded into it.
     is_folded: bool,
-    ledger: Ledger,
-    palette: Palette,
-    /// Oldest first.
-    patches: Vec<Patch>,
-    bodies: Journal,
-    /// The memory that the patches and the bodies' old voxels hold.
-    voxel_bytes: usize,
+    globals: Globals,
+    matter: Undo,
 }
 
 impl Delta {
+    /// Runs an edit or a tick, and keeps what it replaces.
+    fn of(kind: Kind, present: &mut Present, change: impl FnOnce(&mut Present)) -> Self {
+        let (globals, checkpoint) = (present.globals.clone(), present.matter.checkpoint());
+        change(present);
+        Self { kind, is_folded: false, globals, matter: present.matter.take_undo(checkpoint) }
+    }
+
+    /// Puts back what it holds, and returns its opposite.
+    fn revert(self, present: &mut Present) -> Self {
+        let opposite = Self::of(self.kind, present, |present| {
+            present.matter.restore(self.matter);
+            present.globals = self.globals;
+        });
+        Self { is_folded: self.is_folded, ..opposite }
+    }
+
     fn bytes(&self) -> u64 {
-        // The nodes of a B-tree are about half full when its keys come in order.
-        let bodies = 2 * self.bodies.len() * size_of::<Body>();
-        (size_of::<Self>() + bodies + size_of_val(&*self.ledger.bombs) + self.voxel_bytes) as u64
+        let globals = self.globals.bombs.len() * BOMB_BYTES + self.globals.shard_loads.len() * LOAD_BYTES;
+        (DELTA_BYTES + globals + self.matter.bytes()) as u64
     }
 
     fn fold(&mut self, later: Self) {
         self.is_folded = true;
-        self.patches.extend(later.patches);
-        self.voxel_bytes += later.voxel_bytes;
-        for (id, body) in later.bodies {
-            self.bodies.entry(id).or_insert(body);
-        }
+        self.matter.fold(later.matter);
     }
 }
 
@@ -77,15 +91,83 @@ pub(crate) struct History {
     /// For each undo, the deltas that bring back what it reverted, the earliest last.
     redos: Vec<Vec<Delta>>,
     bytes: u64,
-    /// Of the edit or tick under way.
-    patches: Vec<Patch>,
-    voxel_bytes: usize,
 }
 
 impl History {
-    /// Counts memory that only the history will hold once the edit or tick under way ends.
-    pub(crate) fn retain_bytes(&mut self, bytes: usize) {
-        self.voxel_bytes += bytes;
+    /// Runs an edit or a tick, and keeps what it replaces.
+    pub(crate) fn record(&mut self, kind: Kind, present: &mut Present, change: impl FnOnce(&mut Present)) {
+        if kind == Kind::Edit {
+            self.drop_redos();
+        }
+        self.push(Delta::of(kind, present, change));
+        self.trim(present.matter.settings.history_budget);
+    }
+
+    pub(crate) fn undo(&mut self, present: &mut Present) -> Option<Warning> {
+        if !self.can_undo() {
+            return Some(Warning::NothingToUndo);
+        }
+        let opposites = self.revert_through(Kind::Edit, present);
+        self.bytes += opposites.iter().map(Delta::bytes).sum::<u64>();
+        self.redos.push(opposites);
+        self.push(Delta::of(Kind::Undone, present, |_| {}));
+        None
+    }
+
+    pub(crate) fn redo(&mut self, present: &mut Present) -> Option<Warning> {
+        let Some(opposites) = self.redos.pop() else { return Some(Warning::NothingToRedo) };
+        self.revert_through(Kind::Undone, present);
+        for opposite in opposites.into_iter().rev() {
+            self.bytes -= opposite.bytes();
+            self.push(opposite.revert(present));
+        }
+        None
+    }
+
+    pub(crate) fn rewind(&mut self, asked: u32, present: &mut Present) -> Option<Warning> {
+        let done = asked.min(self.recent_ticks);
+        for _ in 0..done {
+            let later: Vec<_> = present.matter.bodies().awake().map(|body| (body.id, body.pose())).collect();
+            if self.revert_through(Kind::Tick, present).iter().any(|delta| delta.kind == Kind::Undone) {
+                self.drop_redos();
+            }
+            // Time runs backward, so the pose to draw from is the one just left. That is nothing to undo.
+            Delta::of(Kind::Tick, present, |present| {
+                for (id, pose) in later {
+                    present.matter.update_body(id, |body, _| body.motion.previous_pose = pose);
+                }
+            });
+        }
+        (done < asked).then_some(Warning::ShortRewind { asked, done })
+    }
+
+    pub(crate) fn can_undo(&self) -> bool {
+        self.edits > 0
+    }
+
+    pub(crate) fn can_redo(&self) -> bool {
+        !self.redos.is_empty()
+    }
+
+    pub(crate) fn rewindable_ticks(&self) -> u32 {
+        self.recent_ticks
+    }
+
+    pub(crate) fn bytes(&self) -> u64 {
+        self.bytes
+    }
+
+    /// Reverts deltas up to and including the last of one kind.
+    fn revert_through(&mut self, kind: Kind, present: &mut Present) -> Vec<Delta> {
+        let mut opposites = Vec::new();
+        while let Some(delta) = self.pop() {
+            let is_last = delta.kind == kind;
+            opposites.push(delta.revert(present));
+            if is_last {
+                break;
+            }
+        }
+        opposites
     }
 
     fn push(&mut self, delta: Delta) {
@@ -157,149 +239,5 @@ impl History {
 
     fn undo_marks(&self) -> usize {
         self.past.iter().chain(&self.recent).filter(|delta| delta.kind == Kind::Undone).count()
-    }
-}
-
-impl World {
-    /// Runs an edit or a tick, and keeps what it replaces.
-    pub(crate) fn record(&mut self, kind: Kind, change: impl FnOnce(&mut Self)) {
-        if kind == Kind::Edit {
-            self.history.drop_redos();
-        }
-        let delta = self.delta_of(kind, change);
-        self.history.push(delta);
-        self.history.trim(self.settings.history_budget);
-    }
-
-    fn delta_of(&mut self, kind: Kind, change: impl FnOnce(&mut Self)) -> Delta {
-        let (ledger, palette) = (self.ledger.clone(), self.model.palette.clone());
-        change(self);
-        Delta {
-            kind,
-            is_folded: false,
-            ledger,
-            palette,
-            patches: std::mem::take(&mut self.history.patches),
-            bodies: self.bodies.take_journal(),
-            voxel_bytes: std::mem::take(&mut self.history.voxel_bytes),
-        }
-    }
-
-    /// The one way to change the standing tree, so that history and meshes hear of every change.
-    pub(crate) fn edit_tree(&mut self, change: impl FnOnce(&mut Edit<'_>, &mut Palette)) {
-        let mut edit = self.model.tree.recorded_edit();
-        change(&mut edit, &mut self.model.palette);
-        let (changes, patch) = edit.finish_with_patch();
-        self.pending.world.merge(changes);
-        if !patch.is_empty() {
-            self.history.retain_bytes(patch.heap_bytes());
-            self.history.patches.push(patch);
-        }
-    }
-
-    /// Puts back what a delta holds, and returns its opposite.
-    fn revert(&mut self, delta: Delta) -> Delta {
-        self.forget_caches();
-        let opposite = self.delta_of(delta.kind, |world| {
-            if !delta.patches.is_empty() {
-                world.edit_tree(|edit, _| delta.patches.iter().rev().for_each(|patch| edit.restore(patch)));
-            }
-            world.pending.palette_changed |= world.model.palette != delta.palette;
-            world.model.palette = delta.palette;
-            world.ledger = delta.ledger;
-            for (id, body) in delta.bodies {
-                let solid = body.as_ref().map(|body| body.solid.clone());
-                let old = world.bodies.set(id, body).map(|old| old.solid);
-                if old.as_ref().map(Arc::as_ptr) == solid.as_ref().map(Arc::as_ptr) {
-                    continue;
-                }
-                if let Some(old) = old {
-                    world.history.retain_bytes(old.model.tree.heap_bytes());
-                    world.pending.body_removed(id);
-                }
-                if solid.is_some() {
-                    world.pending.body_added(id);
-                }
-            }
-        });
-        Delta { is_folded: delta.is_folded, ..opposite }
-    }
-
-    /// Reverts deltas up to and including the last of one kind.
-    fn revert_through(&mut self, kind: Kind) -> Vec<Delta> {
-        let mut opposites = Vec::new();
-        while let Some(delta) = self.history.pop() {
-            let is_last = delta.kind == kind;
-            opposites.push(self.revert(delta));
-            if is_last {
-                break;
-            }
-        }
-        opposites
-    }
-
-    pub(crate) fn undo(&mut self) -> Option<Warning> {
-        if !self.can_undo() {
-            return Some(Warning::NothingToUndo);
-        }
-        let opposites = self.revert_through(Kind::Edit);
-        self.history.bytes += opposites.iter().map(Delta::bytes).sum::<u64>();
-        self.history.redos.push(opposites);
-        let mark = self.delta_of(Kind::Undone, |_| {});
-        self.history.push(mark);
-        None
-    }
-
-    pub(crate) fn redo(&mut self) -> Option<Warning> {
-        let Some(opposites) = self.history.redos.pop() else { return Some(Warning::NothingToRedo) };
-        self.revert_through(Kind::Undone);
-        for opposite in opposites.into_iter().rev() {
-            self.history.bytes -= opposite.bytes();
-            let delta = self.revert(opposite);
-            self.history.push(delta);
-        }
-        None
-    }
-
-    pub(crate) fn rewind(&mut self, asked: u32) -> Option<Warning> {
-        let done = asked.min(self.rewindable_ticks());
-        for _ in 0..done {
-            let later: Vec<_> = self.bodies.awake().map(|body| (body.id, body.pose())).collect();
-            if self.revert_through(Kind::Tick).iter().any(|delta| delta.kind == Kind::Undone) {
-                self.history.drop_redos();
-            }
-            // Time runs backward, so the pose to draw from is the one just left.
-            for (id, pose) in later {
-                self.bodies.update(id, |body| body.motion.previous_pose = pose);
-            }
-            self.bodies.take_journal();
-        }
-        (done < asked).then_some(Warning::ShortRewind { asked, done })
-    }
-
-    /// How many edits are in effect. Undo, redo and rewind restore it, so a caller can note it and
-    /// later undo everything since.
-    pub fn edit_count(&self) -> u64 {
-        self.ledger.edits
-    }
-
-    /// Whether [`Command::Undo`](crate::Command::Undo) would do anything.
-    pub fn can_undo(&self) -> bool {
-        self.history.edits > 0
-    }
-
-    /// Whether [`Command::Redo`](crate::Command::Redo) would do anything.
-    pub fn can_redo(&self) -> bool {
-        !self.history.redos.is_empty()
-    }
-
-    /// How far [`Command::Rewind`](crate::Command::Rewind) can go.
-    pub fn rewindable_ticks(&self) -> u32 {
-        self.history.recent_ticks
-    }
-
-    /// An estimate of the memory that undo, redo and rewind hold.
-    pub fn history_bytes(&self) -> u64 {
-        self.history.bytes
     }
 }

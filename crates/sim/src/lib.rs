@@ -33,59 +33,36 @@
 //! An edit costs what it touches, plus what it frees. A tick costs what is awake: sleeping bodies
 //! and the standing world are free. History keeps what each edit and tick replaced.
 //!
-//! Items that are hidden from these pages serve `ejecta-formats`, and may change with any version.
+//! Items that are hidden from these pages serve `ejecta-formats` and the debugging view, and may change with any version.
 
-mod bits;
-mod blast;
-mod bodies;
 mod body;
-mod build;
-mod changes;
-mod chunks;
 mod command;
-mod crater;
-mod cut;
 mod damage;
+mod dynamics;
 mod error;
 mod event;
 mod fracture;
+mod geometry;
 mod history;
 mod load;
-mod mass;
+mod matter;
 mod outcome;
-mod physics;
-mod pose;
-mod ray;
-mod restraint;
-mod ruin;
-mod seam;
+mod query;
 mod settings;
-mod sleep;
-mod state;
 mod support;
-mod sweep;
-mod tick;
-mod tower;
-mod walker;
-mod weapons;
 mod world;
 
-pub use blast::{MAX_SCORCHES, Scorch};
 pub use body::{Body, BodyId};
-pub use build::stamp_anchor;
-pub use changes::WorldChanges;
 pub use command::{Command, MAX_BOX_SIDE, MAX_RADIUS, MAX_REWIND, Tool};
+pub use damage::{Bomb, MAX_SCORCHES, Scorch, stamp_anchor};
+pub use dynamics::sleep::Rest;
 pub use error::Error;
 pub use event::Event;
-pub use load::{Crack, LoadState, LoadSurvey};
+pub use fracture::ShardLoad;
+pub use geometry::Pose;
+pub use load::{Burden, Crack, LoadState, LoadSurvey};
+pub use matter::WorldChanges;
 pub use outcome::{Outcome, Tally, Warning};
-pub use pose::Pose;
-pub use ray::Hit;
-pub use settings::{MaterialTable, Properties, Settings};
-pub use sleep::Rest;
-pub use state::{BodyState, State};
-pub use sweep::Sweep;
-pub use tick::TICKS_PER_SECOND;
-pub use walker::Walker;
-pub use weapons::Bomb;
-pub use world::{Counters, World};
+pub use query::{Hit, Sweep, Walker};
+pub use settings::{MaterialTable, Properties, Settings, TICKS_PER_SECOND};
+pub use world::{BodyState, CellCracks, Counters, Pass, ShardOutline, State, World};

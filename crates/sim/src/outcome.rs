@@ -5,6 +5,7 @@ use std::fmt;
 use ejecta_octree::Material;
 
 use crate::Hit;
+use crate::support::MAX_FALLING_BLOCKS;
 
 /// What a command did.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -60,6 +61,8 @@ pub enum Warning {
     },
     /// The palette was full, so this many colours were merged with their nearest.
     MergedColours(usize),
+    /// The search for support gave up, so something very large stays where it is, held or not.
+    TooLargeToFall,
 }
 
 impl fmt::Display for Warning {
@@ -70,6 +73,11 @@ impl fmt::Display for Warning {
             Self::ShortRewind { asked, done } => {
                 write!(f, "rewound {done} of {asked} ticks: the history goes no further back")
             }
+            Self::TooLargeToFall => write!(
+                f,
+                "a piece of more than {MAX_FALLING_BLOCKS} bricks of 8 x 8 x 8 voxels is too large to fall, and stays \
+                 where it is; cut it into smaller ones"
+            ),
             Self::MergedColours(1) => write!(f, "the palette is full: a colour was merged with its nearest"),
             Self::MergedColours(count) => {
                 write!(f, "the palette is full: {count} colours were merged with their nearest")

@@ -6,6 +6,17 @@ use ejecta_octree::Material;
 
 use crate::error::{Error, check_range};
 
+/// The rate of [`Command::Step`](crate::Command::Step).
+pub const TICKS_PER_SECOND: u32 = 60;
+/// In seconds.
+pub(crate) const TICK: f32 = 1.0 / TICKS_PER_SECOND as f32;
+
+/// In m/s².
+const EARTH_GRAVITY: f32 = 9.81;
+/// The gravity, in voxels/s², that one step a tick resolves well: it moves a body about 1/70 of a voxel.
+const RESOLVED_GRAVITY: f32 = 100.0;
+const MAX_STEPS: f32 = 32.0;
+
 /// How a material behaves. A density is from 1 to 100,000, and a toughness, strength or stiffness from 1 to 10¹⁵.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
@@ -14,7 +25,8 @@ pub struct Properties {
     pub density: f32,
     /// The share of a blast's radius that the material withstands, from 0 to 1.
     pub hardness: f32,
-    /// The energy that an impact spends on crushing it, in J/m³.
+    /// The energy that an impact spends on crushing it, in J/m³. That is also the stress, in Pa, at which a wall
+    /// about 0.6 m thick crumbles. From 10⁹ up the material is ductile, and no impact breaks it.
     pub toughness: f32,
     /// The stress that crushes it under load, in Pa.
     pub compressive_strength: f32,
@@ -29,6 +41,7 @@ impl Properties {
     fn of(material: Material) -> Self {
         let [density, hardness, toughness, compressive_strength, tensile_strength, stiffness] = match material
         {
+            Material::Foliage => [80.0, 0.0, 4.0e3, 0.05e6, 0.05e6, 0.01e9],
             Material::Glass => [2500.0, 0.0, 1.5e4, 100e6, 10e6, 70e9],
             Material::Dirt => [1500.0, 0.05, 1.2e5, 0.5e6, 0.05e6, 0.1e9],
             Material::Wood => [600.0, 0.15, 2.0e5, 30e6, 25e6, 11e9],
@@ -91,8 +104,8 @@ impl Default for Settings {
     fn default() -> Self {
         Self {
             voxel_size: 0.1,
-            gravity: 9.81,
-            body_budget: 1000,
+            gravity: EARTH_GRAVITY,
+            body_budget: 10_000,
             history_budget: 256 << 20,
             physics: true,
             collapse: true,
@@ -125,16 +138,25 @@ impl Settings {
         self.gravity / self.voxel_size
     }
 
-    /// In m³.
-    pub(crate) fn voxel_volume(&self) -> f32 {
-        self.voxel_size.powi(3)
+    /// Gravity in voxels/s², but no less than the Earth's: things are thrown and blown up as hard under any gravity.
+    pub(crate) fn reference_gravity(&self) -> f32 {
+        self.gravity.max(EARTH_GRAVITY) / self.voxel_size
     }
 
-    /// The joules that crush one voxel.
-    pub(crate) fn crushing_energy(&self, material: Material) -> f32 {
-        match material {
-            Material::Bedrock => f32::INFINITY,
-            _ => self.materials[material].toughness * self.voxel_volume(),
-        }
+    /// How many steps of the dynamics make a tick. Small voxels and strong gravity need shorter steps, so that a
+    /// fall crosses as many voxels in a step as it does by default (Froude scaling).
+    pub(crate) fn steps_per_tick(&self) -> u32 {
+        (self.reference_gravity() / RESOLVED_GRAVITY).sqrt().round().clamp(1.0, MAX_STEPS) as u32
+    }
+
+    /// In seconds.
+    pub(crate) fn step(&self) -> f32 {
+        TICK / self.steps_per_tick() as f32
+    }
+
+    /// In m³.
+    pub(crate) fn voxel_volume(&self) -> f64 {
+        let edge = f64::from(self.voxel_size);
+        edge * edge * edge
     }
 }

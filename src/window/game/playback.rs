@@ -70,7 +70,7 @@ impl Playback {
             Line::Stamp(_) => game.note_scripted_edit(edit_count),
             _ => {}
         }
-        applied.report.map_or(Ok(()), |report| output::print_report(&report, self.json))
+        applied.printout.map_or(Ok(()), |printout| output::print_report(&printout, self.json))
     }
 }
 

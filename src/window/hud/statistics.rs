@@ -51,7 +51,8 @@ pub(super) fn show(context: &Context, app: &App, adapter: &str) {
     });
 }
 
-fn rows(app: &App) -> Vec<(&'static str, String)> {
+fn rows(app: &App) -> Vec<(String, String)> {
+    let passes = || app.game.engine.stopwatch.passes();
     let stats = app.game.engine.stats();
     let target = app.game.aim.target.and_then(|target| Some((target.voxel, target.entry?)));
     let aimed_at = target.map_or("nothing".to_owned(), |(voxel, entry)| {
@@ -64,7 +65,7 @@ fn rows(app: &App) -> Vec<(&'static str, String)> {
             entry.material.name()
         )
     });
-    vec![
+    let rows = [
         ("Aim", aimed_at),
         ("Voxels", count(stats.voxels)),
         ("Faces", count(stats.faces)),
@@ -76,7 +77,10 @@ fn rows(app: &App) -> Vec<(&'static str, String)> {
             format!("{} rebuilt, {} sent", count(stats.last_edit_meshes), bytes(stats.last_edit_bytes)),
         ),
         ("Loose pieces", format!("{}, {} awake", stats.bodies, stats.awake_bodies)),
-    ]
+        ("Tick", format!("{:.2} ms", passes().map(|(_, ms)| ms).sum::<f64>())),
+    ];
+    let passes = passes().map(|(pass, ms)| (format!("    {}", pass.name()), format!("{ms:.2} ms")));
+    rows.into_iter().map(|(name, value)| (name.to_owned(), value)).chain(passes).collect()
 }
 
 /// `times` has the newest frame first.

@@ -65,6 +65,7 @@ fn state(app: &App, quads: u64) -> impl Iterator<Item = String> {
         View::Meshes => ", a rebuilt one flashes",
         View::Nodes => ", a colour for each size of leaf",
         View::Load => ", from blue at ease to red at breaking",
+        View::Physics => ", green moving, yellow still, blue asleep, red crushing, pink contacts",
         _ => "",
     };
     let game = &app.game;

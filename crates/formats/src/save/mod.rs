@@ -14,7 +14,7 @@ use ejecta_sim::State;
 
 use self::container::{Sections, Tag, Writer, invalid};
 use self::list::List;
-use self::sections::{SavedBody, SavedClock, SavedLoad, SavedModel, SavedSettings};
+use self::sections::{SavedBody, SavedClock, SavedFracture, SavedLoad, SavedModel, SavedSettings};
 use crate::UnknownFormat;
 
 /// The version that is written, and the only one so far.
@@ -35,10 +35,11 @@ const CLOCK: Tag = *b"CLCK";
 const BODIES: Tag = *b"BODY";
 const BOMBS: Tag = *b"BOMB";
 const LOAD: Tag = *b"LOAD";
+const FRACTURE: Tag = *b"FRAC";
 const SCORCHES: Tag = *b"burn";
 const PLAYER: Tag = *b"play";
 const SCENERY: Tag = *b"scen";
-const KNOWN: &[Tag] = &[WORLD, SETTINGS, CLOCK, BODIES, BOMBS, LOAD, SCORCHES, PLAYER, SCENERY];
+const KNOWN: &[Tag] = &[WORLD, SETTINGS, CLOCK, BODIES, BOMBS, LOAD, FRACTURE, SCORCHES, PLAYER, SCENERY];
 
 /// What a save holds.
 #[derive(Clone, Debug)]
@@ -142,6 +143,7 @@ pub fn write(out: &mut dyn Write, Save { state, player, scenery }: &Save) -> io:
     if let Some(load) = SavedLoad::new(state) {
         file.section(LOAD, &load)?;
     }
+    file.section(FRACTURE, &SavedFracture::new(state))?;
     file.section(SCORCHES, &state.scorches.iter().map(sections::save_scorch).collect::<Vec<_>>())?;
     if let Some(player) = player {
         file.section(PLAYER, &sections::save_player(player))?;
@@ -171,6 +173,9 @@ pub fn read(bytes: &[u8]) -> Result<Save, ReadError> {
     state.bombs = file.required::<Vec<_>>(BOMBS)?.into_iter().map(sections::restore_bomb).collect();
     if let Some(load) = load {
         state.load = load.restore(&state.model.tree).ok_or_else(|| invalid(LOAD))?;
+    }
+    if let Some(fracture) = file.optional::<SavedFracture>(FRACTURE)? {
+        fracture.restore(&mut state).ok_or_else(|| invalid(FRACTURE))?;
     }
     if has_too_many_meshes(&state) {
         return Err(ReadError::TooManyMeshes);

@@ -5,13 +5,14 @@
 
 use ejecta_octree::{Entry, Id, Material, Model, Octree, Palette, Region};
 use ejecta_sim::{
-    BodyId, BodyState, Bomb, Crack, LoadState, Pose, Properties, Rest, Scorch, Settings, State,
+    BodyId, BodyState, Bomb, Burden, CellCracks, Crack, LoadState, Pose, Properties, Rest, Scorch, Settings,
+    ShardLoad, State,
 };
 use serde::{Deserialize, Serialize};
 
 use super::list::List;
 use super::tree::PackedTree;
-use super::{Player, Scenery};
+use super::{MAX_BODIES, Player, Scenery};
 
 /// A player's numbers stay far below this, and `f32` arithmetic on them cannot overflow.
 const MAX_PLAYER_NUMBER: f64 = 1e12;
@@ -130,17 +131,18 @@ pub(super) struct SavedBody<'a> {
     velocity: [f32; 3],
     angular_velocity: [f32; 3],
     asleep: bool,
-    calm_ticks: u16,
-    still_ticks: u16,
+    /// This field and the last are written as zero, and ignored.
+    unused: u16,
+    still_windows: u16,
     anchor: SavedPose,
-    generation: u8,
+    also_unused: u8,
 }
 
 impl SavedBody<'_> {
     pub(super) fn new(body: &BodyState) -> Self {
         let pose = |Pose { pivot, position, rotation }| (pivot, position, rotation);
-        let BodyState { id, velocity, angular_velocity, generation, .. } = *body;
-        let Rest { asleep, calm_ticks, still_ticks, anchor, .. } = body.rest;
+        let BodyState { id, velocity, angular_velocity, .. } = *body;
+        let Rest { asleep, still_windows, anchor, .. } = body.rest;
         Self {
             id: id.0,
             model: SavedModel::new(&body.model, None),
@@ -148,10 +150,10 @@ impl SavedBody<'_> {
             velocity,
             angular_velocity,
             asleep,
-            calm_ticks,
-            still_ticks,
+            unused: 0,
+            still_windows,
             anchor: pose(anchor),
-            generation,
+            also_unused: 0,
         }
     }
 
@@ -160,9 +162,57 @@ impl SavedBody<'_> {
         let mut body = BodyState::new(BodyId(self.id), self.model.restore(None)?, pose(self.pose));
         (body.velocity, body.angular_velocity) = (self.velocity, self.angular_velocity);
         (body.rest.asleep, body.rest.anchor) = (self.asleep, pose(self.anchor));
-        (body.rest.calm_ticks, body.rest.still_ticks) = (self.calm_ticks, self.still_ticks);
-        body.generation = self.generation;
+        body.rest.still_windows = self.still_windows;
         Some(body)
+    }
+}
+
+/// A body's spacing of shards, cracks, load and last shift, and each standing voxel that it rests on with the force there.
+type SavedBodyFracture =
+    (Option<u16>, List<CellCracks, MAX_REGIONS>, f32, [f32; 3], List<([i32; 3], [f32; 3]), MAX_REGIONS>);
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct SavedFracture {
+    /// Those of the standing world.
+    cracks: List<CellCracks, MAX_REGIONS>,
+    /// A shard's body, its corner, its load and its capacity.
+    loads: List<(Option<u64>, [i32; 3], f32, f32), MAX_REGIONS>,
+    /// In the order of the bodies' own section.
+    bodies: List<SavedBodyFracture, MAX_BODIES>,
+}
+
+impl SavedFracture {
+    pub(super) fn new(state: &State) -> Self {
+        let load = |shard: &ShardLoad| (shard.body.map(|id| id.0), shard.corner, shard.load, shard.capacity);
+        let body = |body: &BodyState| {
+            let burdens = body.burdens.iter().map(|burden| (burden.voxel, burden.force));
+            (body.spacing, List(body.cracks.clone()), body.load, body.rest.last_shift, burdens.collect())
+        };
+        Self {
+            cracks: List(state.cracks.clone()),
+            loads: state.shard_loads.iter().map(load).collect(),
+            bodies: state.bodies.iter().map(body).collect(),
+        }
+    }
+
+    /// `None` unless it has a record for each body of `state`.
+    pub(super) fn restore(self, state: &mut State) -> Option<()> {
+        let load = |(body, corner, load, capacity): (Option<u64>, _, _, _)| ShardLoad {
+            body: body.map(BodyId),
+            corner,
+            load,
+            capacity,
+        };
+        (state.cracks, state.shard_loads) = (self.cracks.0, self.loads.0.into_iter().map(load).collect());
+        (self.bodies.0.len() == state.bodies.len()).then(|| {
+            for (body, (spacing, cracks, load, last_shift, burdens)) in
+                state.bodies.iter_mut().zip(self.bodies.0)
+            {
+                (body.spacing, body.cracks, body.load, body.rest.last_shift) =
+                    (spacing, cracks.0, load, last_shift);
+                body.burdens = burdens.0.into_iter().map(|(voxel, force)| Burden { voxel, force }).collect();
+            }
+        })
     }
 }
 

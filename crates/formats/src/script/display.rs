@@ -20,6 +20,7 @@ impl Display for Line {
             Self::Screenshot(path) => write!(f, "screenshot {}", Word(&path.to_string_lossy())),
             Self::Save(path) => write!(f, "save {}", Word(&path.to_string_lossy())),
             Self::Report => f.write_str("report"),
+            Self::Pieces => f.write_str("pieces"),
         }
     }
 }

@@ -24,7 +24,7 @@ type Parsed<T> = Result<T, String>;
 /// Each command's usage, whose first word is its name, and its parser.
 type Rule = (&'static str, fn(&mut Arguments<'_>) -> Parsed<Line>);
 
-const RULES: [Rule; 16] = [
+const RULES: [Rule; 17] = [
     ("ball X Y Z R MATERIAL [RRGGBB]", |a| {
         checked(Command::Ball { centre: a.voxel(XYZ)?, radius: a.radius()?, fill: a.fill()? })
     }),
@@ -55,6 +55,7 @@ const RULES: [Rule; 16] = [
     ("screenshot FILE.png", screenshot),
     ("save FILE", save),
     ("report", |_| Ok(Line::Report)),
+    ("pieces", |_| Ok(Line::Pieces)),
 ];
 
 const XYZ: [&str; 3] = ["X", "Y", "Z"];

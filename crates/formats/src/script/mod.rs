@@ -49,6 +49,8 @@ pub enum Line {
     Save(PathBuf),
     /// Prints a report.
     Report,
+    /// Prints a list of the bodies.
+    Pieces,
 }
 
 /// A scene, and how it is placed in the world.

@@ -12,12 +12,14 @@ pub(super) const ROWS: usize = 32;
 pub(super) const MATERIAL_KEY: &str = "_ejecta_material";
 
 /// What Teardown's palette, which many artists start from, calls some materials.
-const SYNONYMS: [(&str, Material); 5] = [
+const SYNONYMS: [(&str, Material); 7] = [
     ("rock", Material::Stone),
     ("grass", Material::Dirt),
     ("plaster", Material::Brick),
     ("masonry", Material::Brick),
     ("plastic", Material::Wood),
+    ("leaf", Material::Foliage),
+    ("leaves", Material::Foliage),
 ];
 
 /// All that a file says about its palette. Arrays of 256 are by the index that voxels hold.

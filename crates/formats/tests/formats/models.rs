@@ -76,7 +76,7 @@ pub(crate) fn random_model(seed: u64, entries: usize, spread: i32) -> Model {
     let centre = [rng.random_range(-40..40), rng.random_range(0..40), rng.random_range(-40..40)];
     for number in 0..entries {
         let glow = if rng.random_bool(0.3) { rng.random() } else { 0 };
-        let material = Material::ALL[rng.random_range(0..8)];
+        let material = Material::ALL[rng.random_range(0..Material::ALL.len())];
         let id = model
             .palette
             .add(Entry::new([number as u8, rng.random(), rng.random()], material).with_glow(glow));

@@ -174,10 +174,7 @@ fn a_version_1_file_still_means_what_it_meant() {
     assert_eq!((state.tick, state.removed_voxels, state.next_body), (22, 223, 3));
     assert_eq!((beam.pose.pivot, beam.pose.position), ([27, 299, 3], [30.269_989, 295.123_14, 2.915_211_4]));
     assert_eq!((beam.velocity[1], beam.angular_velocity[0]), (-19.620_138, 0.143_093_32));
-    assert_eq!(
-        (beam.rest.calm_ticks, beam.rest.still_ticks, beam.rest.anchor.position[0]),
-        (0, 1, 30.121_359)
-    );
+    assert_eq!((beam.rest.asleep, beam.rest.anchor.position[0]), (false, 30.121_359));
     assert_eq!((state.bombs[0].velocity[0], state.bombs[0].age, state.scorches[0].radius), (5.0, 22, 6.0));
     assert_eq!((state.load.rebuilt[0].min, state.load.unchecked[0].min), ([59, 0, 59], [208, 1, 208]));
     assert_eq!((state.load.cracks[0].seam.max, state.load.cracks[0].due), ([16, 41, 49], 34));
@@ -191,8 +188,18 @@ fn a_version_1_file_still_means_what_it_meant() {
 }
 
 #[test]
-fn what_is_written_is_still_version_1() {
-    assert!(sections(&bytes(&save::read(VERSION_1).unwrap())) == sections(VERSION_1));
+fn a_save_of_version_1_loses_nothing_when_it_is_written_again() {
+    let old = save::read(VERSION_1).unwrap();
+    let written = bytes(&old);
+    assert!(written[..12] == VERSION_1[..12] && save::read(&written).unwrap().state == old.state);
+    // The settings have a row for foliage now, and a body has two numbers that are written as zero.
+    let is_as_it_was = |(tag, _): &Section| ![b"SETT", b"BODY", b"FRAC"].contains(&tag);
+    assert!(
+        sections(&written)
+            .into_iter()
+            .filter(is_as_it_was)
+            .eq(sections(VERSION_1).into_iter().filter(is_as_it_was))
+    );
 }
 
 #[test]

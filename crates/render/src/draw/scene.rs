@@ -196,7 +196,7 @@ impl ScenePass {
                 View::Wireframe => Program::WIREFRAME,
                 View::Meshes => Program::MESHES,
                 View::Nodes | View::Load if copy.is_some() => Program::RECOLOURED,
-                View::Nodes | View::Load => Program::GREY,
+                View::Nodes | View::Load | View::Physics => Program::GREY,
                 View::Normals => Program::NORMALS,
             };
             if let (None, Some(indices)) = (copy, &mesh.listed) {

@@ -11,8 +11,8 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
 use particles::{Chip, Cloud, Flash, Tracer};
-pub use sprites::Projectile;
 pub(crate) use sprites::gather_sprites;
+pub use sprites::{Projectile, Stroke};
 
 use crate::Camera;
 use crate::draw::{Light, MAX_SCORCH_MARKS};

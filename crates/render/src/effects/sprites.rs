@@ -20,6 +20,23 @@ pub struct Projectile {
     pub burning: bool,
 }
 
+/// A line in the world, or a dot if its ends are one point. Start from [`Stroke::new`].
+///
+/// It shows through the voxel and a half in front of it, so it can outline what lies just under a surface.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Stroke {
+    /// In voxels.
+    pub ends: [[f64; 3]; 2],
+    /// In sRGB.
+    pub colour: [u8; 3],
+    /// In pixels.
+    pub width: f32,
+}
+
+/// How far a stroke is drawn nearer to the eye than it is, in voxels.
+const STROKE_LIFT: f32 = 1.5;
+
 /// The boxes of the player's figure: centre from the feet, half size, colour.
 const FIGURE: [([f32; 3], [f32; 3], [u8; 3]); 5] = [
     ([-1.1, 3.5, 0.0], [0.9, 3.5, 1.0], [50, 80, 150]),
@@ -40,11 +57,30 @@ pub(crate) fn gather_sprites(frame: &Frame, lens: &Lens, blocks: &mut Vec<Block>
     for projectile in frame.projectiles {
         projectile.gather(lens, blocks, puffs);
     }
+    let pixel = 2.0 * (frame.camera.fov_y.to_radians() / 2.0).tan() / frame.size[1] as f32;
+    blocks.extend(frame.strokes.iter().map(|stroke| stroke.block(lens, pixel)));
     // Smoke would hide what the other views are for.
     if let Some(effects) = frame.effects.filter(|_| frame.view == View::Shaded) {
         blocks.extend(effects.chips.iter().map(|chip| chip.block(lens)));
         blocks.extend(effects.tracers.iter().map(|tracer| tracer.block(lens)));
         puffs.extend(effects.clouds.iter().map(|cloud| cloud.puff(lens)));
+    }
+}
+
+impl Stroke {
+    /// One that is a pixel wide.
+    pub fn new(ends: [[f64; 3]; 2], colour: [u8; 3]) -> Self {
+        Stroke { ends, colour, width: 1.0 }
+    }
+
+    /// `pixel` is the width of a pixel at a distance of one voxel.
+    fn block(&self, lens: &Lens, pixel: f32) -> Block {
+        let [from, to] =
+            self.ends.map(|end| lens.relative(end)).map(|end| end.move_towards(Vec3::ZERO, STROKE_LIFT));
+        let rotation = Quat::from_rotation_arc(Vec3::Z, (to - from).normalize_or(Vec3::Z));
+        let radius = self.width / 2.0 * pixel * from.midpoint(to).length();
+        let half_size = Vec3::new(0.0, 0.0, from.distance(to) / 2.0) + radius;
+        Block::new(from.midpoint(to), half_size, rotation, self.colour, 0.5)
     }
 }
 

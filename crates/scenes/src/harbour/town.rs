@@ -13,7 +13,7 @@ use crate::parts::{openings, props};
 
 const TERRACE: i32 = 16;
 const BLUE_WOOD: Paint = Paint::new(0x2d5586, Material::Wood);
-const AUTUMN_LEAVES: Paint = Paint::new(0xd08a2c, Material::Wood);
+const AUTUMN_LEAVES: Paint = Paint::new(0xd08a2c, Material::Foliage);
 const COPPER: Paint = Paint::new(0x5aa890, Material::Brick);
 const CLOCK_FACE: Paint = Paint::new(0xfff3d0, Material::Brick).glowing(60);
 

@@ -15,17 +15,19 @@ pub(super) struct Substance {
     pub(super) is_anchored: bool,
 }
 
-/// Where a piece touches one in another brick, or the ground.
+/// Where a piece touches another, or the ground.
 #[derive(Clone, Copy)]
 pub(super) struct Bond {
     /// The first is free to move. The second may be a support.
     pub(super) pieces: [usize; 2],
-    /// From the first piece's brick to the second's, in bricks.
+    /// From the first piece toward the second: -1, 0 or 1 along each axis.
     pub(super) step: IVec3,
     /// Round the voxels of the second piece that the first touches. The contact is spread evenly over it.
     pub(super) patch: Region,
     /// In voxel faces. Touching by an edge or a corner counts as a quarter.
     pub(super) area: f32,
+    /// Whether both pieces are in one brick.
+    pub(super) is_neck: bool,
 }
 
 /// How the second piece has moved against the first, at the centre of their bond.

@@ -8,10 +8,11 @@ use glam::{DVec3, IVec3};
 use rustc_hash::FxHashMap;
 
 use super::bond::{Bond, Substance};
-use super::footing::Footing;
-use super::meter::Meter;
+use super::budget::Budget;
+use super::necks::Neck;
 use crate::Settings;
-use crate::bits::{BRICK, add, flood, layer, lowest_voxel, spill};
+use crate::geometry::bits::{BRICK, across, add, components, dilate, spill};
+use crate::support::Land;
 
 /// The work of joining a piece to its neighbours, and of first looking into a brick.
 const PIECE_COST: usize = 14;
@@ -49,6 +50,8 @@ impl Piece {
 pub(super) struct Graph {
     pub(super) pieces: Vec<Piece>,
     pub(super) bonds: Vec<Bond>,
+    /// The pieces of each brick that has been looked into, and the neck that parts them.
+    bricks: FxHashMap<[i32; 3], (Range<u32>, Option<Neck>)>,
 }
 
 /// Where a graph starts and how far it may grow.
@@ -59,6 +62,8 @@ pub(super) struct Extent<'a> {
     pub(super) limit: usize,
     /// Whether it may grow into a brick. Without this it grows wherever load can pass.
     pub(super) admits: Option<&'a (dyn Fn([i32; 3]) -> bool + Sync)>,
+    /// The neck in a brick, if damage has left one.
+    pub(super) neck: &'a (dyn Fn([i32; 3]) -> Option<Neck> + Sync),
 }
 
 impl Graph {
@@ -66,14 +71,14 @@ impl Graph {
     pub(super) async fn gather(
         model: &Model,
         settings: &Settings,
-        footing: &mut Footing<'_>,
+        land: &mut Land<'_>,
         extent: Extent<'_>,
-        meter: &mut Meter,
+        budget: &mut Budget,
     ) -> Graph {
-        let mut search = Search::new(model, settings, footing);
+        let mut search = Search::new(model, settings, land, extent.neck);
         for &seed in extent.seeds {
             search.pieces_of(seed).for_each(|piece| search.enqueue(piece));
-            meter.spend(1 + std::mem::take(&mut search.cost)).await;
+            budget.spend(1 + std::mem::take(&mut search.cost)).await;
         }
         let seeded = search.queue.len();
         for taken in 0..extent.limit {
@@ -81,7 +86,7 @@ impl Graph {
             let first_bond = search.graph.bonds.len();
             search.bond(piece);
             let brick = search.graph.pieces[piece].brick;
-            let is_seated = taken >= seeded && extent.admits.is_none() && search.footing.is_seated(brick);
+            let is_seated = taken >= seeded && extent.admits.is_none() && search.land.is_seated(brick);
             for index in first_bond..search.graph.bonds.len() {
                 let Bond { pieces: [_, other], step, .. } = search.graph.bonds[index];
                 let is_admitted = extent.admits.is_none_or(|admits| admits(search.graph.pieces[other].brick));
@@ -89,7 +94,7 @@ impl Graph {
                     search.enqueue(other);
                 }
             }
-            meter.spend(PIECE_COST + std::mem::take(&mut search.cost)).await;
+            budget.spend(PIECE_COST + std::mem::take(&mut search.cost)).await;
         }
         search.graph
     }
@@ -98,25 +103,38 @@ impl Graph {
         self.pieces.iter().enumerate().filter(|(_, piece)| piece.is_free())
     }
 
-    /// Names the two bricks that a bond joins, the same from either side and in any state of damage.
+    /// The piece that holds a voxel, if it is in the graph.
+    pub(super) fn piece_at(&self, voxel: [i32; 3]) -> Option<usize> {
+        let (pieces, _) = self.bricks.get(&voxel.map(|c| c & !7))?;
+        pieces.clone().map(|piece| piece as usize).find(|&piece| self.pieces[piece].voxels.get(voxel))
+    }
+
+    /// Names the two bricks that a bond joins, or the one whose neck it is. That is the same from either side and in
+    /// any state of damage.
     pub(super) fn face(&self, bond: &Bond) -> [i32; 3] {
-        (IVec3::from(self.pieces[bond.pieces[0]].brick) + bond.step * (BRICK / 2)).into()
+        let step = if bond.is_neck { IVec3::ZERO } else { bond.step };
+        (IVec3::from(self.pieces[bond.pieces[0]].brick) + step * (BRICK / 2)).into()
     }
 }
 
 struct Search<'a, 'tree> {
     model: &'a Model,
     settings: &'a Settings,
-    footing: &'a mut Footing<'tree>,
+    land: &'a mut Land<'tree>,
+    neck: &'a (dyn Fn([i32; 3]) -> Option<Neck> + Sync),
     graph: Graph,
-    bricks: FxHashMap<[i32; 3], Range<u32>>,
     queue: VecDeque<usize>,
-    /// Work that the meter has not been told of.
+    /// Work that the budget has not been told of.
     cost: usize,
 }
 
 impl<'a, 'tree> Search<'a, 'tree> {
-    fn new(model: &'a Model, settings: &'a Settings, footing: &'a mut Footing<'tree>) -> Self {
+    fn new(
+        model: &'a Model,
+        settings: &'a Settings,
+        land: &'a mut Land<'tree>,
+        neck: &'a (dyn Fn([i32; 3]) -> Option<Neck> + Sync),
+    ) -> Self {
         let unbreakable = f32::MAX;
         let ground = Piece {
             brick: [0, -BRICK, 0],
@@ -131,16 +149,8 @@ impl<'a, 'tree> Search<'a, 'tree> {
             voxels: Mask::FULL,
             role: Role::Support,
         };
-        let graph = Graph { pieces: vec![ground], bonds: Vec::new() };
-        Self {
-            model,
-            settings,
-            footing,
-            graph,
-            bricks: FxHashMap::default(),
-            queue: VecDeque::new(),
-            cost: 0,
-        }
+        let graph = Graph { pieces: vec![ground], bonds: Vec::new(), bricks: FxHashMap::default() };
+        Self { model, settings, land, graph, neck, queue: VecDeque::new(), cost: 0 }
     }
 
     fn enqueue(&mut self, index: usize) {
@@ -155,31 +165,30 @@ impl<'a, 'tree> Search<'a, 'tree> {
     fn is_land(&mut self, index: usize) -> bool {
         let Piece { brick, voxels, role, .. } = self.graph.pieces[index];
         self.cost += 1;
-        role != Role::Beyond || self.footing.rests_on_land(brick, &voxels)
+        role != Role::Beyond || self.land.rests_on_land(brick, &voxels)
     }
 
     fn pieces_of(&mut self, min: [i32; 3]) -> Range<usize> {
         if min[1] < 0 {
             return GROUND..GROUND + 1;
         }
-        if let Some(known) = self.bricks.get(&min) {
+        if let Some((known, _)) = self.graph.bricks.get(&min) {
             return known.start as usize..known.end as usize;
         }
         let first = self.graph.pieces.len();
         let occupancy = self.model.tree.brick(min).occupancy();
-        let mut rest = occupancy;
-        while !rest.is_empty() {
-            let voxels = if rest.is_full() { rest } else { flood(lowest_voxel(&rest), &rest) };
-            rest &= !voxels;
+        let neck = (!occupancy.is_empty()).then(|| (self.neck)(min)).flatten();
+        let below = neck.map_or(Mask::FULL, Neck::below);
+        for voxels in components(occupancy & below).chain(components(occupancy & !below)) {
             let mut piece = self.weigh(min, voxels);
-            if occupancy.is_full() && self.footing.is_buried(min) {
+            if occupancy.is_full() && self.land.is_buried(min) {
                 piece.role = Role::Support;
             }
             self.graph.pieces.push(piece);
             self.cost += BRICK_COST;
         }
         self.cost += 1;
-        self.bricks.insert(min, first as u32..self.graph.pieces.len() as u32);
+        self.graph.bricks.insert(min, (first as u32..self.graph.pieces.len() as u32, neck));
         first..self.graph.pieces.len()
     }
 
@@ -224,6 +233,10 @@ impl<'a, 'tree> Search<'a, 'tree> {
     fn bond(&mut self, index: usize) {
         let Piece { brick, voxels, .. } = self.graph.pieces[index];
         self.graph.pieces[index].role = Role::Free;
+        if let Some(&(_, Some(neck))) = self.graph.bricks.get(&brick) {
+            let step = neck.direction_from(&voxels).offset();
+            self.add_bonds(index, brick, step, &voxels.shifted(step), &dilate(&voxels));
+        }
         let mut lone = Mask::EMPTY;
         let mut facing = [Mask::EMPTY; 6];
         let mut unmet = [Mask::EMPTY; 6];
@@ -238,7 +251,7 @@ impl<'a, 'tree> Search<'a, 'tree> {
         }
         for side in Direction::ALL.into_iter().filter(|side| !facing[side.index()].is_empty()) {
             let glancing = reach(&unmet[side.index()], side.offset());
-            self.add_bonds(index, side.offset(), &facing[side.index()], &glancing);
+            self.add_bonds(index, side.step(brick, BRICK), side.offset(), &facing[side.index()], &glancing);
         }
         if lone.is_empty() {
             return;
@@ -250,13 +263,20 @@ impl<'a, 'tree> Search<'a, 'tree> {
                 (0..3).filter(|&axis| step[axis] != 0).map(|axis| Direction::along(axis, step[axis] > 0));
             let exposed = sides.fold(lone, |exposed, side| exposed & unmet[side.index()]);
             if !exposed.is_empty() {
-                self.add_bonds(index, step, &Mask::EMPTY, &reach(&exposed, step));
+                self.add_bonds(
+                    index,
+                    add(brick, step.map(|c| c * BRICK)),
+                    step,
+                    &Mask::EMPTY,
+                    &reach(&exposed, step),
+                );
             }
         }
     }
 
-    fn add_bonds(&mut self, index: usize, step: [i32; 3], by_face: &Mask, glancing: &Mask) {
-        let brick = add(self.graph.pieces[index].brick, step.map(|c| c * BRICK));
+    /// Bonds a piece to those of `brick`, which lie in the direction `step`.
+    fn add_bonds(&mut self, index: usize, brick: [i32; 3], step: [i32; 3], by_face: &Mask, glancing: &Mask) {
+        let is_neck = brick == self.graph.pieces[index].brick;
         for other in self.pieces_of(brick) {
             let piece = &self.graph.pieces[other];
             if piece.is_free() {
@@ -270,17 +290,9 @@ impl<'a, 'tree> Search<'a, 'tree> {
                 step: step.into(),
                 patch: patch.translated(brick),
                 area,
+                is_neck,
             });
         }
-    }
-}
-
-/// The voxels of the brick on one side that meet those of `mask` by a face.
-fn across(mask: &Mask, side: Direction) -> Mask {
-    match side {
-        Direction::PosY => layer(0, mask.0[7]),
-        Direction::NegY => layer(7, mask.0[0]),
-        _ => mask.shifted(side.step([0; 3], 1 - BRICK)),
     }
 }
 

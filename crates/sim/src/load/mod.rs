@@ -1,27 +1,31 @@
-//! Breaks what damage has left overloaded.
+//! Breaks what damage, or the weight of debris, has left overloaded.
+//!
+//! The standing world is taken as a rigid-body-spring model (Kawai): rigid nodes, joined by beds of springs. Its
+//! static equilibrium is solved by sparse LDLᵀ factorisation, and gives the stress in each bond.
 //!
 //! ```text
-//! damage -> record -> study: graph -> grain -> frame -> system -> seams -> dust, then cracks -> damage
+//! damage -> queue -> analysis: graph -> coarsening -> springs -> LDLᵀ -> seams -> dust, then cracks -> damage
 //! ```
-//! An edit only notes where it struck. Ticks then advance one [`study`] of those places, by a counted amount
-//! of work each. The study is a cache: the record keeps its sites until it ends, so that after an undo or a save it
-//! simply starts again.
+//! An edit only queues where it struck. Ticks then advance one [`analysis`] of all the places that are waiting, by a
+//! fixed amount of work each. The analysis is a cache: the queue keeps its sites until it ends, so that after an undo
+//! or a save it simply starts again.
 
+mod analysis;
+mod as_built;
 mod block;
 mod bond;
+mod budget;
+mod burdens;
+mod coarsening;
 mod cracks;
-mod footing;
-mod frame;
-mod grain;
 mod graph;
-mod meter;
-mod pace;
-mod record;
-mod sets;
+mod ldlt;
+mod necks;
+mod queue;
 mod sites;
-mod study;
+mod springs;
+mod state;
 mod survey;
-mod system;
 #[cfg(test)]
 mod textbook;
 
@@ -31,82 +35,78 @@ use std::sync::mpsc::{self, Receiver};
 
 use ejecta_octree::Region;
 
-use self::meter::Meter;
-pub(crate) use self::pace::Pace;
-pub(crate) use self::record::Record;
-pub use self::record::{Crack, LoadState};
-use self::study::Subject;
+use self::analysis::Snapshot;
+pub(crate) use self::as_built::AsBuilt;
+use self::budget::Budget;
+pub use self::burdens::Burden;
+pub(crate) use self::burdens::lay_burdens;
+pub use self::queue::Crack;
+pub(crate) use self::queue::Queue;
+pub use self::state::LoadState;
 pub use self::survey::LoadSurvey;
-use crate::World;
+use crate::Settings;
+use crate::matter::{Change, Matter};
 
-/// A study under way.
-pub(crate) struct Study {
+/// The units of work in a tick. They take about 2 ms.
+const UNITS_PER_TICK: usize = 16_000;
+/// Building this many voxels from a site may be a repair or a prop.
+const REPAIR_REACH: i32 = 32;
+
+/// An analysis under way.
+pub(crate) struct Analysis {
     work: Pin<Box<dyn Future<Output = ()> + Send>>,
-    meter: Meter,
+    budget: Budget,
     seams: Receiver<Region>,
 }
 
-impl World {
-    /// Call before the standing voxels within `bounds` are removed.
-    pub(crate) fn note_damage(&mut self, bounds: Region) {
-        if self.settings.physics {
-            let record = Arc::make_mut(&mut self.ledger.load);
-            let bytes = record.catch_up(&self.model) + record.note_damage(bounds);
-            self.history.retain_bytes(bytes);
-        } else {
-            // Carving with physics off is sculpting: the result counts as built.
-            self.note_building(bounds);
+/// Standing voxels within `changed` have been taken or added.
+pub(crate) fn hear(
+    matter: &mut Matter,
+    queue: &mut Arc<Queue>,
+    analysis: &mut Option<Analysis>,
+    change: Change,
+    changed: Region,
+) {
+    match change {
+        Change::Damaged => matter.retain_bytes(Arc::make_mut(queue).push(changed)),
+        Change::Built { .. } if queue.is_judging(changed.grown(REPAIR_REACH)) => {
+            *analysis = None;
+            Arc::make_mut(queue).restart();
         }
+        _ => {}
     }
+}
 
-    pub(crate) fn note_building(&mut self, bounds: Region) {
-        if self.ledger.load.has_damage() {
-            let bytes = Arc::make_mut(&mut self.ledger.load).note_building(bounds);
-            self.history.retain_bytes(bytes);
-        }
+/// Whether ticks have sites to analyse or cracks to open.
+pub(crate) fn has_work(queue: &Queue, settings: &Settings) -> bool {
+    settings.physics && settings.collapse && !queue.is_empty()
+}
+
+/// A tick's share of the work.
+pub(crate) fn bear_loads(
+    matter: &mut Matter,
+    queue: &mut Arc<Queue>,
+    analysis: &mut Option<Analysis>,
+    tick: u64,
+) {
+    if !has_work(queue, &matter.settings) {
+        return;
     }
-
-    /// Call after an edit that has removed something.
-    pub(crate) fn note_shot(&mut self) {
-        self.ledger.pace.note_edit();
-        if self.study.is_some() && self.ledger.load.is_study_overtaken() {
-            self.study = None;
-            Arc::make_mut(&mut self.ledger.load).put_off_study();
-        }
+    // An analysis that began before the last cracks had opened would only find them again.
+    if analysis.is_none() && queue.cracks.is_empty() {
+        matter.update_as_built();
+        let ((sender, seams), budget) = (mpsc::channel(), Budget::default());
+        let work =
+            Snapshot::of(matter).analyse(Arc::make_mut(queue).begin_analysis(), sender, budget.clone());
+        *analysis = Some(Analysis { work: Box::pin(work), budget, seams });
     }
-
-    /// Whether ticks have damage to study or cracks to open.
-    pub(crate) fn is_bearing_loads(&self) -> bool {
-        self.settings.physics && self.settings.collapse && self.ledger.load.has_work()
-    }
-
-    /// A tick's share of the work.
-    pub(crate) fn bear_loads(&mut self) {
-        let budget = self.ledger.pace.next_budget(self.bodies.awake().len());
-        if self.is_bearing_loads() {
-            self.open_cracks();
-            self.advance_study(budget);
-        }
-    }
-
-    fn advance_study(&mut self, budget: usize) {
-        if self.study.is_none() && self.ledger.load.is_due_for_study() {
-            let record = Arc::make_mut(&mut self.ledger.load);
-            self.history.retain_bytes(record.catch_up(&self.model));
-            let (sender, seams) = mpsc::channel();
-            let subject = Subject::new(&self.model, record, &self.settings);
-            let meter = Meter::default();
-            let sites = record.begin_study(self.ledger.pace.is_player_waiting());
-            let work = Box::pin(subject.study(sites, sender, meter.clone()));
-            self.study = Some(Study { work, meter, seams });
-        }
-        let Some(study) = &mut self.study else { return };
-        let is_done = study.meter.advance(study.work.as_mut(), budget).is_ready();
-        let seams: Vec<_> = study.seams.try_iter().collect();
+    cracks::open_due(matter, queue, tick);
+    if let Some(running) = analysis {
+        let is_done = running.budget.advance(running.work.as_mut(), UNITS_PER_TICK).is_ready();
+        running.seams.try_iter().for_each(|seam| cracks::announce(matter, queue, seam, tick));
         if is_done {
-            self.study = None;
-            Arc::make_mut(&mut self.ledger.load).end_study();
+            *analysis = None;
+            Arc::make_mut(queue).end_analysis();
         }
-        seams.into_iter().for_each(|seam| self.warn_of_crack(seam));
     }
 }

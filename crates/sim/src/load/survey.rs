@@ -3,74 +3,66 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use ejecta_octree::{Id, Model, NodeKey};
+use ejecta_octree::{Id, NodeKey};
 use glam::{DVec3, IVec3};
 
-use super::footing::Footing;
-use super::meter;
-use super::record::Record;
-use super::study::{MOST_PIECES, Subject};
-use crate::bits::BRICK_LEVEL;
-use crate::{Settings, World};
+use super::AsBuilt;
+use super::analysis::{MOST_PIECES, Snapshot};
+use super::budget;
+use crate::geometry::bits::BRICK_LEVEL;
+use crate::matter::Matter;
+use crate::support::Land;
 
-/// More than a study takes for one structure, as nothing waits on a survey.
+/// More than an analysis takes for one structure, as nothing waits on a survey.
 const MOST_NODES: usize = 2500;
 
 /// A world at one moment, whose loads can be worked out on any thread.
 #[derive(Clone)]
 pub struct LoadSurvey {
-    model: Model,
-    record: Arc<Record>,
-    settings: Settings,
-}
-
-impl World {
-    /// The standing world as it is now. It shares the trees, so it is quick.
-    pub fn load_survey(&self) -> LoadSurvey {
-        LoadSurvey {
-            model: self.model.clone(),
-            record: self.ledger.load.clone(),
-            settings: self.settings.clone(),
-        }
-    }
+    snapshot: Snapshot,
+    as_built: Arc<AsBuilt>,
 }
 
 impl LoadSurvey {
+    pub(crate) fn of(matter: &Matter) -> Self {
+        Self { snapshot: Snapshot::of(matter), as_built: matter.as_built().clone() }
+    }
+
     /// The lowest corner of each 8³ brick that bears a load, with that load over its rating: at 1 it cracks.
-    /// Nothing undamaged is above a third.
+    /// Nothing that is undamaged and bears no debris is above a third.
     ///
     /// It covers up to 24,000 bricks round `near`, and takes up to about a second.
     pub fn loads(&self, near: [f64; 3]) -> Vec<([i32; 3], f32)> {
-        let mut record = Record::clone(&self.record);
-        record.catch_up(&self.model);
-        let subject = Subject::new(&self.model, &record, &self.settings);
-        let footing = &mut Footing::new(&self.model.tree);
-        let seeds = self.nearest_bricks(near.into(), footing);
-        let (frame, ratings) = meter::finish(async |meter| {
-            let (mut frame, grain) = subject.frame(&seeds, &[], MOST_NODES, footing, meter).await;
-            frame.solve(meter).await;
-            let ratings = subject.ratings(&frame, grain, footing, meter).await;
-            (frame, ratings)
+        let mut as_built = AsBuilt::clone(&self.as_built);
+        as_built.update(&self.snapshot.model);
+        let snapshot = Snapshot { as_built: as_built.model.unwrap_or_default(), ..self.snapshot.clone() };
+        let land = &mut Land::new(&self.snapshot.model.tree);
+        let seeds = self.nearest_bricks(near.into(), land);
+        let (model, ratings) = budget::finish(async |budget| {
+            let (mut model, coarsening) = snapshot.springs(&seeds, &[], MOST_NODES, land, budget).await;
+            model.solve(budget).await;
+            let ratings = snapshot.ratings(&model, coarsening, land, budget).await;
+            (model, ratings)
         });
 
         // A brick within a rigid node shows the worst of that node's bonds.
-        let mut worst = vec![0.0f32; frame.node_count()];
-        for (spring, rating) in frame.springs.iter().zip(ratings) {
-            for node in spring.bond.pieces.map(|piece| frame.node_of[piece]) {
+        let mut worst = vec![0.0f32; model.node_count()];
+        for (spring, rating) in model.springs.iter().zip(ratings) {
+            for node in spring.bond.pieces.map(|piece| model.node_of[piece]) {
                 worst[node] = worst[node].max(spring.usage / rating);
             }
         }
         let mut loads = BTreeMap::new();
-        for (index, piece) in frame.graph.free_pieces() {
+        for (index, piece) in model.graph.free_pieces() {
             let load = loads.entry(piece.brick).or_insert(0.0);
-            *load = worst[frame.node_of[index]].max(*load);
+            *load = worst[model.node_of[index]].max(*load);
         }
         loads.into_iter().collect()
     }
 
     /// Those above the skin of the land, from the nearest outward.
-    fn nearest_bricks(&self, near: DVec3, footing: &mut Footing<'_>) -> Vec<[i32; 3]> {
-        let tree = &self.model.tree;
+    fn nearest_bricks(&self, near: DVec3, land: &mut Land<'_>) -> Vec<[i32; 3]> {
+        let tree = &self.snapshot.model.tree;
         let distance = |key: NodeKey| {
             let [min, max] =
                 [key.region().min, key.region().max].map(|corner| IVec3::from(corner).as_dvec3());
@@ -87,7 +79,7 @@ impl LoadSurvey {
                 queue.extend(
                     key.children().into_iter().filter(is_occupied).map(|child| (distance(child), child)),
                 );
-            } else if !footing.is_buried(key.origin()) && !footing.is_seated(key.origin()) {
+            } else if !land.is_buried(key.origin()) && !land.is_seated(key.origin()) {
                 bricks.push(key.origin());
             }
         }

@@ -2,19 +2,18 @@
 
 use ejecta_octree::{Entry, Material, Model, Region};
 
-use super::footing::Footing;
-use super::frame::Frame;
-use super::meter::finish;
-use super::record::Record;
-use super::study::Subject;
+use super::analysis::Snapshot;
+use super::budget::finish;
+use super::springs::SpringModel;
 use crate::Settings;
+use crate::support::Land;
 
 const OFFSETS: [[i32; 3]; 3] = [[0, 0, 0], [3, 2, 5], [-13, 6, -2]];
 /// The weight of stone, in Pa for each voxel of height.
 const WEIGHT: f64 = 2600.0 * 9.81 * 0.1;
 
 /// Boxes, each with its lowest and its farthest corner. One that starts on the ground stays on it.
-fn solve(boxes: &[([i32; 3], [i32; 3], Material)], offset: [i32; 3], most_nodes: usize) -> Frame {
+fn solve(boxes: &[([i32; 3], [i32; 3], Material)], offset: [i32; 3], most_nodes: usize) -> SpringModel {
     let mut model = Model::default();
     let mut seeds = Vec::new();
     for &(min, max, material) in boxes {
@@ -23,21 +22,20 @@ fn solve(boxes: &[([i32; 3], [i32; 3], Material)], offset: [i32; 3], most_nodes:
         model.tree.fill(&region, model.palette.add(Entry::new([9; 3], material)).unwrap());
         seeds.push(region.max.map(|c| (c - 1) & !7));
     }
-    let mut record = Record::default();
-    record.catch_up(&model);
-    let subject = Subject::new(&model, &record, &Settings::default());
-    finish(async |meter| {
-        let (mut frame, _) =
-            subject.frame(&seeds, &[], most_nodes, &mut Footing::new(&model.tree), meter).await;
-        frame.solve(meter).await;
-        frame
+    let (as_built, settings) = (model.clone().into(), Settings::default());
+    let snapshot = Snapshot { model: model.clone(), as_built, burdens: Vec::new(), settings };
+    finish(async |budget| {
+        let (mut springs, _) =
+            snapshot.springs(&seeds, &[], most_nodes, &mut Land::new(&model.tree), budget).await;
+        springs.solve(budget).await;
+        springs
     })
 }
 
 /// Checks the greatest stress in each plane across `axis` for which `expected` has a value.
-fn compare(frame: &Frame, axis: usize, strength: f32, expected: impl Fn(f64) -> Option<f64>) {
+fn compare(model: &SpringModel, axis: usize, strength: f32, expected: impl Fn(f64) -> Option<f64>) {
     let mut planes = std::collections::BTreeMap::new();
-    for spring in frame.springs.iter().filter(|spring| spring.bond.step[axis] != 0) {
+    for spring in model.springs.iter().filter(|spring| spring.bond.step[axis] != 0) {
         let stress = planes.entry(spring.bond.centre()[axis] as i32).or_insert(0.0);
         *stress = f64::max(*stress, f64::from(spring.usage * strength));
     }
@@ -62,9 +60,9 @@ fn bending_stress(moment: f64, depth: f64) -> f64 {
 fn a_column_bears_the_weight_above_each_height() {
     for offset in OFFSETS {
         for most_nodes in [600, 10] {
-            let frame = solve(&[([0; 3], [6, 200, 6], Material::Stone)], offset, most_nodes);
+            let model = solve(&[([0; 3], [6, 200, 6], Material::Stone)], offset, most_nodes);
             let top = f64::from(200 + offset[1]);
-            compare(&frame, 1, stone().compressive_strength, |y| {
+            compare(&model, 1, stone().compressive_strength, |y| {
                 (y < top - 24.0).then_some(WEIGHT * (top - y))
             });
         }
@@ -89,8 +87,8 @@ fn a_cantilever_bends_by_the_square_of_the_length_beyond() {
 fn a_beam_on_two_slender_posts_has_an_eighth_of_its_weight_times_its_span_in_the_middle() {
     for offset in OFFSETS {
         let post = |x| ([x, 0, 3], [x + 1, 40, 5], Material::Stone);
-        let frame = solve(&[post(0), post(120), ([0, 40, 0], [121, 46, 8], Material::Stone)], offset, 600);
-        compare(&frame, 0, stone().tensile_strength, |x| {
+        let model = solve(&[post(0), post(120), ([0, 40, 0], [121, 46, 8], Material::Stone)], offset, 600);
+        compare(&model, 0, stone().tensile_strength, |x| {
             let x = x - f64::from(offset[0]) - 0.5;
             (20.0..100.0).contains(&x).then(|| bending_stress(x * (120.0 - x) / 2.0, 6.0))
         });
@@ -100,8 +98,8 @@ fn a_beam_on_two_slender_posts_has_an_eighth_of_its_weight_times_its_span_in_the
 #[test]
 fn a_beam_built_in_at_both_ends_has_a_twelfth_at_the_ends_and_half_of_that_in_the_middle() {
     let wall = |x| ([x, 0, 0], [x + 16, 40, 8], Material::Bedrock);
-    let frame = solve(&[wall(-16), wall(128), ([0, 24, 0], [128, 28, 8], Material::Stone)], [0; 3], 600);
-    compare(&frame, 0, stone().tensile_strength, |x| match x {
+    let model = solve(&[wall(-16), wall(128), ([0, 24, 0], [128, 28, 8], Material::Stone)], [0; 3], 600);
+    compare(&model, 0, stone().tensile_strength, |x| match x {
         0.0 | 128.0 => Some(bending_stress(128.0 * 128.0 / 12.0, 4.0)),
         64.0 => Some(bending_stress(128.0 * 128.0 / 24.0, 4.0)),
         _ => None,

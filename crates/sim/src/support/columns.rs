@@ -2,7 +2,7 @@
 
 use ejecta_octree::{Cursor, Mask, NodeKey, Octree, Place, Region};
 
-use crate::bits::{BRICK, flood, widen};
+use crate::geometry::bits::{BRICK, flood, widen};
 
 /// The survey visits every brick of its window, so it pays only for small cuts.
 const MAX_BRICKS: usize = 512;

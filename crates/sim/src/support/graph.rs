@@ -3,8 +3,10 @@
 use ejecta_octree::{Block, Cursor, IdSet, Mask, NodeKey, Octree, Place, Region, Shape};
 use rustc_hash::FxHashMap;
 
-use crate::bits::{BRICK, BRICK_LEVEL, add, flood, layer, lowest_voxel, spill, spill_to_solids, widen};
-use crate::cut::Cut;
+use crate::geometry::Cut;
+use crate::geometry::bits::{
+    BRICK, BRICK_LEVEL, add, flood, layer, lowest_voxel, spill, spill_to_solids, widen,
+};
 
 pub(super) type PartIndex = usize;
 
@@ -61,11 +63,6 @@ impl<'a> Graph<'a> {
             unclaimed: Vec::with_capacity(12),
             solids: FxHashMap::default(),
         }
-    }
-
-    /// How many parts have been found.
-    pub(super) fn len(&self) -> usize {
-        self.parts.len()
     }
 
     pub(super) fn part(&self, index: PartIndex) -> &Part {

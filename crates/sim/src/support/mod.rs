@@ -3,22 +3,33 @@
 //! A voxel of the standing world is held if a chain of voxels, touching by face, edge or corner,
 //! leads from it to y = 0 or to bedrock. Only pieces that touch the cut are tested. [`columns`]
 //! clears most shots into the ground at a glance; what it cannot clear is searched on a [`graph`]
-//! of brick pieces and solid nodes. A body has no support, and is [`split`] on the same graph.
+//! of brick pieces and solid nodes.
 
 mod columns;
 mod graph;
-mod split;
+mod land;
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use ejecta_octree::{Material, Model, Palette, Region};
+use ejecta_octree::{Mask, Material, Model, NodeKey, Octree, Palette, Region};
 
-use crate::World;
-use crate::cut::Cut;
+use crate::geometry::Cut;
 use columns::Columns;
-use graph::{Graph, PartIndex};
-pub(crate) use split::split_off;
+use graph::{Graph, Part, PartIndex};
+pub(crate) use land::Land;
+
+/// The most parts (pieces of bricks, and solid nodes) that one cut frees, and that one search visits. The work of
+/// a fall follows their number, and this keeps it to a fraction of a second.
+pub(crate) const MAX_FALLING_BLOCKS: usize = 50_000;
+
+/// What a cut has left without support.
+#[derive(Default)]
+pub(crate) struct Loose {
+    pub pieces: Vec<Cut>,
+    /// Whether the search stopped at [`MAX_FALLING_BLOCKS`], so that more may be loose.
+    pub is_cut_short: bool,
+}
 
 #[derive(Clone, Copy, PartialEq)]
 enum Status {
@@ -29,36 +40,50 @@ enum Status {
 }
 
 /// The pieces that touched `cut` and are no longer held. The cut is already out of `model`.
-pub(crate) fn loose_pieces(model: &Model, cut: &Cut) -> Vec<Cut> {
-    let Some(bounds) = cut.bounds() else { return Vec::new() };
+pub(crate) fn loose_pieces(model: &Model, cut: &Cut) -> Loose {
+    let Some(bounds) = cut.bounds() else { return Loose::default() };
     let columns = Columns::survey(&model.tree, bounds.grown(1));
-    let Some(doubt) = columns.doubt() else { return Vec::new() };
+    let Some(doubt) = columns.doubt() else { return Loose::default() };
     let mut graph = Graph::new(&model.tree);
     let seeds = graph.beside(cut, doubt, |brick| columns.doubtful(brick));
-    let pieces = search(&mut graph, &columns, &model.palette, seeds);
-    pieces.into_iter().map(|parts| graph.cut_of(parts)).collect()
+    let (pieces, is_cut_short) = search(&mut graph, &columns, &model.palette, seeds, MAX_FALLING_BLOCKS);
+    Loose { pieces: pieces.into_iter().map(|parts| graph.cut_of(parts)).collect(), is_cut_short }
 }
 
-impl World {
-    /// The voxels of all standing pieces that reach into `region` and have no support: floating
-    /// parts of the model, and what was cut off while physics was off. They fall when next hit.
-    pub fn unsupported_voxels(&self, region: Region) -> u64 {
-        let (mut graph, mut seeds) = (Graph::new(&self.model.tree), Vec::new());
-        graph.within(region.intersection(Region::WORLD), &mut |part| seeds.push(part));
-        let pieces = search(&mut graph, &Columns::default(), &self.model.palette, seeds);
-        pieces.iter().map(|parts| graph.voxel_count(parts)).sum()
+/// The voxels of all pieces that reach into `region` and have no support.
+pub(crate) fn unsupported_voxels(model: &Model, region: Region) -> u64 {
+    let (mut graph, mut seeds) = (Graph::new(&model.tree), Vec::new());
+    graph.within(region.intersection(Region::WORLD), &mut |part| seeds.push(part));
+    let (pieces, _) = search(&mut graph, &Columns::default(), &model.palette, seeds, usize::MAX);
+    pieces.iter().map(|parts| graph.voxel_count(parts)).sum()
+}
+
+/// The blocks that are connected to a voxel above the land's skin. The search stops once it has more than `limit`.
+pub(crate) fn structure_at(tree: &Octree, voxel: [i32; 3], limit: usize) -> Vec<(NodeKey, Mask)> {
+    let (mut graph, mut land, mut frontier) = (Graph::new(tree), Land::new(tree), Frontier::default());
+    graph.within(Region::between(voxel, voxel), &mut |part| frontier.add(part));
+    let (mut blocks, mut next) = (Vec::new(), 0);
+    while let Some(&index) = frontier.reached.get(next).filter(|_| blocks.len() <= limit) {
+        next += 1;
+        let Part { key, mask, .. } = *graph.part(index);
+        if !land.is_seated(key.origin()) {
+            blocks.push((key, mask));
+            graph.around(index, &mut |part| frontier.add(part));
+        }
     }
+    blocks
 }
 
-/// The parts of each piece that holds a seed and has no support.
+/// The parts of each piece that holds a seed and has no support, and whether they would have been over `limit`.
 fn search(
     graph: &mut Graph<'_>,
     columns: &Columns,
     palette: &Palette,
     mut seeds: Vec<PartIndex>,
-) -> Vec<Vec<PartIndex>> {
+    mut limit: usize,
+) -> (Vec<Vec<PartIndex>>, bool) {
     if seeds.is_empty() {
-        return Vec::new();
+        return (Vec::new(), false);
     }
     seeds.sort_by_key(|&seed| graph.part(seed).key.origin()[1]);
     let bedrock = palette.ids_of(Material::Bedrock);
@@ -67,7 +92,9 @@ fn search(
         frontier.add(seed);
         let mut queued = 0;
         while !frontier.is_held {
-            if let Some(&index) = frontier.reached.get(queued) {
+            if frontier.reached.len() > limit {
+                return (pieces, true);
+            } else if let Some(&index) = frontier.reached.get(queued) {
                 queued += 1;
                 let (origin, mask) = (graph.part(index).key.origin(), &graph.part(index).mask);
                 frontier.is_held = origin[1] == 0 && mask.0[0] != 0 || columns.holds(origin, mask);
@@ -82,9 +109,12 @@ fn search(
             }
         }
         queue.clear();
-        pieces.extend(frontier.finish());
+        if let Some(piece) = frontier.finish() {
+            limit -= piece.len();
+            pieces.push(piece);
+        }
     }
-    pieces
+    (pieces, false)
 }
 
 /// What the searches have reached.

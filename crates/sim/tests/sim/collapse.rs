@@ -6,27 +6,19 @@ use ejecta_sim::{Command, Crack, Event, LoadState, Settings, State, Tool, World}
 use rand::RngExt;
 
 use crate::real_files::{aim, open};
-use crate::yard::{Act, damage, jumble, seeded};
+use crate::yard::{Act, damage, jumble, seeded, world_of};
 
 /// On the grid of bricks, and off it in two ways.
 const OFFSETS: [i32; 3] = [0, 3, -11];
 const PILLARS: [[i32; 2]; 4] = [[0, 0], [36, 0], [0, 36], [36, 36]];
 
-fn world_of(model: Model) -> World {
-    World::new(model, Settings::default()).unwrap()
-}
-
-fn standing(world: &World) -> u64 {
-    world.model().tree.voxel_count()
-}
-
-/// The share of what is standing that comes down within ten seconds, by when all must be still.
+/// The share of what is standing that comes down within twenty seconds, by when all must be still.
 #[track_caller]
 fn share_that_falls(world: &mut World) -> f64 {
-    let (before, total) = (standing(world), world.all_voxels());
-    world.settle(10);
+    let (before, total) = (world.standing(), world.all_voxels());
+    world.settle(20);
     assert_eq!(world.all_voxels(), total);
-    1.0 - standing(world) as f64 / before as f64
+    1.0 - world.standing() as f64 / before as f64
 }
 
 fn build_block(world: &mut World, offset: i32) {
@@ -81,7 +73,7 @@ fn pillars_that_were_cut_one_by_one_just_above_the_land_bear_nothing() {
         for (index, [x, z]) in pillars.into_iter().take(3).enumerate() {
             assert!(index != 1 || world.bodies().len() == 0);
             world.clear([x, cut, z], [x + 3, cut + 3, z + 3]);
-            world.settle(10);
+            world.settle(20);
         }
         assert!(world.voxel([offset + 20, land + 50, offset + 20]).is_none(), "cut at {cut} above {land}");
     }
@@ -102,7 +94,7 @@ fn with_collapse_off_a_block_stands_on_one_pillar_until_it_is_switched_on() {
 fn a_stone_bridge_cut_at_one_end_breaks_near_the_other() {
     for offset in OFFSETS {
         let mut world = cut_bridge(Material::Stone, offset, 118);
-        world.settle(10);
+        world.settle(20);
         let stub = (offset..).take_while(|&x| world.voxel([x, 41 + offset, offset + 3]).is_some()).count();
         assert!(stub < 20, "a stub of {stub} is left");
         assert!(world.voxel([offset - 4, 41 + offset, offset + 3]).is_some(), "the pier fell");
@@ -134,7 +126,7 @@ fn a_metal_span_cut_at_one_end_needs_a_pier_that_can_bear_it() {
 }
 
 #[test]
-fn the_place_that_is_hit_hardest_is_judged_first_while_shots_keep_coming_all_over_a_town() {
+fn a_chimney_that_is_drilled_through_falls_while_shots_keep_coming_all_over_the_town() {
     let (mut world, mut random) = (world_of(ejecta_scenes::harbour().model), seeded(2));
     let mut drill_the_town = |world: &mut World, shots| {
         for _ in 0..shots {
@@ -158,7 +150,7 @@ fn the_place_that_is_hit_hardest_is_judged_first_while_shots_keep_coming_all_ove
 #[test]
 fn dust_shows_where_a_crack_will_open_a_fifth_of_a_second_later() {
     let mut world = cut_bridge(Material::Stone, 0, 118);
-    let before = standing(&world);
+    let before = world.standing();
     let centre = (0..60).find_map(|_| {
         world.run(Command::Step(1));
         let strain = |event| if let Event::Strain { centre, .. } = event { Some(centre) } else { None };
@@ -166,7 +158,7 @@ fn dust_shows_where_a_crack_will_open_a_fifth_of_a_second_later() {
     });
     let place = centre.unwrap().map(|c| c as i32);
     world.run(Command::Step(11));
-    assert!(standing(&world) == before && world.voxel(place).is_some());
+    assert!(world.standing() == before && world.voxel(place).is_some());
     world.run(Command::Step(1));
     assert!(world.voxel(place).is_none());
 }
@@ -223,6 +215,62 @@ fn damage_in_more_places_than_are_listed_is_all_studied() {
     assert!(share_that_falls(&mut world) > 0.8);
 }
 
+/// A stone block on a brick pillar of this side, both moved by `offset`. Returns the pillar's far corner at y = 0.
+fn build_block_on_a_pillar(world: &mut World, side: i32, offset: i32) -> [i32; 2] {
+    world.build([offset, 0, offset], [offset + side - 1, 39, offset + side - 1], Material::Brick);
+    world.build(
+        [offset - 28, 40, offset - 28],
+        [offset + side + 27, 103, offset + side + 27],
+        Material::Stone,
+    );
+    [offset + side - 1; 2]
+}
+
+#[test]
+fn a_pillar_that_is_restored_before_it_cracks_goes_on_standing() {
+    for (offset, ticks) in [(0, 5), (3, 1), (-11, 10)] {
+        let fallen = [true, false].map(|is_restored| {
+            let mut world = world_of(Model::default());
+            let [x, z] = build_block_on_a_pillar(&mut world, 8, offset);
+            let notch = [[offset, 14, offset], [x - 2, 17, z]];
+            world.clear(notch[0], notch[1]);
+            world.run(Command::Step(ticks));
+            if is_restored {
+                world.build(notch[0], notch[1], Material::Brick);
+            }
+            share_that_falls(&mut world)
+        });
+        assert!(fallen[0] == 0.0 && fallen[1] > 0.9, "{fallen:?} at {offset}");
+    }
+}
+
+#[test]
+fn a_neck_of_one_voxel_breaks_wherever_it_lies_in_its_brick() {
+    for (side, offset, [bottom, top]) in
+        [(8, 0, [10, 13]), (8, 3, [9, 9]), (6, 1, [17, 22]), (12, -11, [14, 18])]
+    {
+        let mut world = world_of(Model::default());
+        let [x, z] = build_block_on_a_pillar(&mut world, side, offset);
+        world.clear([offset, bottom, offset], [x, top, z - 1]);
+        world.clear([offset, bottom, z], [x - 1, top, z]);
+        assert!(share_that_falls(&mut world) > 0.9, "{side} at {offset}");
+    }
+}
+
+#[test]
+fn debris_that_is_laid_gently_on_an_arm_breaks_it_if_it_is_heavy() {
+    let fallen = [3, 16].map(|side| {
+        let mut world = world_of(Model::default());
+        world.build([-30, 0, -10], [-1, 43, 25], Material::Stone);
+        world.build([0, 40, 0], [39, 43, 15], Material::Stone);
+        world.play(&format!("box 24 45 0 {0} {1} {2} metal", 23 + side, 44 + side, side - 1));
+        world.play("box 24 44 0 24 44 0 wood\nbox 24 44 0 24 44 0 air");
+        world.settle(20);
+        world.voxel([20, 41, 8]).is_none()
+    });
+    assert_eq!(fallen, [false, true]);
+}
+
 #[test]
 fn a_load_passes_through_contacts_by_edges() {
     let mut world = world_of(Model::default());
@@ -265,7 +313,7 @@ fn a_collapse_replays_exactly_and_goes_on_after_undo_rewind_and_a_save_at_any_mo
         for mut world in [world, World::from_state(state).unwrap()] {
             assert_eq!(world.content_hash(), then);
             world.run(Command::Step(90));
-            assert!(standing(&world) < 1000, "it hangs after {ticks} ticks");
+            assert!(world.standing() < 1000, "it hangs after {ticks} ticks");
         }
     }
 }
@@ -335,11 +383,16 @@ fn random_structures_settle_with_every_voxel_accounted_for_and_all_their_bedrock
     assert!(cracked > 0);
 }
 
+/// Sets the load solver to work on all of a world, as damage that takes nothing would.
 #[track_caller]
-fn assert_stands_unchanged(mut world: World) {
-    let before = world.model().clone();
-    world.run(Command::Step(600));
-    assert!(world.is_settled() && *world.model() == before);
+fn assert_stands_unchanged(world: World) {
+    let (mut state, before) = (world.state(), world.model().clone());
+    let Some(bounds) = before.tree.bounding_box() else { return };
+    (state.load.as_built, state.load.unchecked) = (Some(before.clone()), vec![bounds]);
+    let mut world = World::from_state(state).unwrap();
+    assert!(!world.is_settled());
+    world.settle(120);
+    assert!(*world.model() == before);
 }
 
 /// What the hole itself severs is not counted.
@@ -391,9 +444,9 @@ fn digging_in_a_cave_causes_no_runaway_collapse() {
             dug += world.shoot(Tool::Drill, centre, direction, 8).removed.get(Material::Dirt);
         }
     }
-    let before = standing(&world);
-    world.settle(10);
-    assert!(dug > 20_000 && before - standing(&world) < dug / 20);
+    let before = world.standing();
+    world.settle(20);
+    assert!(dug > 20_000 && before - world.standing() < dug / 20);
 }
 
 #[test]

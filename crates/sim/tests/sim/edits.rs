@@ -15,7 +15,9 @@ fn balls_and_boxes_set_exactly_their_voxels() {
     world.run(Command::SetPhysics(false));
     for _ in 0..80 {
         let (centre, other, radius) = (place(&mut random), place(&mut random), random.random_range(0..14));
-        let fill = random.random_bool(0.6).then(|| entry(Material::ALL[random.random_range(0..8)]));
+        let fill = random
+            .random_bool(0.6)
+            .then(|| entry(Material::ALL[random.random_range(0..Material::ALL.len())]));
         let (command, voxels): (_, Vec<_>) = if random.random_bool(0.5) {
             let is_within =
                 |p: &[i32; 3]| (0..3).map(|a| (p[a] - centre[a]).pow(2)).sum::<i32>() <= radius * radius;
@@ -27,7 +29,7 @@ fn balls_and_boxes_set_exactly_their_voxels() {
                 Region::between(centre, other).points().collect(),
             )
         };
-        let mut removed = [0; 8];
+        let mut removed = [0; Material::ALL.len()];
         for voxel in voxels.into_iter().filter(|voxel| voxel[1] >= 0) {
             match fill {
                 Some(entry) => drop(expected.insert(voxel, entry)),
@@ -122,7 +124,7 @@ fn a_stamp_mirrors_and_then_turns_about_its_anchor() {
     for size in [[4, 3, 6], [5, 2, 7], [12, 9, 11]] {
         let mut workshop = empty_world();
         for voxel in Region::new([0; 3], size).translated([-3, 17, 30]).points() {
-            workshop.build(voxel, voxel, Material::ALL[random.random_range(0..8)]);
+            workshop.build(voxel, voxel, Material::ALL[random.random_range(0..Material::ALL.len())]);
         }
         let model = Arc::new(workshop.model().clone());
         let anchor = [-3 + size[0] / 2, 17, 30 + size[2] / 2];

@@ -2,11 +2,15 @@
 
 mod collapse;
 mod debris;
+mod demolition;
 mod edits;
+mod fracture;
 mod history;
+mod limits;
 mod real_files;
 mod reference;
-mod ruins;
+mod resting;
+mod scales;
 mod states;
 mod support;
 mod walking;

@@ -52,8 +52,8 @@ fn no_weapon_harms_bedrock_or_remeshes_it() {
 
 #[test]
 fn a_blast_takes_more_of_soft_materials_and_nothing_beyond_its_radius() {
-    let taken: [_; 8] = std::array::from_fn(|index| {
-        let material = Material::ALL[index];
+    use Material::{Bedrock, Brick, Concrete, Dirt, Glass, Metal, Stone, Wood};
+    let taken = [Glass, Dirt, Wood, Brick, Stone, Concrete, Metal, Bedrock].map(|material| {
         let mut world = block_of(material);
         let mut gone = voxels_of(world.model());
         world.run(Command::Blast { centre: [0, 20, 0], radius: 14 });

@@ -1,5 +1,6 @@
 //! Short ways to build a world and to act on it.
 
+use ejecta_formats::script::{self, Line};
 use ejecta_octree::{Entry, Material, Model};
 use ejecta_sim::{Body, Command, Outcome, Settings, Tool, World};
 use rand::rngs::Xoshiro256PlusPlus;
@@ -22,12 +23,18 @@ pub(crate) fn empty_world() -> World {
     World::new(Model::default(), settings()).unwrap()
 }
 
+/// With the default settings, so the load solver is at work.
+pub(crate) fn world_of(model: Model) -> World {
+    World::new(model, Settings::default()).unwrap()
+}
+
 pub(crate) fn entry(material: Material) -> Entry {
     Entry::new(material.default_colour(), material)
 }
 
 pub(crate) trait Act {
     fn run(&mut self, command: Command) -> Outcome;
+    fn play(&mut self, script: &str);
     fn build(&mut self, a: [i32; 3], b: [i32; 3], material: Material);
     fn clear(&mut self, a: [i32; 3], b: [i32; 3]) -> Outcome;
     fn shoot(&mut self, tool: Tool, origin: [f64; 3], direction: [f64; 3], radius: u32) -> Outcome;
@@ -37,12 +44,22 @@ pub(crate) trait Act {
     fn settle(&mut self, seconds: u32);
     /// Standing, loose and removed voxels together.
     fn all_voxels(&self) -> u64;
+    fn standing(&self) -> u64;
     fn only_body(&self) -> &Body;
+    /// The voxels of the largest body.
+    fn largest(&self) -> u64;
 }
 
 impl Act for World {
     fn run(&mut self, command: Command) -> Outcome {
         self.apply(&command).unwrap()
+    }
+
+    fn play(&mut self, script: &str) {
+        for statement in script::parse(script.as_bytes()).unwrap() {
+            let Line::Command(command) = statement.line else { panic!("not a command") };
+            self.run(command);
+        }
     }
 
     fn build(&mut self, a: [i32; 3], b: [i32; 3], material: Material) {
@@ -77,6 +94,14 @@ impl Act for World {
 
     fn all_voxels(&self) -> u64 {
         self.model().tree.voxel_count() + self.counters().body_voxels + self.counters().removed_voxels
+    }
+
+    fn standing(&self) -> u64 {
+        self.model().tree.voxel_count()
+    }
+
+    fn largest(&self) -> u64 {
+        self.bodies().map(Body::voxel_count).max().unwrap_or(0)
     }
 
     #[track_caller]

@@ -1,0 +1,112 @@
+//! Explosions: the crater, the chunks thrown out of it, the push on bodies, and the scorch mark.
+
+use std::sync::Arc;
+
+use ejecta_octree::Model;
+use glam::DVec3;
+use rand::Rng;
+
+use super::crater::crater;
+use super::{Ejecta, chunks, cuts_of_bodies, excavate, shatter_panes};
+use crate::Event;
+use crate::fracture::{Condition, Pattern};
+use crate::geometry::{Aabb, Cut};
+use crate::matter::Matter;
+
+/// How many scorch marks a world keeps. The oldest go first.
+pub const MAX_SCORCHES: usize = 64;
+
+/// Bodies are pushed out to this many radii.
+const PUSH_REACH: f64 = 1.75;
+/// The impulse on each m² that faces a blast of radius 1 m from close by, in kg · m/s.
+const IMPULSE_PER_AREA: f64 = 9000.0;
+/// In m/s.
+const MAX_PUSH_SPEED: f64 = 14.0;
+/// In radii a second.
+const CHUNK_SPEED: f64 = 5.0;
+/// What the history holds for each mark.
+const SCORCH_BYTES: usize = 16;
+
+/// Where a blast has blackened the standing world. It changes no voxel: a renderer draws it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Scorch {
+    /// The middle of the blast.
+    pub centre: [f32; 3],
+    /// The blast's radius.
+    pub radius: f32,
+}
+
+impl Scorch {
+    /// That of a blast with this middle and radius.
+    pub fn new(centre: [f32; 3], radius: f32) -> Self {
+        Self { centre, radius }
+    }
+}
+
+/// The newest last.
+pub(crate) type Scorches = Arc<[Scorch]>;
+
+pub(crate) fn blast(matter: &mut Matter, scorches: &mut Scorches, centre: DVec3, radius: u32) {
+    matter.outbox.emit(Event::Explosion { centre: centre.as_vec3().into(), radius: radius as f32 });
+    let (seed, materials) = (matter.random().next_u32(), matter.settings.materials.clone());
+    let hole = |model: &Model, centre| {
+        crater(model, centre, seed, |material| {
+            let hardness = f64::from(materials[material].hardness);
+            // The margin absorbs the rounding of a centre that came through a body's pose.
+            (hardness < 1.0).then_some((f64::from(radius) * (1.0 - hardness)).max(1e-3))
+        })
+    };
+    for (id, cut) in cuts_of_bodies(matter, centre, radius, hole) {
+        excavate(matter, Some(id), &cut, Ejecta::NONE, Condition::Cracked);
+        shatter_panes(matter, Some(id), &cut);
+    }
+
+    let cut = hole(matter.standing(), centre);
+    let lumps = chunks::choose(matter, &cut, radius);
+    let ejecta = Ejecta { pieces: &lumps, pattern: Pattern::FINEST };
+    let thrown = excavate(matter, None, &cut, ejecta, Condition::Cracked);
+    shatter_panes(matter, None, &cut);
+    if cut.bounds().is_some() {
+        let kept = &scorches[scorches.len().saturating_sub(MAX_SCORCHES - 1)..];
+        *scorches =
+            kept.iter().copied().chain([Scorch::new(centre.as_vec3().into(), radius as f32)]).collect();
+        matter.retain_bytes(scorches.len() * SCORCH_BYTES);
+    }
+    if matter.settings.physics {
+        push_away(matter, centre, radius.into());
+    }
+    let speed = (f64::from(radius) * CHUNK_SPEED).min(MAX_PUSH_SPEED / f64::from(matter.settings.voxel_size));
+    chunks::throw(matter, &thrown, (opening_of(&cut, centre) + DVec3::Y * 0.4) * speed, 0.7 * speed);
+}
+
+/// Pushes bodies by the area that they turn to the blast, so that light ones fly farthest.
+fn push_away(matter: &mut Matter, centre: DVec3, radius: f64) {
+    let (reach, metres) = (radius * PUSH_REACH + 1.0, f64::from(matter.settings.voxel_size));
+    let near = matter.bodies().near(Aabb::around(centre, reach));
+    let pushes: Vec<_> = near
+        .filter_map(|body| {
+            let pose = body.pose();
+            let nearest = pose.to_world(Aabb::from(body.solid.bounds).nearest(pose.to_model(centre)));
+            let strength = Some(1.0 - nearest.distance(centre) / reach).filter(|&share| share > 0.0)?;
+            let side = libm::cbrt(body.voxel_count() as f64);
+            let area = (side * side).min(2.0 * radius * radius);
+            let impulse = IMPULSE_PER_AREA * strength * (radius * metres) * (area * metres * metres);
+            let impulse = impulse.min(body.mass() * MAX_PUSH_SPEED) / metres;
+            let point = nearest.lerp(body.motion.centre, 0.6);
+            Some((body.id, point, (point - centre).normalize_or(DVec3::Y) * impulse))
+        })
+        .collect();
+    for (id, point, impulse) in pushes {
+        matter.update_body(id, |body, settings| body.push(point, impulse, settings));
+    }
+}
+
+/// The way out of a crater: from the middle of what was taken toward the blast.
+fn opening_of(cut: &Cut, centre: DVec3) -> DVec3 {
+    let pulls = cut
+        .blocks()
+        .iter()
+        .map(|(key, mask)| (centre - Aabb::from(key.region()).centre()) * f64::from(mask.count()));
+    pulls.sum::<DVec3>().normalize_or_zero()
+}

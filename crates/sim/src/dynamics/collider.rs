@@ -1,0 +1,109 @@
+//! The shapes that stand for voxels in rapier.
+
+use std::collections::BTreeSet;
+use std::sync::{LazyLock, OnceLock};
+
+use ejecta_octree::Region;
+use glam::{DVec3, IVec3, Vec3};
+use rapier3d::math::Pose;
+use rapier3d::prelude::{ColliderBuilder, ConvexPolyhedron, MassProperties, SharedShape};
+use rustc_hash::FxHashMap;
+
+use super::cuboids::{self, MAX_EDGE};
+use super::polytope::Polytope;
+use crate::Settings;
+use crate::fracture::{Shard, is_ductile};
+use crate::geometry::Aabb;
+
+pub(super) const FRICTION: f32 = 0.7;
+/// A ductile shard that takes more cuboids than this gets a hull all the same.
+const MOST_CUBOIDS: usize = 16;
+/// Rough ground is mostly cuboids with edges up to this long, and allocating each is a large part of its cost.
+const SHARED_EDGE: i32 = 8;
+
+pub(crate) struct Collider {
+    pub(super) shape: SharedShape,
+    /// Where the shape's origin is, in the model.
+    pub(super) origin: DVec3,
+    /// Made when the debugging view first asks.
+    edges: OnceLock<Box<[[[f32; 3]; 2]]>>,
+}
+
+impl Collider {
+    /// A shard's convex hull. Cuboids would lock into each other's steps, and hold a broken wall up.
+    ///
+    /// A ductile shard never breaks out of an overlap, and may be a hook or a ring, so it keeps its exact shape.
+    pub(crate) fn of_shard<'a>(shard: &'a Shard, settings: &Settings) -> &'a Self {
+        shard.collider.get_or_init(|| {
+            if is_ductile(shard.material, settings)
+                && shard.bounds.size().iter().all(|&side| side <= MAX_EDGE)
+            {
+                let boxes = cuboids::of_cut(&shard.voxels, shard.bounds);
+                if boxes.len() <= MOST_CUBOIDS {
+                    return Self::of_boxes(&boxes);
+                }
+            }
+            let origin = (IVec3::from(shard.bounds.min) + IVec3::from(shard.bounds.max)) / 2;
+            Self::new(SharedShape::new(Polytope::of(shard, origin)), origin.as_dvec3())
+        })
+    }
+
+    /// There must be at least one box.
+    pub(super) fn of_boxes(boxes: &[Region]) -> Self {
+        let origin = Aabb::from(boxes[0]).centre();
+        let part = |&region: &Region| {
+            (Pose::from_translation((Aabb::from(region).centre() - origin).as_vec3()), cuboid(region.size()))
+        };
+        let shape = match boxes {
+            [only] => part(only).1,
+            _ => SharedShape::compound(boxes.iter().map(part).collect()),
+        };
+        Self::new(shape, origin)
+    }
+
+    fn new(shape: SharedShape, origin: DVec3) -> Self {
+        Self { shape, origin, edges: OnceLock::new() }
+    }
+
+    /// The edges of its convex parts, in the model.
+    pub(crate) fn edges(&self) -> &[[[f32; 3]; 2]] {
+        self.edges.get_or_init(|| {
+            let parts = match (self.shape.as_shape::<Polytope>(), self.shape.as_compound()) {
+                (Some(hull), _) => vec![hull.points().to_vec()],
+                (_, Some(boxes)) => boxes.aabbs().iter().map(|part| part.vertices().to_vec()).collect(),
+                _ => vec![self.shape.compute_local_aabb().vertices().to_vec()],
+            };
+            let mut edges = Vec::new();
+            for hull in parts.iter().filter_map(|points| ConvexPolyhedron::from_convex_hull(points)) {
+                // The diagonals of flat faces are edges too, but of no face.
+                let borders = BTreeSet::from_iter(hull.edges_adj_to_face()).into_iter();
+                let corner = |index: u32| (hull.points()[index as usize] + self.origin.as_vec3()).to_array();
+                edges.extend(borders.map(|&edge| hull.edges()[edge as usize].vertices.map(corner)));
+            }
+            edges.into()
+        })
+    }
+
+    /// For a rigid body whose origin is at the point `pivot` of the model.
+    pub(super) fn builder(&self, pivot: [i32; 3]) -> ColliderBuilder {
+        let translation = (self.origin - IVec3::from(pivot).as_dvec3()).as_vec3();
+        // Rapier skips only a mass that is zero and centred on the body's origin. It would add any other to the
+        // body's, and find the principal axes again with the platform's own trigonometry.
+        let nothing = MassProperties::new(-translation, 0.0, Vec3::ZERO);
+        ColliderBuilder::new(self.shape.clone())
+            .translation(translation)
+            .mass_properties(nothing)
+            .friction(FRICTION)
+    }
+}
+
+fn cuboid(size: [i32; 3]) -> SharedShape {
+    fn new(size: [i32; 3]) -> SharedShape {
+        let [x, y, z] = size.map(|edge| edge as f32 / 2.0);
+        SharedShape::cuboid(x, y, z)
+    }
+    static SHARED: LazyLock<FxHashMap<[i32; 3], SharedShape>> = LazyLock::new(|| {
+        Region::between([1; 3], [SHARED_EDGE; 3]).points().map(|size| (size, new(size))).collect()
+    });
+    SHARED.get(&size).cloned().unwrap_or_else(|| new(size))
+}

@@ -1,0 +1,190 @@
+//! Rigid bodies on rapier, in voxel units.
+//!
+//! [`Dynamics`] is a cache: it can be dropped at any moment and is rebuilt from the bodies. It holds the awake bodies,
+//! and only as much of the standing world and of the sleeping bodies as lies near them.
+
+mod collider;
+mod cuboids;
+mod inertia;
+mod polytope;
+mod proxy;
+pub(crate) mod sleep;
+mod standing;
+mod step;
+
+use std::collections::BTreeMap;
+
+use ejecta_octree::Region;
+use glam::Vec3;
+use rapier3d::geometry::NEW_CONTACT_BIT;
+use rapier3d::prelude::{ColliderBuilder, ColliderHandle, ContactManifold, PhysicsWorld, SharedShape};
+
+pub(crate) use self::collider::Collider;
+use self::proxy::{Proxy, Unskin};
+use self::standing::StandingColliders;
+pub(crate) use self::step::{Contact, MAX_DISTANCE, Side, Step, Stepped};
+use crate::body::{MAX_TRAVEL, Motion};
+use crate::geometry::Aabb;
+use crate::matter::Matter;
+use crate::{Body, BodyId, Pose, Settings};
+
+/// Rapier's tolerances are made for things a metre across. They are scaled to ten voxels.
+const LENGTH_UNIT: f32 = 10.0;
+/// Rapier's substeps. More make a heap no better.
+const SOLVER_ITERATIONS: usize = 2;
+/// Overlapping things move apart no faster than they would after falling this many voxels.
+const SEPARATING_FALL: f32 = 0.5;
+/// Surroundings are built this many voxels beyond a body's path, so that they last some ticks.
+const LOOK_AHEAD: f64 = 6.0;
+/// How often colliders of the standing world that no awake body is near are dropped, in steps.
+const SWEEP_PERIOD: u32 = 512;
+
+pub(crate) struct Dynamics {
+    engine: PhysicsWorld,
+    proxies: BTreeMap<BodyId, Proxy>,
+    standing: StandingColliders,
+    steps: u32,
+}
+
+/// Rapier's unit of mass, in kg: a voxel of water. That keeps its numbers in range for any size of voxel.
+fn mass_unit(settings: &Settings) -> f64 {
+    1000.0 * settings.voxel_volume()
+}
+
+impl Dynamics {
+    pub(crate) fn new(settings: &Settings) -> Self {
+        let mut engine = PhysicsWorld::new();
+        engine.gravity = Vec3::NEG_Y * settings.gravity_in_voxels();
+        let parameters = &mut engine.integration_parameters;
+        parameters.dt = settings.step();
+        parameters.length_unit = LENGTH_UNIT;
+        parameters.num_solver_iterations = SOLVER_ITERATIONS;
+        parameters.normalized_max_linear_velocity = MAX_TRAVEL / settings.step() / LENGTH_UNIT;
+        let separating_speed = (2.0 * settings.reference_gravity() * SEPARATING_FALL).sqrt();
+        parameters.normalized_max_corrective_velocity = separating_speed / LENGTH_UNIT;
+        for spring in [&mut parameters.contact_softness, &mut parameters.static_contact_softness] {
+            spring.natural_frequency *= settings.steps_per_tick() as f32;
+        }
+        // Sweeping every shard of a house costs more than all else. Speculative contacts do the job.
+        parameters.max_ccd_substeps = 0;
+        engine.insert_collider(
+            ColliderBuilder::new(SharedShape::halfspace(Vec3::Y)).friction(collider::FRICTION),
+            None,
+        );
+        Self { engine, proxies: BTreeMap::new(), standing: StandingColliders::default(), steps: 0 }
+    }
+
+    /// The standing voxels within `changed` are no longer as they were.
+    pub(crate) fn forget(&mut self, changed: Region) {
+        let mut stale = changed;
+        self.standing.retain(&mut self.engine, |node| {
+            stale = if node.intersects(changed) { stale.union(node) } else { stale };
+            !node.intersects(changed)
+        });
+        for proxy in self.proxies.values_mut() {
+            proxy.surroundings.take_if(|near| near.overlaps(&stale.into()));
+        }
+    }
+
+    /// Runs one step of the awake bodies. It changes none of them: see [`Step::commit`].
+    pub(crate) fn step(&mut self, matter: &Matter) -> Step {
+        let bodies = self.mirror(matter);
+        self.steps = (self.steps + 1) % SWEEP_PERIOD;
+        if self.steps == 0 {
+            let needed: Vec<_> = self.proxies.values().filter_map(|proxy| proxy.surroundings).collect();
+            self.standing
+                .retain(&mut self.engine, |node| needed.iter().any(|near| near.overlaps(&node.into())));
+        }
+        self.engine.step_with_events(&Unskin, &());
+
+        let stepped = bodies.iter().zip(self.proxies.values()).map(|(body, proxy)| {
+            let rigid = &self.engine.bodies[proxy.handle];
+            let (position, rotation) = (rigid.translation().into(), (*rigid.rotation()).into());
+            Stepped {
+                id: body.id,
+                solid: body.solid.clone(),
+                is_awake: body.is_awake(),
+                before: body.motion,
+                pose: Pose { position, rotation, ..body.pose() },
+                velocity: rigid.linvel(),
+                spin: rigid.angvel(),
+                load: body.load,
+            }
+        });
+        let bodies: Vec<_> = stepped.collect();
+        Step { contacts: self.contacts(&bodies, &matter.settings), bodies }
+    }
+
+    /// Gives a proxy to the awake bodies and to the sleepers that they could touch, and returns all those in order.
+    fn mirror<'a>(&mut self, matter: &'a Matter) -> Vec<&'a Body> {
+        let path_of = |body: &Body| body.path(2.0 * matter.settings.step()).grown(1.0);
+        let mut bodies: Vec<_> = matter.bodies().awake().collect();
+        for body in matter.bodies().awake() {
+            matter.bodies().sleepers_near(path_of(body), |sleeper| bodies.push(sleeper));
+        }
+        bodies.sort_by_key(|body| body.id);
+        bodies.dedup_by_key(|body| body.id);
+
+        self.proxies.retain(|id, proxy| {
+            let found = bodies.binary_search_by_key(id, |body| body.id);
+            let is_kept = found.is_ok_and(|index| bodies[index].is_awake() == proxy.is_awake);
+            is_kept || self.engine.remove_body(proxy.handle).is_none()
+        });
+        for body in &bodies {
+            let proxy = self.proxies.entry(body.id).or_insert_with(|| Proxy::new(&mut self.engine, body));
+            proxy.mirror(&mut self.engine, body, &matter.settings);
+            let path: Aabb = path_of(body);
+            if body.is_awake() && !proxy.surroundings.is_some_and(|known| known.contains(&path)) {
+                let near = proxy.surroundings.insert(path.grown(LOOK_AHEAD));
+                self.standing.cover(&mut self.engine, &matter.standing().tree, near.voxels());
+            }
+        }
+        bodies
+    }
+
+    fn contacts(&self, bodies: &[Stepped], settings: &Settings) -> Vec<Contact> {
+        let slot = |handle: ColliderHandle| handle.into_raw_parts().0 as usize;
+        let mut owners = Vec::new();
+        for (body, proxy) in self.proxies.values().enumerate() {
+            for (shard, &handle) in proxy.colliders.iter().enumerate() {
+                owners.resize(owners.len().max(slot(handle) + 1), None);
+                owners[slot(handle)] = Some(Side { body, shard });
+            }
+        }
+        let mut contacts = Vec::new();
+        for pair in self.engine.narrow_phase.contact_pairs() {
+            let sides = [pair.collider1, pair.collider2].map(|handle| *owners.get(slot(handle))?);
+            let manifolds = pair.solver_manifolds().iter();
+            contacts.extend(manifolds.filter_map(|manifold| self.contact(manifold, sides, bodies, settings)));
+        }
+        contacts
+    }
+
+    /// `None` if the manifold did not push.
+    fn contact(
+        &self,
+        manifold: &ContactManifold,
+        sides: [Option<Side>; 2],
+        bodies: &[Stepped],
+        settings: &Settings,
+    ) -> Option<Contact> {
+        let solved = manifold.data.solver_contacts.iter().map(|solved| {
+            (solved, manifold.points[(solved.contact_id[0] & !NEW_CONTACT_BIT) as usize].data.impulse)
+        });
+        let impulse =
+            Some(solved.clone().map(|(_, impulse)| impulse).sum::<f32>()).filter(|&sum| sum > 0.0)?;
+        let (hardest, _) = solved.max_by(|a, b| a.1.total_cmp(&b.1))?;
+        let (a, b) = manifold.data.solver_contact_world_points(hardest, &self.engine.bodies);
+        let (point, normal) = (a.midpoint(b).as_dvec3(), manifold.data.normal);
+        let [first, second] = sides
+            .map(|side| side.map_or(&Motion::STILL, |side| &bodies[side.body].before).velocity_at(point));
+        Some(Contact {
+            sides,
+            point,
+            normal,
+            gap: (b - a).dot(normal),
+            speed: (first - second).dot(normal) * settings.voxel_size,
+            impulse: (f64::from(impulse * settings.voxel_size) * mass_unit(settings)) as f32,
+        })
+    }
+}

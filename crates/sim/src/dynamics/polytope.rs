@@ -1,0 +1,314 @@
+//! The convex hull of a shard, as a shape for parry.
+//!
+//! It is only a few dozen points. GJK needs no more than the farthest of them in a direction, and the face that a
+//! contact manifold is clipped against is found on the spot by gift wrapping. So making a hull builds no mesh, and
+//! there are no degenerate cases to fail on.
+
+use ejecta_octree::layout::set_bits;
+use ejecta_octree::{Mask, NodeKey};
+use glam::{IVec3, Vec3, Vec4};
+use rapier3d::math::Pose;
+use rapier3d::parry::bounding_volume::{Aabb, BoundingSphere, BoundingVolume};
+use rapier3d::parry::mass_properties::MassProperties;
+use rapier3d::parry::query::details::{
+    local_point_projection_on_support_map, local_ray_intersection_with_support_map_with_params,
+};
+use rapier3d::parry::query::gjk::VoronoiSimplex;
+use rapier3d::parry::query::{PointProjection, PointQuery, Ray, RayCast, RayIntersection};
+use rapier3d::parry::shape::{
+    FeatureId, PackedFeatureId, PolygonalFeature, PolygonalFeatureMap, Shape, ShapeType, SupportMap,
+    TypedShape,
+};
+
+use crate::fracture::Shard;
+use crate::geometry::bits::{BRICK_LEVEL, plane};
+
+/// The shape is its points' hull, rounded by this many voxels. Resting contacts sink less than that, so GJK finds
+/// them without the far slower EPA.
+const ROUNDING: f32 = 0.15;
+/// How far a point lies outward of its voxel's centre on a rough side. Such a hull stays within its convex region,
+/// or nearly, so a shard comes loose without overlapping its neighbours.
+const ROUGH_OFFSET: f32 = 0.05;
+/// The directions in which the outermost voxels are taken, in each octant. None lies in an axis plane, so the
+/// outermost voxel is always at a corner of a flat face.
+const DIRECTIONS: [[i32; 3]; 4] = [[1, 1, 1], [6, 1, 1], [1, 6, 1], [1, 1, 6]];
+/// Points nearer together than this share of the shard's least extent count as one, if they are on the same flat sides.
+const WELDING: f32 = 0.2;
+/// Points within this many voxels of a face's plane are part of the face.
+const COPLANAR: f32 = 0.03;
+
+#[derive(Clone)]
+pub(super) struct Polytope {
+    points: Vec<Vec3>,
+    /// The x, y and z of four points at a time. The last point fills up the last group.
+    groups: Vec<[Vec4; 3]>,
+}
+
+impl Polytope {
+    /// The hull of a shard's voxels, about the point `origin` of its model.
+    ///
+    /// A side of its bounding box that many voxels reach is a wall or a floor, and the hull reaches it exactly.
+    pub(super) fn of(shard: &Shard, origin: IVec3) -> Self {
+        let (low, high) = (IVec3::from(shard.bounds.min), IVec3::from(shard.bounds.max) - 1);
+        let is_flat = |side: IVec3| [0, 1, 2].map(|axis| is_flat(shard, axis, side[axis]));
+        let (low_is_flat, high_is_flat) = (is_flat(low), is_flat(high));
+        let (mut points, tolerance) = (Vec::new(), (high - low).min_element() as f32 * WELDING);
+        for octant in 0..8 {
+            let signs = IVec3::new(octant & 1, octant >> 1 & 1, octant >> 2) * 2 - 1;
+            for direction in DIRECTIONS {
+                let voxel = outermost_voxel(shard.voxels.blocks(), IVec3::from(direction) * signs);
+                // For each axis, the flat side that the voxel is on, or zero.
+                let sides = IVec3::from([0, 1, 2].map(|axis| {
+                    let (side, is_flat) =
+                        if signs[axis] > 0 { (high, high_is_flat) } else { (low, low_is_flat) };
+                    if is_flat[axis] && voxel[axis] == side[axis] { signs[axis] } else { 0 }
+                }));
+                let offset = Vec3::select(
+                    sides.cmpeq(IVec3::ZERO),
+                    Vec3::splat(ROUGH_OFFSET),
+                    Vec3::splat(0.5 - ROUNDING),
+                );
+                let point = (voxel - origin).as_vec3() + 0.5 + offset * signs.as_vec3();
+                let is_like = |&(known, its_sides): &(Vec3, IVec3)| {
+                    let range = if its_sides == sides { tolerance } else { ROUNDING };
+                    known.distance_squared(point) < range * range
+                };
+                if !points.iter().any(is_like) {
+                    points.push((point, sides));
+                }
+            }
+        }
+        Self::new(points.into_iter().map(|(point, _)| point).collect())
+    }
+
+    fn new(points: Vec<Vec3>) -> Self {
+        let group = |four: &[Vec3]| {
+            [0, 1, 2].map(|axis| Vec4::from([0, 1, 2, 3].map(|lane| four[lane.min(four.len() - 1)][axis])))
+        };
+        Self { groups: points.chunks(4).map(group).collect(), points }
+    }
+
+    pub(super) fn points(&self) -> &[Vec3] {
+        &self.points
+    }
+
+    #[inline(always)]
+    fn heights(&self, direction: Vec3) -> impl Iterator<Item = Vec4> {
+        let [x, y, z] = direction.to_array().map(Vec4::splat);
+        self.groups.iter().map(move |group| group[0] * x + group[1] * y + group[2] * z)
+    }
+
+    /// The point with the greatest of these scores, and that score.
+    #[inline(always)]
+    fn best(&self, scores: impl Iterator<Item = Vec4>) -> (Vec3, f32) {
+        let (mut best, mut best_indices, mut indices) =
+            (Vec4::MIN, Vec4::ZERO, Vec4::new(0.0, 1.0, 2.0, 3.0));
+        for scores in scores {
+            best_indices = Vec4::select(scores.cmpgt(best), indices, best_indices);
+            (best, indices) = (best.max(scores), indices + 4.0);
+        }
+        let score = best.max_element();
+        let index = Vec4::select(best.cmpeq(Vec4::splat(score)), best_indices, Vec4::MAX).min_element();
+        (self.points[(index as u8 as usize).min(self.points.len() - 1)], score)
+    }
+
+    /// Tips the plane through `pivot` with this normal until it meets another point, and returns that point. `levers`
+    /// are the squares of the points' distances from what the plane turns about.
+    #[inline(always)]
+    fn wrap(&self, pivot: Vec3, normal: Vec3, levers: impl Iterator<Item = Vec4>) -> Option<Vec3> {
+        let slopes = self.heights(normal).zip(levers).map(|(heights, levers)| {
+            let drops = heights - pivot.dot(normal);
+            Vec4::select(levers.cmpgt(Vec4::splat(COPLANAR * COPLANAR)), -drops * drops / levers, Vec4::MIN)
+        });
+        Some(self.best(slopes)).filter(|&(_, score)| score > f32::MIN).map(|(point, _)| point)
+    }
+
+    /// The index of the point of a face with the greatest measure.
+    fn extreme(&self, face: u32, measure: impl Fn(Vec3) -> f32) -> usize {
+        let measured = set_bits(face).map(|index| (index, measure(self.points[index])));
+        measured.fold((0, f32::MIN), |best, next| if next.1 > best.1 { next } else { best }).0
+    }
+
+    /// A bit for each point of the face that is turned most nearly toward a unit direction, and that face's normal.
+    fn face_toward(&self, direction: Vec3) -> (u32, Vec3) {
+        let (top, mut normal, square) = (self.local_support_point(direction), direction, |v: Vec4| v * v);
+        let distances =
+            self.groups.iter().map(|&[x, y, z]| square(x - top.x) + square(y - top.y) + square(z - top.z));
+        if let Some(second) = self.wrap(top, direction, distances) {
+            let edge = (second - top).normalize();
+            normal = direction.reject_from_normalized(edge).normalize_or(direction);
+            let sideways = edge.cross(normal);
+            let distances = self.heights(sideways).map(|heights| square(heights - top.dot(sideways)));
+            if let Some(third) = self.wrap(top, normal, distances) {
+                let perpendicular = edge.cross(third - top).normalize_or(normal);
+                normal = perpendicular * perpendicular.dot(normal).signum();
+            }
+        }
+        let level = Vec4::splat(top.dot(normal) - COPLANAR);
+        let groups = self.heights(normal).map(|heights| heights.cmpge(level).bitmask());
+        let face = groups.zip(0..).fold(0, |face, (bits, group)| face | bits << (4 * group));
+        (face & u32::MAX >> (32 - self.points.len()), normal)
+    }
+}
+
+/// Whether the shard's layer at `place` along an axis has a third of the voxels of its mean layer.
+fn is_flat(shard: &Shard, axis: usize, place: i32) -> bool {
+    let count = |(key, voxels): &(NodeKey, Mask)| match place - key.origin()[axis] {
+        index if !(0..key.size()).contains(&index) => 0,
+        _ if key.level() > BRICK_LEVEL => 1 << (2 * key.level()),
+        index => u64::from((*voxels & plane(axis, index)).count()),
+    };
+    3 * shard.voxels.blocks().iter().map(count).sum::<u64>() * shard.bounds.size()[axis] as u64
+        >= shard.voxels.voxel_count()
+}
+
+/// Only blocks whose own outermost corner could win are searched, the best of them first.
+fn outermost_voxel(blocks: &[(NodeKey, Mask)], direction: IVec3) -> IVec3 {
+    let corner =
+        |key: NodeKey| IVec3::from(key.origin()) + direction.signum().max(IVec3::ZERO) * (key.size() - 1);
+    let search = |&(key, ref voxels): &(NodeKey, Mask)| {
+        if voxels.is_full() {
+            corner(key)
+        } else {
+            IVec3::from(key.origin()) + outermost_in_brick(voxels, direction)
+        }
+    };
+    let first = blocks.iter().max_by_key(|(key, _)| corner(*key).dot(direction));
+    blocks.iter().fold(first.map_or(IVec3::ZERO, search), |best, block| {
+        let rival = (corner(block.0).dot(direction) > best.dot(direction)).then(|| search(block));
+        rival.filter(|rival| rival.dot(direction) > best.dot(direction)).unwrap_or(best)
+    })
+}
+
+fn outermost_in_brick(voxels: &Mask, direction: IVec3) -> IVec3 {
+    // A voxel with another just beyond it along some axis cannot be the one.
+    let back = -direction.signum();
+    let covered =
+        voxels.shifted([back.x, 0, 0]) | voxels.shifted([0, back.y, 0]) | voxels.shifted([0, 0, back.z]);
+    let corners = (*voxels & !covered).points().map(IVec3::from);
+    corners.max_by_key(|voxel| voxel.dot(direction)).unwrap_or_default()
+}
+
+impl SupportMap for Polytope {
+    #[inline]
+    fn local_support_point(&self, direction: Vec3) -> Vec3 {
+        self.best(self.heights(direction)).0
+    }
+}
+
+impl PolygonalFeatureMap for Polytope {
+    /// Parry takes four corners at most. They depend on the face alone, so that contacts keep their names.
+    fn local_support_feature(&self, direction: Vec3, feature: &mut PolygonalFeature) {
+        let (face, normal) = self.face_toward(direction);
+        let mut corners = [0; 4];
+        feature.num_vertices = 0;
+        let mut add = |corner: usize| {
+            if !corners[..feature.num_vertices].contains(&corner) {
+                corners[feature.num_vertices] = corner;
+                feature.num_vertices += 1;
+            }
+        };
+        if face.count_ones() <= 3 {
+            set_bits(face).for_each(add);
+        } else {
+            let any = self.points[face.trailing_zeros() as usize];
+            let start = self.extreme(face, |point| point.distance_squared(any));
+            let end = self.extreme(face, |point| point.distance_squared(self.points[start]));
+            let sideways = (self.points[end] - self.points[start]).cross(normal).normalize_or_zero();
+            // A point on the diagonal would make the face's plane undefined.
+            let side = |sign: f32| {
+                let offset = |point: Vec3| (point - self.points[start]).dot(sideways) * sign;
+                Some(self.extreme(face, offset)).filter(|&corner| offset(self.points[corner]) > COPLANAR)
+            };
+            [Some(start), side(1.0), Some(end), side(-1.0)].into_iter().flatten().for_each(&mut add);
+        }
+        for index in 0..feature.num_vertices {
+            let [corner, next] =
+                [index, (index + 1) % feature.num_vertices].map(|index| corners[index] as u32);
+            feature.vertices[index] = self.points[corner as usize];
+            feature.vids[index] = PackedFeatureId::vertex(corner);
+            feature.eids[index] = PackedFeatureId::edge(corner.min(next) << 5 | corner.max(next));
+        }
+        feature.fid = PackedFeatureId::face(0);
+    }
+}
+
+impl Shape for Polytope {
+    fn compute_aabb(&self, pose: &Pose) -> Aabb {
+        let rows = glam::Mat3::from_quat(pose.rotation).transpose();
+        let spans = [rows.x_axis, rows.y_axis, rows.z_axis].map(|row| {
+            let (low, high) =
+                self.heights(row).fold((Vec4::MAX, Vec4::MIN), |(low, high), h| (low.min(h), high.max(h)));
+            [low.min_element(), high.max_element()]
+        });
+        let [mins, maxs] = [0, 1].map(|end| Vec3::from(spans.map(|span| span[end])) + pose.translation);
+        Aabb::new(mins, maxs).loosened(ROUNDING)
+    }
+
+    fn compute_local_aabb(&self) -> Aabb {
+        self.compute_aabb(&Pose::IDENTITY)
+    }
+
+    fn compute_local_bounding_sphere(&self) -> BoundingSphere {
+        self.compute_local_aabb().bounding_sphere()
+    }
+
+    fn clone_dyn(&self) -> Box<dyn Shape> {
+        Box::new(self.clone())
+    }
+
+    fn scale_dyn(&self, scale: Vec3, _: u32) -> Option<Box<dyn Shape>> {
+        Some(Box::new(Self::new(self.points.iter().map(|point| point * scale).collect())))
+    }
+
+    /// A body's mass comes from its voxels.
+    fn mass_properties(&self, _: f32) -> MassProperties {
+        MassProperties::default()
+    }
+
+    fn shape_type(&self) -> ShapeType {
+        ShapeType::Custom
+    }
+
+    fn as_typed_shape(&self) -> TypedShape<'_> {
+        TypedShape::Custom(self)
+    }
+
+    fn ccd_thickness(&self) -> f32 {
+        ROUNDING
+    }
+
+    fn ccd_angular_thickness(&self) -> f32 {
+        std::f32::consts::FRAC_PI_4
+    }
+
+    fn is_convex(&self) -> bool {
+        true
+    }
+
+    fn as_polygonal_feature_map(&self) -> Option<(&dyn PolygonalFeatureMap, f32)> {
+        Some((self, ROUNDING))
+    }
+}
+
+impl RayCast for Polytope {
+    fn cast_local_ray_and_get_normal(&self, ray: &Ray, reach: f32, solid: bool) -> Option<RayIntersection> {
+        local_ray_intersection_with_support_map_with_params(
+            self,
+            &mut VoronoiSimplex::new(),
+            ray,
+            reach,
+            solid,
+        )
+    }
+}
+
+impl PointQuery for Polytope {
+    fn project_local_point(&self, point: Vec3, solid: bool) -> PointProjection {
+        local_point_projection_on_support_map(self, &mut VoronoiSimplex::new(), point, solid)
+    }
+
+    fn project_local_point_and_get_feature(&self, point: Vec3) -> (PointProjection, FeatureId) {
+        (self.project_local_point(point, false), FeatureId::Unknown)
+    }
+}

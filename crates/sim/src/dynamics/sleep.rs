@@ -1,0 +1,176 @@
+//! When bodies go to sleep, and what wakes them.
+//!
+//! Time is cut into windows, a quarter of a second each by default. An *island* is a set of awake bodies that push on
+//! each other. It is *still* in a window if none of its bodies moved as much as a voxel. It sleeps after three such
+//! windows, unless it is gathering speed. A sleeper is as fixed as the standing world, until something near it moves
+//! or changes, or leans on it hard.
+
+use glam::{Quat, Vec3};
+
+use super::Step;
+use crate::geometry::{Aabb, DisjointSets};
+use crate::matter::Matter;
+use crate::settings::TICK;
+use crate::{Body, BodyId, Pose, Settings};
+
+/// In voxels: the shift of the centre, plus the turn times the radius of gyration.
+const STILL_DISTANCE: f32 = 1.0;
+/// A window is the time that a fall of this many voxels takes, so that no falling body is still under any gravity.
+const WINDOW_FALL: f32 = 3.0;
+/// The shortest and the longest window.
+const WINDOW_TICKS: [f32; 2] = [2.0, 600.0];
+const STILL_WINDOWS: u16 = 3;
+/// An island that has moved less than this many voxels is too slow for rounding to say whether it gathers speed.
+const IMPERCEPTIBLE: f32 = 0.005;
+/// A sleeper wakes when a body pushes on it with this many times the sleeper's weight.
+const WAKING_WEIGHTS: f32 = 16.0;
+
+/// How near a body is to sleep.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+#[doc(hidden)]
+pub struct Rest {
+    /// Whether it is asleep.
+    pub asleep: bool,
+    /// For how many windows in a row its island has been still.
+    pub still_windows: u16,
+    /// Where it was when the present window began, or when it was woken.
+    pub anchor: Pose,
+    /// How its centre moved in the window before.
+    pub last_shift: [f32; 3],
+}
+
+impl Rest {
+    /// That of a body that has just begun to move from `anchor`.
+    pub fn awake(anchor: Pose) -> Self {
+        Self { asleep: false, still_windows: 0, anchor, last_shift: [0.0; 3] }
+    }
+}
+
+fn window_ticks(settings: &Settings) -> u32 {
+    let seconds = (2.0 * WINDOW_FALL / settings.gravity_in_voxels()).sqrt();
+    (seconds / TICK).round().clamp(WINDOW_TICKS[0], WINDOW_TICKS[1]) as u32
+}
+
+/// Wakes the bodies that may have been lying on something in this box, or keeps them from sleeping just yet.
+pub(crate) fn wake_near(matter: &mut Matter, changed: Aabb) {
+    let is_resting = |body: &&Body| !body.is_awake() || body.is_drowsy();
+    let near: Vec<_> = matter.bodies().near(changed.grown(1.0)).filter(is_resting).map(Body::id).collect();
+    wake(matter, near);
+}
+
+/// Before a step: wakes the sleepers beside bodies that are too fast to be still, and those in their way.
+pub(crate) fn wake_beside_movers(matter: &mut Matter) {
+    let still_speed = STILL_DISTANCE / (window_ticks(&matter.settings) as f32 * TICK);
+    let mut near = Vec::new();
+    for body in matter.bodies().awake().filter(|body| body.top_speed() > still_speed) {
+        let path = body.path(matter.settings.step()).grown(0.5);
+        matter.bodies().sleepers_near(path, |sleeper| near.push(sleeper.id));
+    }
+    wake(matter, near);
+}
+
+/// After a step: wakes the sleepers that would not have withstood it.
+pub(crate) fn wake_pressed(matter: &mut Matter, step: &Step) {
+    let bearable = WAKING_WEIGHTS * matter.settings.gravity * matter.settings.step();
+    let pressed = step.contacts.iter().flat_map(|contact| {
+        let sleepers = contact.bodies().map(|body| &step.bodies[body]).filter(|body| !body.is_awake);
+        sleepers.filter(|sleeper| contact.impulse > bearable * sleeper.solid.mass.total as f32)
+    });
+    wake(matter, pressed.map(|sleeper| sleeper.id).collect());
+}
+
+fn wake(matter: &mut Matter, bodies: Vec<BodyId>) {
+    bodies.into_iter().for_each(|id| matter.update_body(id, |body, _| body.wake()));
+}
+
+/// What an island did in a window.
+#[derive(Clone, Copy, Default)]
+struct Island {
+    /// By any one body, in voxels.
+    farthest: f32,
+    /// Whether it pushes on something fixed.
+    is_supported: bool,
+    /// Whether any of its bodies has not been still for long enough.
+    is_restless: bool,
+    mass: f64,
+    /// Sums over its mass: of the shift in the window before, squared, and of that times the shift in this one.
+    shifted: f64,
+    shifted_on: f64,
+}
+
+impl Island {
+    fn add(&mut self, body: &Body) {
+        let (Rest { anchor, still_windows, .. }, mass) = (body.rest, &body.solid.mass);
+        let turn = Quat::from_array(body.pose().rotation) * Quat::from_array(anchor.rotation).conjugate();
+        // For a small turn, the quaternion's vector is half the angle about its axis.
+        let swing = 2.0 * turn.xyz().length() * mass.radius_of_gyration() as f32;
+        self.farthest = self.farthest.max(shift_of(body).length() + swing);
+        self.is_restless |= still_windows < STILL_WINDOWS - 1;
+        let last_shift = Vec3::from(body.rest.last_shift);
+        self.mass += mass.total;
+        self.shifted += mass.total * f64::from(last_shift.length_squared());
+        self.shifted_on += mass.total * f64::from(last_shift.dot(shift_of(body)));
+    }
+
+    /// What nothing holds is still only if nothing at all moves it.
+    fn is_still(&self, settings: &Settings) -> bool {
+        match self.is_supported {
+            true => self.farthest < STILL_DISTANCE,
+            false => settings.gravity == 0.0 && self.farthest < IMPERCEPTIBLE,
+        }
+    }
+
+    /// A tower begins to topple more slowly than rubble creeps, so only this gives it away.
+    fn is_gathering_speed(&self) -> bool {
+        self.shifted_on > self.shifted && self.shifted > self.mass * f64::from(IMPERCEPTIBLE * IMPERCEPTIBLE)
+    }
+}
+
+/// Of its centre, in the present window.
+fn shift_of(body: &Body) -> Vec3 {
+    (body.motion.centre - body.rest.anchor.to_world(body.solid.mass.centre)).as_vec3()
+}
+
+/// After the last step of a tick: if that ends a window, puts islands to sleep. Returns, for each body of the step,
+/// whether it has just fallen asleep, or nothing if no window has ended.
+pub(crate) fn put_to_sleep(matter: &mut Matter, step: &Step, tick: u64) -> Vec<bool> {
+    let window = window_ticks(&matter.settings);
+    if !tick.is_multiple_of(window.into()) {
+        return Vec::new();
+    }
+    let (mut sets, mut supported) = (DisjointSets::new(step.bodies.len()), Vec::new());
+    for contact in &step.contacts {
+        let mut awake = contact.bodies().filter(|&body| step.bodies[body].is_awake);
+        match (awake.next(), awake.next()) {
+            (Some(a), Some(b)) => sets.join(a, b),
+            (only, _) => supported.extend(only),
+        }
+    }
+    let mut islands = vec![Island::default(); step.bodies.len()];
+    supported.into_iter().for_each(|body| islands[sets.find(body)].is_supported = true);
+    let members = || step.bodies.iter().enumerate().filter(|(_, body)| body.is_awake);
+    for (index, body) in members().filter_map(|(index, body)| Some((index, matter.bodies().get(body.id)?))) {
+        islands[sets.find(index)].add(body);
+    }
+
+    let mut fell_asleep = vec![false; step.bodies.len()];
+    for (index, body) in members() {
+        let island = islands[sets.find(index)];
+        matter.update_body(body.id, |body, settings| {
+            let is_still = island.is_still(settings);
+            let still_windows = if is_still { body.rest.still_windows.min(STILL_WINDOWS - 1) + 1 } else { 0 };
+            fell_asleep[index] = is_still && !island.is_restless && !island.is_gathering_speed();
+            body.rest = Rest {
+                asleep: fell_asleep[index],
+                still_windows,
+                anchor: body.pose(),
+                last_shift: shift_of(body).into(),
+            };
+            if fell_asleep[index] {
+                (body.motion.velocity, body.motion.spin) = Default::default();
+            }
+        });
+    }
+    fell_asleep
+}

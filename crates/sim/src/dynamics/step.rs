@@ -1,0 +1,113 @@
+//! What one step of the dynamics did, as plain data for the passes that follow it.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use glam::{DVec3, Vec3};
+
+use crate::body::{Motion, Solid};
+use crate::matter::Matter;
+use crate::{BodyId, Event, Pose};
+
+/// A slower touch is not announced, whatever the masses: it is a fall of under 7 cm. In m/s.
+const MIN_IMPACT_SPEED: f32 = 1.15;
+/// A body that strays this far from the origin along an axis is destroyed.
+pub(crate) const MAX_DISTANCE: f64 = 131_072.0;
+
+pub(crate) struct Step {
+    /// The awake bodies and the sleepers beside them, in the order of their IDs.
+    pub bodies: Vec<Stepped>,
+    /// The manifolds that pushed.
+    pub contacts: Vec<Contact>,
+}
+
+/// A body before and after a step.
+pub(crate) struct Stepped {
+    pub id: BodyId,
+    pub solid: Arc<Solid>,
+    pub is_awake: bool,
+    pub before: Motion,
+    pub pose: Pose,
+    pub velocity: Vec3,
+    pub spin: Vec3,
+    pub load: f32,
+}
+
+/// A shard of a body, by their indices in the step and in the body.
+#[derive(Clone, Copy)]
+pub(crate) struct Side {
+    pub body: usize,
+    pub shard: usize,
+}
+
+/// A contact manifold, as one point.
+#[derive(Clone, Copy)]
+pub(crate) struct Contact {
+    /// `None` is the standing world or the ground.
+    pub sides: [Option<Side>; 2],
+    /// Where it pushed hardest, in the world.
+    pub point: DVec3,
+    /// From the first side to the second.
+    pub normal: Vec3,
+    /// How far apart the surfaces are there, in voxels. `point` is halfway.
+    pub gap: f32,
+    /// How fast the two were closing there before the step, in m/s.
+    pub speed: f32,
+    /// Along the normal, in N·s.
+    pub impulse: f32,
+}
+
+impl Contact {
+    /// The indices of its one or two bodies.
+    pub(crate) fn bodies(&self) -> impl Iterator<Item = usize> + use<> {
+        self.sides.into_iter().flatten().map(|side| side.body)
+    }
+
+    /// The direction in which one side is pushed.
+    pub(crate) fn push_on(&self, side: usize) -> Vec3 {
+        if side == 0 { -self.normal } else { self.normal }
+    }
+
+    /// A point just under the surface of one side.
+    pub(crate) fn point_within(&self, side: usize) -> DVec3 {
+        self.point + (self.push_on(side) * (self.gap.max(0.0) / 2.0 + 0.5)).as_dvec3()
+    }
+}
+
+impl Step {
+    /// Moves the bodies to where the step has left them.
+    pub(crate) fn commit(&self, matter: &mut Matter, starts_a_tick: bool) {
+        for moved in self.bodies.iter().filter(|body| body.is_awake) {
+            let position = Vec3::from(moved.pose.position);
+            if !(position.is_finite() && f64::from(position.abs().max_element()) < MAX_DISTANCE) {
+                matter.destroy_body(moved.id);
+                continue;
+            }
+            matter.update_body(moved.id, |body, _| {
+                if starts_a_tick {
+                    body.motion.previous_pose = body.motion.pose;
+                }
+                (body.motion.velocity, body.motion.spin, body.load) =
+                    (moved.velocity, moved.spin, moved.load);
+                body.place(moved.pose);
+            });
+        }
+    }
+
+    /// One event for each pair of things that met fast, at their fastest contact.
+    pub(crate) fn impacts(&self, voxel_size: f32) -> impl Iterator<Item = Event> {
+        let mut pairs = BTreeMap::<_, (&Contact, f32)>::new();
+        for contact in self.contacts.iter().filter(|contact| contact.speed > MIN_IMPACT_SPEED) {
+            let mut ends: Vec<_> = contact.bodies().map(|body| &self.bodies[body]).collect();
+            ends.sort_by_key(|body| (!body.is_awake, body.id));
+            let (fastest, energy) =
+                pairs.entry((ends[0].id, ends.get(1).map(|b| b.id))).or_insert((contact, 0.0));
+            *fastest = if contact.speed > fastest.speed { contact } else { fastest };
+            *energy += contact.impulse * contact.speed / 2.0;
+        }
+        pairs.into_iter().map(move |((body, other), (fastest, energy))| {
+            let (point, speed) = (fastest.point.as_vec3().into(), fastest.speed / voxel_size);
+            Event::Impact { body, other, point, speed, energy }
+        })
+    }
+}

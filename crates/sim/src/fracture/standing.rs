@@ -1,0 +1,59 @@
+//! The shards of the standing world, which are made only where something strikes it.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use ejecta_octree::{Mask, Material, Model, Octree, Region};
+use glam::DVec3;
+
+use super::{Pattern, Shard, Shards, Site};
+use crate::geometry::voxel_centre;
+use crate::support::Land;
+
+/// A cache of the shards in the regions that have been struck.
+#[derive(Default)]
+pub(crate) struct StandingShards(BTreeMap<(Pattern, Site), Shards>);
+
+impl StandingShards {
+    /// The shard that holds a voxel. Terrain and bedrock belong to none.
+    pub(super) fn at(
+        &mut self,
+        voxel: [i32; 3],
+        pattern: Pattern,
+        model: &Model,
+        land: &mut Land<'_>,
+    ) -> Option<&Arc<Shard>> {
+        let site = pattern.site_of(voxel);
+        let shards = self.0.entry((pattern, site)).or_insert_with(|| {
+            Shards::of_site(model, pattern, site, |key, voxels| {
+                match voxels & !unbreakable(model, land, key.origin()) {
+                    // A larger leaf is all or nothing.
+                    rest if key.size() > 8 && rest != voxels => Mask::EMPTY,
+                    rest => rest,
+                }
+            })
+        });
+        shards.all().iter().find(|shard| shard.voxels.contains(voxel))
+    }
+
+    /// The standing voxels within `changed` are no longer as they were.
+    pub(crate) fn forget(&mut self, changed: Region) {
+        self.0.retain(|(pattern, site), _| !pattern.bounds_of(*site).intersects(changed));
+    }
+}
+
+/// The voxels of a brick that are terrain or bedrock.
+pub(crate) fn unbreakable(model: &Model, land: &mut Land<'_>, brick: [i32; 3]) -> Mask {
+    let [soil, bedrock] = [Material::Dirt, Material::Bedrock].map(|material| model.palette.ids_of(material));
+    land.terrain(brick, &soil) | model.tree.brick(brick).select(&bedrock)
+}
+
+/// The solid voxel nearest to a point on the surface, if one is within about a voxel of it.
+pub(crate) fn solid_voxel_near(tree: &Octree, point: DVec3) -> Option<[i32; 3]> {
+    let own = point.floor().as_ivec3().into();
+    if tree.get(own).is_solid() {
+        return Some(own);
+    }
+    let solid = Region::between(own, own).grown(1).points().filter(|&voxel| tree.get(voxel).is_solid());
+    solid.min_by(|&a, &b| voxel_centre(a).distance(point).total_cmp(&voxel_centre(b).distance(point)))
+}

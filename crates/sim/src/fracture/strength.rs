@@ -1,0 +1,110 @@
+//! How much a shard can bear.
+//!
+//! | The shard is | In a slow contact it bears | In a hard one |
+//! |---|---|---|
+//! | sound | anything | its crumbling stress |
+//! | cracked | its compressive strength | its crumbling stress, and a far slower contact is hard |
+//! | crushed | its crumbling stress | its crumbling stress |
+//! | a whole body | its compressive strength, and then it is dust | the same |
+
+use ejecta_octree::{Direction, Mask, Material, Octree, Place, Region};
+
+use super::{Condition, Shard};
+use crate::Settings;
+use crate::geometry::bits::{BRICK, across, bricks_of, plane};
+
+/// The time constant with which a load decays, in seconds. A steady force makes a load of this times itself.
+pub(crate) const LOAD_SECONDS: f32 = 0.25;
+/// The crumbling stress of the thinnest wall, over its material's toughness.
+const THIN_WALL_STRESS: f32 = 0.65;
+/// From this thickness on, in metres, a wall holds itself together and is far harder to crumble.
+const MASSIVE_THICKNESS: f32 = 0.8;
+/// Thickness is measured this many voxels around a shard's point of contact.
+const THICKNESS_REACH: i32 = 16;
+/// The share of a sound shard's impact speed that is hard for a cracked one.
+const CRACKED_SPEED: f32 = 0.5;
+/// A material with this toughness, in J/m³, bends and does not break.
+const DUCTILE_TOUGHNESS: f32 = 1e9;
+
+pub(crate) fn is_ductile(material: Material, settings: &Settings) -> bool {
+    material == Material::Bedrock || settings.materials[material].toughness >= DUCTILE_TOUGHNESS
+}
+
+/// The closing speed, in m/s, above which a contact is hard. It is that at which the stress wave reaches the
+/// compressive strength, or at which the material's own motion has the energy to crush it.
+pub(super) fn impact_speed(material: Material, condition: Condition, settings: &Settings) -> f32 {
+    let material = &settings.materials[material];
+    let by_stress = material.compressive_strength / (material.stiffness * material.density).sqrt();
+    let speed = by_stress.min((2.0 * material.toughness / material.density).sqrt());
+    match condition {
+        Condition::Sound => speed,
+        Condition::Cracked => speed * CRACKED_SPEED,
+        Condition::Crushed => f32::NEG_INFINITY,
+    }
+}
+
+/// The load, in N·s, at which a shard's whole section is at its compressive strength.
+pub(super) fn compressive_capacity(shard: &Shard, settings: &Settings) -> f32 {
+    capacity(shard, settings.materials[shard.material].compressive_strength, settings)
+}
+
+/// The load of a body of one shard that turns it to dust. It is squeezed from two sides, and the load counts both.
+pub(super) fn crushing_load(shard: &Shard, settings: &Settings) -> f32 {
+    2.0 * compressive_capacity(shard, settings)
+}
+
+/// The load, in N·s, at which a shard of `tree` crumbles when it is pressed at the voxel `near`. Walls of any
+/// usual thickness crumble at about one stress, which is above their own weight, so a small blow stays local. Past
+/// that the stress rises with the fourth power of the thickness, so a wall gives way long before a block.
+pub(super) fn crumbling_capacity(shard: &Shard, tree: &Octree, near: [i32; 3], settings: &Settings) -> f32 {
+    let metres = thickness(tree, Region::between(near, near).grown(THICKNESS_REACH)) * settings.voxel_size;
+    let (material, ratio) = (&settings.materials[shard.material], metres / MASSIVE_THICKNESS);
+    let stress = material.toughness * (THIN_WALL_STRESS + (ratio * ratio) * (ratio * ratio));
+    capacity(shard, stress.min(material.tensile_strength), settings)
+}
+
+fn capacity(shard: &Shard, stress: f32, settings: &Settings) -> f32 {
+    let length = shard.bounds.size().into_iter().fold(1, i32::max);
+    let section =
+        shard.voxels.voxel_count() as f32 / length as f32 * settings.voxel_size * settings.voxel_size;
+    stress * section * LOAD_SECONDS
+}
+
+/// Twice the voxels over their exposed faces, in the bricks that reach into `region`. For a wall that is its thickness.
+pub(crate) fn thickness(tree: &Octree, region: Region) -> f32 {
+    let (mut cursor, mut voxels, mut faces) = (tree.cursor(), 0, 0);
+    let mut occupancy = |brick| match cursor.locate(brick) {
+        Place::Empty => None,
+        Place::Solid(_) => Some(Mask::FULL),
+        Place::Mixed(solid) => Some(solid),
+    };
+    for brick in bricks_of(region) {
+        let Some(solid) = occupancy(brick) else { continue };
+        voxels += solid.count();
+        for side in Direction::ALL {
+            let mut exposed = solid & !solid.shifted(side.opposite().offset());
+            if !(exposed & plane(side.axis(), if side.is_positive() { BRICK - 1 } else { 0 })).is_empty() {
+                exposed &= !across(&occupancy(side.step(brick, BRICK)).unwrap_or_default(), side.opposite());
+            }
+            faces += if exposed.is_empty() { 0 } else { exposed.count() };
+        }
+    }
+    2.0 * voxels as f32 / faces.max(1) as f32
+}
+
+#[cfg(test)]
+mod tests {
+    use ejecta_octree::Id;
+
+    use super::*;
+
+    #[test]
+    fn the_thickness_of_a_wall_is_the_same_along_any_axis_and_at_any_offset() {
+        for (axis, offset, expected) in [(0, 0, 1), (1, 6, 4), (2, -3, 7), (0, 7, 2)] {
+            let (mut tree, mut wall) = (Octree::world(), Region::new([0; 3], [100; 3]));
+            (wall.min[axis], wall.max[axis]) = (48 + offset, 48 + offset + expected);
+            tree.fill(&wall, Id::new(3));
+            assert_eq!(thickness(&tree, Region::new([35; 3], [65; 3])), expected as f32);
+        }
+    }
+}

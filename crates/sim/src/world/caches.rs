@@ -1,0 +1,43 @@
+//! All that is derived from the state, and how it hears that voxels have changed.
+
+use crate::dynamics::{Dynamics, sleep};
+use crate::fracture::StandingShards;
+use crate::history::Present;
+use crate::load::{self, Analysis};
+use crate::matter::{Change, Matter, StaleMeshes};
+
+#[derive(Default)]
+pub(super) struct Caches {
+    /// Held while anything is awake.
+    pub dynamics: Option<Box<Dynamics>>,
+    /// Of the last step. Only the debugging view reads them.
+    pub contact_points: Vec<[f64; 3]>,
+    pub standing_shards: StandingShards,
+    /// Held while the load solver is at work.
+    pub analysis: Option<Analysis>,
+    pub stale_meshes: StaleMeshes,
+}
+
+impl Caches {
+    /// Takes each notice to all that it concerns.
+    pub(super) fn hear(&mut self, Present { matter, globals }: &mut Present) {
+        for notice in matter.outbox.take_notices() {
+            if notice.body.is_none() {
+                let changed = notice.bounds.voxels();
+                self.dynamics.iter_mut().for_each(|dynamics| dynamics.forget(changed));
+                self.standing_shards.forget(changed);
+                load::hear(matter, &mut globals.load_queue, &mut self.analysis, notice.change, changed);
+            }
+            if notice.body.is_none() || !matches!(notice.change, Change::Built { .. }) {
+                sleep::wake_near(matter, notice.bounds);
+            }
+            self.stale_meshes.hear(notice);
+        }
+    }
+
+    /// The whole state has been replaced. Only the meshes need to hear how it differs.
+    pub(super) fn start_over(&mut self, matter: &mut Matter) {
+        *self = Self { stale_meshes: std::mem::take(&mut self.stale_meshes), ..Self::default() };
+        matter.outbox.take_notices().into_iter().for_each(|notice| self.stale_meshes.hear(notice));
+    }
+}

@@ -1,0 +1,289 @@
+//! A world as plain data, for saving, and the checks on data that comes back.
+
+use ejecta_octree::{Block, Id, IdSet, Model, NodeKey};
+use glam::{DVec3, Quat};
+
+use super::{Caches, World};
+use crate::body::{Bodies, Moments, Motion, Solid};
+use crate::command::MAX_COORDINATE;
+use crate::dynamics::MAX_DISTANCE;
+use crate::error::check_range;
+use crate::fracture::{self, Cracks, Pattern};
+use crate::geometry::Cut;
+use crate::history::{Globals, History, Present};
+use crate::load::LoadState;
+use crate::matter::{Counts, Matter};
+use crate::{
+    Body, BodyId, Bomb, Burden, Error, MAX_RADIUS, MAX_SCORCHES, Pose, Rest, Scorch, Settings, ShardLoad,
+};
+
+/// No world gets this far, and counting on from it cannot overflow.
+const MAX_COUNT: u64 = 1 << 62;
+/// In voxels or radians a second: far more than a body reaches, far less than overflows.
+const MAX_SAVED_SPEED: f64 = 1e5;
+/// In N or N·s: the same.
+const MAX_SAVED_FORCE: f64 = 1e30;
+
+/// The coordinates of a 32³ cell, a bit for each of its bricks that is cracked, and one for each that is crushed.
+#[doc(hidden)]
+pub type CellCracks = ([i32; 3], [u64; 2]);
+
+/// All of a world but its history. A world made from it has the same hash, and bodies in free fall
+/// go on bit for bit.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct State {
+    /// What is standing.
+    pub model: Model,
+    /// With the switches as they were.
+    pub settings: Settings,
+    /// The ticks run so far.
+    pub tick: u64,
+    /// The voxels destroyed so far.
+    pub removed_voxels: u64,
+    /// The ID that the next body will get. It is above all in use.
+    pub next_body: u64,
+    /// The loose pieces.
+    pub bodies: Vec<BodyState>,
+    /// The bombs in flight.
+    pub bombs: Vec<Bomb>,
+    /// At most [`MAX_SCORCHES`], the newest last.
+    pub scorches: Vec<Scorch>,
+    /// What the ratings of bonds come from, and any collapse under way.
+    #[doc(hidden)]
+    pub load: LoadState,
+    /// Where the standing world has been weakened.
+    #[doc(hidden)]
+    pub cracks: Vec<CellCracks>,
+    /// The loads on shards that may break.
+    #[doc(hidden)]
+    pub shard_loads: Vec<ShardLoad>,
+}
+
+/// A body as plain data.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct BodyState {
+    /// Its name.
+    pub id: BodyId,
+    /// Its voxels, of which there is at least one.
+    pub model: Model,
+    /// Where it is.
+    pub pose: Pose,
+    /// Of its centre of mass, in voxels a second.
+    pub velocity: [f32; 3],
+    /// About the world's axes, in radians a second.
+    pub angular_velocity: [f32; 3],
+    /// How near it is to sleep.
+    #[doc(hidden)]
+    pub rest: Rest,
+    /// The spacing of the pattern that it breaks along, in voxels. With `None`, one is chosen for its size.
+    #[doc(hidden)]
+    pub spacing: Option<u16>,
+    /// Where it has been weakened.
+    #[doc(hidden)]
+    pub cracks: Vec<CellCracks>,
+    /// The decaying sum of the impulses on it, in N·s.
+    #[doc(hidden)]
+    pub load: f32,
+    /// What it weighs on the standing world with, while it sleeps.
+    #[doc(hidden)]
+    pub burdens: Vec<Burden>,
+}
+
+impl State {
+    /// The state of a new world.
+    pub fn new(model: Model, settings: Settings) -> Self {
+        let (tick, removed_voxels, bodies, bombs, scorches, load, cracks, shard_loads) = Default::default();
+        Self {
+            model,
+            settings,
+            tick,
+            removed_voxels,
+            next_body: 1,
+            bodies,
+            bombs,
+            scorches,
+            load,
+            cracks,
+            shard_loads,
+        }
+    }
+
+    fn validate(&self) -> Result<(), Error> {
+        self.settings.validate()?;
+        check_palette(&self.model, "the standing model")?;
+        if self.tick.max(self.removed_voxels).max(self.next_body) > MAX_COUNT || self.next_body == 0 {
+            return Err(Error::Damaged("a counter has an impossible value".into()));
+        }
+        for bomb in &self.bombs {
+            check_range("a bomb's position", &bomb.position, -2.0 * MAX_COORDINATE, 2.0 * MAX_COORDINATE)?;
+            check_range("a bomb's velocity", &bomb.velocity, -MAX_COORDINATE, MAX_COORDINATE)?;
+        }
+        if self.scorches.len() > MAX_SCORCHES {
+            return Err(Error::Damaged(format!("it has more than {MAX_SCORCHES} scorch marks")));
+        }
+        for scorch in &self.scorches {
+            check_range("a scorch mark's centre", &scorch.centre, -MAX_DISTANCE, MAX_DISTANCE)?;
+            check_range("a scorch mark's radius", &[scorch.radius], 0.0, MAX_RADIUS.into())?;
+        }
+        for shard in &self.shard_loads {
+            check_range("a shard's load", &[shard.load, shard.capacity], 0.0, MAX_SAVED_FORCE)?;
+        }
+        if !self.shard_loads.is_sorted_by_key(|shard| (shard.body, shard.corner)) {
+            return Err(Error::Damaged("the loads on its shards are out of order".into()));
+        }
+        Ok(())
+    }
+}
+
+impl BodyState {
+    /// A body that is awake and not yet moving.
+    pub fn new(id: BodyId, model: Model, pose: Pose) -> Self {
+        let (velocity, angular_velocity, spacing, cracks, load, burdens) = Default::default();
+        Self {
+            id,
+            model,
+            pose,
+            velocity,
+            angular_velocity,
+            rest: Rest::awake(pose),
+            spacing,
+            cracks,
+            load,
+            burdens,
+        }
+    }
+
+    fn into_body(self, settings: &Settings) -> Result<Body, Error> {
+        let Self { id, model, pose, velocity, angular_velocity, rest, spacing, cracks, load, burdens } = self;
+        check_palette(&model, "a body")?;
+        check_pose(&pose)?;
+        check_pose(&rest.anchor)?;
+        check_range("a body's velocity", &velocity, -MAX_SAVED_SPEED, MAX_SAVED_SPEED)?;
+        check_range("a body's angular velocity", &angular_velocity, -MAX_SAVED_SPEED, MAX_SAVED_SPEED)?;
+        check_range("a body's last shift", &rest.last_shift, -MAX_COORDINATE, MAX_COORDINATE)?;
+        check_range("a body's load", &[load], 0.0, MAX_SAVED_FORCE)?;
+        for Burden { voxel, force } in &burdens {
+            check_range("a place on which a body rests", voxel, -32_768.0, 32_767.0)?;
+            check_range("the force with which a body rests", force, -MAX_SAVED_FORCE, MAX_SAVED_FORCE)?;
+        }
+        let damaged = |what: &str| Error::Damaged(format!("body {} {what}", id.0));
+        let pattern = match spacing {
+            Some(spacing) => {
+                Pattern::with_spacing(spacing).ok_or_else(|| damaged("has an impossible size of shard"))?
+            }
+            None => fracture::pattern_of(Cut::of_all(&model.tree).blocks()),
+        };
+        let moments = Moments::of(&model, settings);
+        let solid = Solid::new(model, moments, pattern, &check_cracks(cracks)?, None, settings);
+        let solid = solid.ok_or_else(|| damaged("is empty"))?;
+        let (velocity, spin) = (velocity.into(), angular_velocity.into());
+        let motion = Motion { pose, previous_pose: pose, centre: DVec3::ZERO, velocity, spin };
+        let burdens = (!burdens.is_empty()).then(|| burdens.into());
+        let mut body = Body { id, aabb: solid.bounds.into(), solid, motion, rest, load, burdens };
+        body.place(pose);
+        Ok(body)
+    }
+}
+
+fn check_cracks(cells: Vec<CellCracks>) -> Result<Cracks, Error> {
+    cells.iter().try_for_each(|(cell, _)| check_range("a cracked cell", cell, -1025.0, 1024.0))?;
+    Ok(cells.into_iter().collect())
+}
+
+fn check_pose(pose: &Pose) -> Result<(), Error> {
+    check_range("a body's pivot", &pose.pivot, -32_768.0, 32_768.0)?;
+    check_range("a body's position", &pose.position, -4.0 * MAX_DISTANCE, 4.0 * MAX_DISTANCE)?;
+    check_range("the length of a body's rotation", &[Quat::from_array(pose.rotation).length()], 0.999, 1.001)
+}
+
+/// Refuses a model that has voxels whose IDs stand for nothing.
+pub(crate) fn check_palette(model: &Model, name: &str) -> Result<(), Error> {
+    let unnamed: IdSet =
+        (0..=255).map(Id::new).filter(|&id| id.is_solid() && model.palette.get(id).is_none()).collect();
+    let mut unknown = None;
+    model.tree.walk(|node| {
+        let is_cell = node.key.level() == NodeKey::CELL_LEVEL;
+        if unnamed.contains(node.id) || is_cell && model.tree.cell(node.key.cell()).may_hold(&unnamed) {
+            let mut check = |id| unknown = unknown.or(unnamed.contains(id).then_some(id));
+            model.tree.blocks(node.key.region(), |block| match block {
+                Block::Leaf(_, id) => check(id),
+                Block::Brick(_, brick) => brick.for_each_id(|id, _| check(id)),
+            });
+        }
+        !is_cell
+    });
+    match unknown {
+        Some(id) => Err(Error::Damaged(format!("{name} uses ID {}, which its palette lacks", id.get()))),
+        None => Ok(()),
+    }
+}
+
+impl World {
+    /// The present moment. It shares the trees, so it is quick, and can go to another thread.
+    pub fn state(&self) -> State {
+        let state_of = |body: &Body| BodyState {
+            id: body.id,
+            model: body.model().clone(),
+            pose: body.pose(),
+            velocity: body.velocity(),
+            angular_velocity: body.angular_velocity(),
+            rest: body.rest,
+            spacing: Some(body.solid.pattern.spacing() as u16),
+            cracks: body.solid.cracks.cells().collect(),
+            load: body.load,
+            burdens: body.burdens.as_deref().unwrap_or_default().to_vec(),
+        };
+        let Present { matter, globals } = &self.present;
+        State {
+            model: matter.standing().clone(),
+            settings: matter.settings.clone(),
+            tick: globals.tick,
+            removed_voxels: matter.counts().removed_voxels,
+            next_body: matter.counts().next_body,
+            bodies: self.bodies().map(state_of).collect(),
+            bombs: globals.bombs.clone(),
+            scorches: globals.scorches.to_vec(),
+            load: LoadState::of(matter.as_built(), &globals.load_queue),
+            cracks: matter.cracks().cells().collect(),
+            shard_loads: globals.shard_loads.to_vec(),
+        }
+    }
+
+    /// A world that goes on from a state, with no history. The state may come from anywhere: one
+    /// that makes no sense is refused.
+    pub fn from_state(state: State) -> Result<Self, Error> {
+        state.validate()?;
+        let State { settings, tick, removed_voxels, next_body, bombs, .. } = state;
+        let (as_built, queue) = state.load.check(tick)?;
+        let mut bodies = Bodies::default();
+        for body in state.bodies {
+            let id = body.id;
+            if !(1..next_body).contains(&id.0) || bodies.get(id).is_some() {
+                return Err(Error::Damaged(format!("body ID {} is out of range, or used twice", id.0)));
+            }
+            bodies.set(id, Some(body.into_body(&settings)?));
+        }
+        let (model, cracks) = (with_room_to_build(state.model), check_cracks(state.cracks)?);
+        let mut matter =
+            Matter::new(settings, model, cracks, as_built, bodies, Counts { removed_voxels, next_body });
+        let mut caches = Caches::default();
+        caches.start_over(&mut matter);
+        let (scorches, shard_loads) = (state.scorches.into(), state.shard_loads.into());
+        let globals = Globals { tick, edits: 0, bombs, scorches, shard_loads, load_queue: queue.into() };
+        Ok(Self { present: Present { matter, globals }, history: History::default(), caches })
+    }
+}
+
+/// The same voxels in a tree with the world's bounds, since a body's model can start a world too.
+fn with_room_to_build(model: Model) -> Model {
+    let mut roomy = Model { palette: model.palette.clone(), ..Model::default() };
+    if model.tree.bounds() == roomy.tree.bounds() {
+        return model;
+    }
+    let mut edit = roomy.tree.edit();
+    edit.paste(&model.tree, [0; 3], Default::default(), &std::array::from_fn(|id| Id::new(id as u8)));
+    edit.finish();
+    roomy
+}

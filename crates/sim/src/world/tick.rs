@@ -1,0 +1,136 @@
+//! The order of the passes in a tick.
+
+use super::{Caches, World};
+use crate::dynamics::{Dynamics, sleep};
+use crate::history::{Kind, Present};
+use crate::matter::Matter;
+use crate::{Body, MAX_REWIND, damage, fracture, load};
+
+/// A part of a tick's work. See [`World::apply_with_progress`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Pass {
+    /// Bombs fly, and go off.
+    Bombs,
+    /// The load solver works on damaged structures, and opens their cracks.
+    Load,
+    /// Contacts are found and solved, and bodies move.
+    Dynamics,
+    /// Shards take their loads, and those that are overloaded break off.
+    Fracture,
+    /// Islands fall asleep, and sleepers wake.
+    Sleep,
+    /// What the tick replaced goes into the history.
+    History,
+}
+
+impl Pass {
+    /// Every pass.
+    pub const ALL: &[Self] =
+        &[Self::Bombs, Self::Load, Self::Dynamics, Self::Fracture, Self::Sleep, Self::History];
+
+    /// Its name in lower case.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Bombs => "bombs",
+            Self::Load => "load",
+            Self::Dynamics => "dynamics",
+            Self::Fracture => "fracture",
+            Self::Sleep => "sleep",
+            Self::History => "history",
+        }
+    }
+}
+
+impl World {
+    /// Whether a tick would move nothing.
+    pub fn is_settled(&self) -> bool {
+        let Present { matter, globals } = &self.present;
+        !bodies_move(matter)
+            && globals.bombs.is_empty()
+            && !load::has_work(&globals.load_queue, &matter.settings)
+    }
+
+    pub(super) fn run_ticks(&mut self, mut ticks: u32, finished: &mut dyn FnMut(Pass)) {
+        while ticks > 0 {
+            // Idle ticks too early to be rewound to need not be run one by one.
+            let skipped = if self.is_settled() { ticks.saturating_sub(MAX_REWIND + 1) } else { 0 };
+            self.history.record(Kind::Tick, &mut self.present, |now| {
+                tick(now, &mut self.caches, finished);
+                now.globals.tick += u64::from(skipped);
+            });
+            finished(Pass::History);
+            ticks -= skipped + 1;
+        }
+    }
+}
+
+fn bodies_move(matter: &Matter) -> bool {
+    matter.settings.physics && matter.bodies().awake().len() > 0
+}
+
+fn tick(now: &mut Present, caches: &mut Caches, finished: &mut dyn FnMut(Pass)) {
+    now.globals.tick += 1;
+    damage::fly_bombs(&mut now.matter, &mut now.globals.bombs, &mut now.globals.scorches);
+    caches.hear(now);
+    finished(Pass::Bombs);
+
+    load::bear_loads(&mut now.matter, &mut now.globals.load_queue, &mut caches.analysis, now.globals.tick);
+    caches.hear(now);
+    finished(Pass::Load);
+
+    if bodies_move(&now.matter) {
+        now.matter.update_as_built();
+        let steps = now.matter.settings.steps_per_tick();
+        (0..steps).for_each(|index| step(now, caches, [index == 0, index + 1 == steps], finished));
+    } else {
+        hold_bodies(&mut now.matter);
+    }
+    now.matter.keep_body_budget();
+    caches.hear(now);
+    if !bodies_move(&now.matter) && caches.dynamics.take().is_some() {
+        (caches.standing_shards, caches.contact_points) = Default::default();
+    }
+}
+
+fn step(
+    now: &mut Present,
+    caches: &mut Caches,
+    [is_first, is_last]: [bool; 2],
+    finished: &mut dyn FnMut(Pass),
+) {
+    let Present { matter, globals } = now;
+    sleep::wake_beside_movers(matter);
+    finished(Pass::Sleep);
+
+    let mut step =
+        caches.dynamics.get_or_insert_with(|| Box::new(Dynamics::new(&matter.settings))).step(matter);
+    step.impacts(matter.settings.voxel_size).for_each(|impact| matter.outbox.emit(impact));
+    caches.contact_points = step.contacts.iter().map(|contact| contact.point.into()).collect();
+    finished(Pass::Dynamics);
+
+    let breaks = fracture::overload(&mut step, &mut globals.shard_loads, &mut caches.standing_shards, matter);
+    finished(Pass::Fracture);
+
+    step.commit(matter, is_first);
+    finished(Pass::Dynamics);
+
+    if is_last {
+        let fell_asleep = sleep::put_to_sleep(matter, &step, globals.tick);
+        load::lay_burdens(matter, &mut globals.load_queue, &step, &fell_asleep);
+    }
+    sleep::wake_pressed(matter, &step);
+    finished(Pass::Sleep);
+
+    fracture::break_off(matter, breaks);
+    caches.hear(now);
+    finished(Pass::Fracture);
+}
+
+/// With physics off, bodies must not be drawn between two poses.
+fn hold_bodies(matter: &mut Matter) {
+    let moved = matter.bodies().awake().filter(|body| body.motion.previous_pose != body.motion.pose);
+    for id in moved.map(Body::id).collect::<Vec<_>>() {
+        matter.update_body(id, |body, _| body.motion.previous_pose = body.motion.pose);
+    }
+}
