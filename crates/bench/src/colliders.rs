@@ -63,7 +63,9 @@ fn peer(heap: &World, shape: Shaper) -> f64 {
     let parameters = &mut engine.integration_parameters;
     (parameters.length_unit, parameters.num_solver_iterations, parameters.max_ccd_substeps) = (10.0, 2, 0);
     let collider = |shape| ColliderBuilder::new(shape).friction(0.7);
-    engine.insert_collider(collider(SharedShape::halfspace(Vec3::Y)), None);
+    // Rapier's `Voxels` cannot meet a half-space.
+    let ground = collider(SharedShape::cuboid(1000.0, 10.0, 1000.0)).translation(Vec3::NEG_Y * 10.0);
+    engine.insert_collider(ground, None);
     for (pose, part) in boxes(&voxels_of(heap.model(), [0; 3])) {
         engine.insert_collider(collider(part).position(pose), None);
     }

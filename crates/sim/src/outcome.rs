@@ -39,6 +39,10 @@ impl Tally {
         Material::ALL.iter().copied().zip(self.0).filter(|&(_, count)| count > 0)
     }
 
+    pub(crate) fn commonest(&self) -> Option<Material> {
+        self.iter().max_by_key(|&(_, voxels)| voxels).map(|(material, _)| material)
+    }
+
     pub(crate) fn add(&mut self, material: Material, count: u64) {
         self.0[material.index()] += count;
     }

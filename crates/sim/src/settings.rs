@@ -26,7 +26,7 @@ pub struct Properties {
     /// The share of a blast's radius that the material withstands, from 0 to 1.
     pub hardness: f32,
     /// The energy that an impact spends on crushing it, in J/m³. That is also the stress, in Pa, at which a wall
-    /// about 0.6 m thick crumbles. From 10⁹ up the material is ductile, and no impact breaks it.
+    /// about 0.55 m thick crumbles. From 10⁹ up the material is ductile, and no impact breaks it.
     pub toughness: f32,
     /// The stress that crushes it under load, in Pa.
     pub compressive_strength: f32,

@@ -176,24 +176,30 @@ fn charges(trial: &mut Trial, building: &Workload) -> Result<()> {
     Ok(())
 }
 
-/// Rockets from all round at what is left of the ground floor, as a player would fire them, until little stands.
+/// Rockets from all round at what is left of the ground floor, as a player would fire them. That includes what has
+/// come loose with the rest of the building.
 fn rockets(trial: &mut Trial, building: &Workload) -> Result<()> {
     let bounds = set_up(trial, building)?;
-    let upstairs = |trial: &Trial| {
-        let mut tree = trial.world.model().tree.clone();
-        tree.fill(
-            &Region::new(Region::WORLD.min, [bounds.max[0], GROUND_FLOOR[1] + 1, bounds.max[2]]),
-            ejecta_octree::Id::EMPTY,
-        );
-        tree.voxel_count()
-    };
-    let (whole, radius) = (upstairs(trial), if bounds.size()[0] < 250 { 16 } else { 32 });
+    let (walls, radius) = (section(trial, bounds), if bounds.size()[0] < 250 { 16 } else { 32 });
+    let whole = trial.world.model().tree.voxel_count();
     for _ in 0..MOST_ROCKETS {
-        let left = section(trial, bounds);
-        if left.is_empty() || upstairs(trial) < whole / 20 {
+        let world = &trial.world;
+        let loose: Vec<_> = world.bodies().filter(|body| body.voxel_count() > whole / 10).collect();
+        if loose.is_empty()
+            && world.model().tree.bounding_box().is_none_or(|it| it.max[1] < bounds.max[1] / 2)
+        {
             break;
         }
-        let target = left[trial.random.random_range(0..left.len())].map(|c| f64::from(c) + 0.5);
+        let place = |&voxel: &[i32; 3]| {
+            let centre = voxel.map(|c| f64::from(c) + 0.5);
+            let owner = loose.iter().find(|body| body.model().tree.get(voxel).is_solid());
+            owner.map(|body| body.pose().apply(centre)).or(world.voxel(voxel).map(|_| centre))
+        };
+        let left: Vec<_> = walls.iter().filter_map(place).collect();
+        if left.is_empty() {
+            break;
+        }
+        let target = left[trial.random.random_range(0..left.len())];
         let (sine, cosine) = trial.random.random_range(0.0..TAU).sin_cos();
         let origin = [target[0] + 30.0 * sine, target[1], target[2] + 30.0 * cosine];
         trial.edit(&Command::Shoot {

@@ -9,7 +9,7 @@ use crate::timing::percentile;
 /// Every so many of a body's voxels are tested for lying within something else.
 const SAMPLE_STRIDE: usize = 7;
 
-#[derive(Clone, Copy, Default)]
+#[derive(Default)]
 pub(super) struct Figures {
     /// Of the subject's 95th-percentile voxel, over what it was.
     pub height: f64,
@@ -26,9 +26,17 @@ pub(super) struct Figures {
     pub peak_awake: usize,
     /// In seconds, from the last edit.
     pub rest: f64,
-    pub p99_tick: f64,
-    pub slowest_tick: f64,
+    /// The seconds that each tick took, but for idle ones.
+    pub ticks: Vec<f64>,
     pub slowest_edit: f64,
+}
+
+impl Figures {
+    /// Takes the lesser of each time from another run of the very same ticks.
+    pub(super) fn keep_fastest(&mut self, again: &Self) {
+        self.ticks.iter_mut().zip(&again.ticks).for_each(|(best, time)| *best = best.min(*time));
+        self.slowest_edit = self.slowest_edit.min(again.slowest_edit);
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -58,8 +66,8 @@ pub(super) const COLUMNS: [Column; 12] = [
     column("swallowed_bodies", "swallowed", 0, |it| it.swallowed as f64),
     column("peak_awake_bodies", "peak awake", 0, |it| it.peak_awake as f64),
     column("rest_seconds", "at rest, s", 1, |it| it.rest),
-    column("p99_tick_ms", "p99 tick, ms", 1, |it| 1e3 * it.p99_tick),
-    column("slowest_tick_ms", "worst tick, ms", 0, |it| 1e3 * it.slowest_tick),
+    column("p99_tick_ms", "p99 tick, ms", 1, |it| 1e3 * percentile(&it.ticks, 99)),
+    column("slowest_tick_ms", "worst tick, ms", 0, |it| 1e3 * percentile(&it.ticks, 100)),
     column("slowest_edit_ms", "worst edit, ms", 0, |it| 1e3 * it.slowest_edit),
 ];
 

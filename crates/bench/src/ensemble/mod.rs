@@ -33,6 +33,9 @@ pub(crate) struct Ensemble {
     /// How many placements of each to run
     #[arg(long, value_name = "N", default_value_t = 4, value_parser = clap::value_parser!(u16).range(1..))]
     placements: u16,
+    /// How many times each placement runs; each tick's least time counts
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u16).range(1..))]
+    rounds: u16,
     /// Write a picture with a strip of frames for each demolition's first placement, in the order of the table
     #[arg(long, value_name = "FILE.png")]
     sheet: Option<PathBuf>,
@@ -59,9 +62,15 @@ impl Ensemble {
         for demolition in demolitions {
             let mut runs = Vec::new();
             for seed in 0..u64::from(self.placements) {
-                let mut trial = Trial::new(seed, sheet.is_some() && seed == 0);
-                (demolition.play)(&mut trial).with_context(|| format!("`{}` failed", demolition.name))?;
-                let (figures, film) = trial.finish()?;
+                let run = |is_filmed| {
+                    let mut trial = Trial::new(seed, is_filmed);
+                    let played = (demolition.play)(&mut trial).and_then(|()| trial.finish());
+                    played.with_context(|| format!("`{}` failed", demolition.name))
+                };
+                let (mut figures, film) = run(sheet.is_some() && seed == 0)?;
+                for _ in 1..self.rounds {
+                    figures.keep_fastest(&run(false)?.0);
+                }
                 sheet.iter_mut().zip(film).try_for_each(|(sheet, film)| sheet.add(&film))?;
                 if self.json {
                     writeln!(out, "{}", to_json(&demolition.name, seed, &figures))?;

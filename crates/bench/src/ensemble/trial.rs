@@ -11,7 +11,7 @@ use rand::{RngExt, SeedableRng};
 
 use super::figures::{Figures, Subject};
 use super::sheet::Film;
-use crate::timing::{percentile, timed};
+use crate::timing::timed;
 
 /// A run that is not at rest this long after its last edit is given up.
 const PATIENCE_SECONDS: u32 = 60;
@@ -127,8 +127,7 @@ impl Trial {
             whole: self.largest_body() as f64 / self.largest_ever as f64,
             rest,
             peak_awake: self.peak_awake,
-            p99_tick: percentile(&self.ticks, 99),
-            slowest_tick: percentile(&self.ticks, 100),
+            ticks: std::mem::take(&mut self.ticks),
             slowest_edit: self.slowest_edit,
             ..self.subject.figures(&self.world, self.destroyed)
         };

@@ -2,14 +2,14 @@
 
 use std::sync::{Arc, OnceLock};
 
-use ejecta_octree::{Block, Mask, Model, Region};
+use ejecta_octree::{Block, Mask, Material, Model, Region};
 use glam::{DMat3, DVec3};
 
 use super::{Mass, Moments};
 use crate::fracture::{Cracks, Pattern, Shards};
 use crate::geometry::bits::{BRICK_LEVEL, add};
 use crate::geometry::{Aabb, Cut, voxel_centre};
-use crate::{Pose, Settings};
+use crate::{Pose, Settings, Tally};
 
 /// It never changes: carving a body gives it another, and the history keeps this one.
 pub(crate) struct Solid {
@@ -22,6 +22,7 @@ pub(crate) struct Solid {
     pub cracks: Cracks,
     /// Made when first needed, unless they come with it.
     shards: OnceLock<Shards>,
+    material: OnceLock<Option<Material>>,
     hash: OnceLock<u64>,
 }
 
@@ -38,7 +39,8 @@ impl Solid {
         let bounds = shards.as_ref().map_or_else(|| model.tree.bounding_box(), Shards::bounds)?;
         let (mass, cracks) = (moments.mass(settings), cracks.within(bounds));
         let shards = shards.map(OnceLock::from).unwrap_or_default();
-        Some(Arc::new(Self { model, moments, mass, bounds, pattern, cracks, shards, hash: OnceLock::new() }))
+        let (material, hash) = Default::default();
+        Some(Arc::new(Self { model, moments, mass, bounds, pattern, cracks, shards, material, hash }))
     }
 
     /// The same for the voxels of a cut, which `source` must still hold.
@@ -65,6 +67,18 @@ impl Solid {
         self.shards.get_or_init(|| match self.pattern.is_wider_than(self.bounds) {
             true => Shards::single(&self.model),
             false => Shards::of(&self.model, self.bounds, self.pattern),
+        })
+    }
+
+    /// What it is mostly made of, by its shards.
+    pub(crate) fn main_material(&self) -> Option<Material> {
+        *self.material.get_or_init(|| {
+            let mut tally = Tally::default();
+            self.shards()
+                .all()
+                .iter()
+                .for_each(|shard| tally.add(shard.material, shard.voxels.voxel_count()));
+            tally.commonest()
         })
     }
 

@@ -1,12 +1,14 @@
 //! The shapes that stand for voxels in rapier.
 
 use std::collections::BTreeSet;
-use std::sync::{LazyLock, OnceLock};
+use std::sync::{Arc, LazyLock, OnceLock};
 
 use ejecta_octree::Region;
 use glam::{DVec3, IVec3, Vec3};
 use rapier3d::math::Pose;
 use rapier3d::prelude::{ColliderBuilder, ConvexPolyhedron, MassProperties, SharedShape};
+#[cfg(feature = "parallel")]
+use rapier3d::rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::cuboids::{self, MAX_EDGE};
@@ -46,6 +48,16 @@ impl Collider {
             let origin = (IVec3::from(shard.bounds.min) + IVec3::from(shard.bounds.max)) / 2;
             Self::new(SharedShape::new(Polytope::of(shard, origin)), origin.as_dvec3())
         })
+    }
+
+    /// Makes the colliders that these shards lack, on all threads if that is a building's worth.
+    pub(super) fn prepare(shards: &[Arc<Shard>], settings: &Settings) {
+        let missing: Vec<_> = shards.iter().filter(|shard| shard.collider.get().is_none()).collect();
+        #[cfg(feature = "parallel")]
+        let missing = missing.into_par_iter().with_min_len(16);
+        #[cfg(not(feature = "parallel"))]
+        let missing = missing.into_iter();
+        missing.for_each(|shard| _ = Self::of_shard(shard, settings));
     }
 
     /// There must be at least one box.

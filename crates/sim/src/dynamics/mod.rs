@@ -65,6 +65,8 @@ impl Dynamics {
         for spring in [&mut parameters.contact_softness, &mut parameters.static_contact_softness] {
             spring.natural_frequency *= settings.steps_per_tick() as f32;
         }
+        // A hull touches few cuboids at once, so merging their manifolds costs more than it saves.
+        parameters.contact_clustering = false;
         // Sweeping every shard of a house costs more than all else. Speculative contacts do the job.
         parameters.max_ccd_substeps = 0;
         engine.insert_collider(
@@ -183,7 +185,7 @@ impl Dynamics {
             point,
             normal,
             gap: (b - a).dot(normal),
-            speed: (first - second).dot(normal) * settings.voxel_size,
+            velocities: [first, second].map(|velocity| velocity * settings.voxel_size),
             impulse: (f64::from(impulse * settings.voxel_size) * mass_unit(settings)) as f32,
         })
     }

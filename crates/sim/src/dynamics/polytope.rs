@@ -32,8 +32,13 @@ const ROUGH_OFFSET: f32 = 0.05;
 /// The directions in which the outermost voxels are taken, in each octant. None lies in an axis plane, so the
 /// outermost voxel is always at a corner of a flat face.
 const DIRECTIONS: [[i32; 3]; 4] = [[1, 1, 1], [6, 1, 1], [1, 6, 1], [1, 1, 6]];
+/// The outermost voxels in these directions are taken only if they stand out from the rest by [`PROTRUSION`] voxels.
+const DIRECTIONS_BETWEEN: [[i32; 3]; 3] = [[6, 6, 1], [6, 1, 6], [1, 6, 6]];
+const PROTRUSION: f32 = 0.5;
+/// A face is a `u32`, with a bit for each point.
+const MOST_POINTS: usize = 32;
 /// Points nearer together than this share of the shard's least extent count as one, if they are on the same flat sides.
-const WELDING: f32 = 0.2;
+const WELDING: f32 = 0.1;
 /// Points within this many voxels of a face's plane are part of the face.
 const COPLANAR: f32 = 0.03;
 
@@ -52,33 +57,39 @@ impl Polytope {
         let (low, high) = (IVec3::from(shard.bounds.min), IVec3::from(shard.bounds.max) - 1);
         let is_flat = |side: IVec3| [0, 1, 2].map(|axis| is_flat(shard, axis, side[axis]));
         let (low_is_flat, high_is_flat) = (is_flat(low), is_flat(high));
+        // The outermost voxel in a direction as a point, and for each axis the flat side that it is on, or zero.
+        let corner = |direction: IVec3| {
+            let (voxel, signs) = (outermost_voxel(shard.voxels.blocks(), direction), direction.signum());
+            let sides = IVec3::from([0, 1, 2].map(|axis| {
+                let (side, is_flat) = if signs[axis] > 0 { (high, high_is_flat) } else { (low, low_is_flat) };
+                if is_flat[axis] && voxel[axis] == side[axis] { signs[axis] } else { 0 }
+            }));
+            let offset = Vec3::select(
+                sides.cmpeq(IVec3::ZERO),
+                Vec3::splat(ROUGH_OFFSET),
+                Vec3::splat(0.5 - ROUNDING),
+            );
+            ((voxel - origin).as_vec3() + 0.5 + offset * signs.as_vec3(), sides)
+        };
         let (mut points, tolerance) = (Vec::new(), (high - low).min_element() as f32 * WELDING);
-        for octant in 0..8 {
-            let signs = IVec3::new(octant & 1, octant >> 1 & 1, octant >> 2) * 2 - 1;
-            for direction in DIRECTIONS {
-                let voxel = outermost_voxel(shard.voxels.blocks(), IVec3::from(direction) * signs);
-                // For each axis, the flat side that the voxel is on, or zero.
-                let sides = IVec3::from([0, 1, 2].map(|axis| {
-                    let (side, is_flat) =
-                        if signs[axis] > 0 { (high, high_is_flat) } else { (low, low_is_flat) };
-                    if is_flat[axis] && voxel[axis] == side[axis] { signs[axis] } else { 0 }
-                }));
-                let offset = Vec3::select(
-                    sides.cmpeq(IVec3::ZERO),
-                    Vec3::splat(ROUGH_OFFSET),
-                    Vec3::splat(0.5 - ROUNDING),
-                );
-                let point = (voxel - origin).as_vec3() + 0.5 + offset * signs.as_vec3();
-                let is_like = |&(known, its_sides): &(Vec3, IVec3)| {
-                    let range = if its_sides == sides { tolerance } else { ROUNDING };
-                    known.distance_squared(point) < range * range
-                };
-                if !points.iter().any(is_like) {
-                    points.push((point, sides));
-                }
+        for (point, sides) in in_every_octant(&DIRECTIONS).map(corner) {
+            let is_like = |&(known, its_sides): &(Vec3, IVec3)| {
+                known.distance(point) < if its_sides == sides { tolerance } else { ROUNDING }
+            };
+            if !points.iter().any(is_like) {
+                points.push((point, sides));
             }
         }
-        Self::new(points.into_iter().map(|(point, _)| point).collect())
+        let mut points: Vec<_> = points.into_iter().map(|(point, _)| point).collect();
+        for direction in in_every_octant(&DIRECTIONS_BETWEEN) {
+            let (point, outward) = (corner(direction).0, direction.as_vec3().normalize());
+            if points.len() < MOST_POINTS
+                && points.iter().all(|known| (point - known).dot(outward) > PROTRUSION)
+            {
+                points.push(point);
+            }
+        }
+        Self::new(points)
     }
 
     fn new(points: Vec<Vec3>) -> Self {
@@ -149,6 +160,11 @@ impl Polytope {
         let face = groups.zip(0..).fold(0, |face, (bits, group)| face | bits << (4 * group));
         (face & u32::MAX >> (32 - self.points.len()), normal)
     }
+}
+
+fn in_every_octant(directions: &[[i32; 3]]) -> impl Iterator<Item = IVec3> {
+    let octants = (0..8).map(|octant| IVec3::new(octant & 1, octant >> 1 & 1, octant >> 2) * 2 - 1);
+    octants.flat_map(|signs| directions.iter().map(move |&direction| IVec3::from(direction) * signs))
 }
 
 /// Whether the shard's layer at `place` along an axis has a third of the voxels of its mean layer.
@@ -310,5 +326,50 @@ impl PointQuery for Polytope {
 
     fn project_local_point_and_get_feature(&self, point: Vec3) -> (PointProjection, FeatureId) {
         (self.project_local_point(point, false), FeatureId::Unknown)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use ejecta_octree::{Ball, Entry, Material, Model, Region};
+    use rand::rngs::Xoshiro256PlusPlus;
+    use rand::{RngExt, SeedableRng};
+
+    use super::*;
+    use crate::fracture::{Pattern, Shards};
+
+    #[test]
+    fn a_hull_follows_its_voxels_and_a_face_lies_on_its_surface() {
+        let (mut random, mut model) = (Xoshiro256PlusPlus::seed_from_u64(1), Model::default());
+        let id = model.palette.add(Entry::new([0; 3], Material::Brick)).unwrap();
+        for _ in 0..12 {
+            let corner = [0; 3].map(|_| random.random_range(10..40));
+            model.tree.fill(&Ball::new(corner, random.random_range(0..9)), id);
+            model.tree.fill(&Region::between(corner, corner.map(|c| c + random.random_range(0..20))), id);
+        }
+        let shards = Shards::of(&model, model.tree.bounding_box().unwrap(), Pattern::at_least(12));
+        assert!(shards.all().len() > 30);
+        for shard in shards.all() {
+            let hull = Polytope::of(shard, IVec3::ZERO);
+            let voxels = shard.bounds.points().filter(|&voxel| shard.voxels.contains(voxel));
+            let centres: Vec<_> = voxels.map(|voxel| IVec3::from(voxel).as_vec3() + 0.5).collect();
+            for _ in 0..50 {
+                let direction = Vec3::from([0; 3].map(|_| random.random_range(-1.0..1.0))).normalize();
+                let reach = |points: &[Vec3], along: Vec3| {
+                    points.iter().map(|p| p.dot(along)).fold(f32::MIN, f32::max)
+                };
+                let support = hull.local_support_point(direction).dot(direction);
+                assert!((support - reach(hull.points(), direction)).abs() < 1e-4);
+                let shortfall = reach(&centres, direction) - support;
+                assert!((-0.61..1.3).contains(&shortfall), "{shortfall}");
+
+                let (face, normal) = hull.face_toward(direction);
+                let lowest =
+                    set_bits(face).map(|index| hull.points[index].dot(normal)).fold(f32::MAX, f32::min);
+                assert!(
+                    face != 0 && normal.dot(direction) > 0.0 && reach(hull.points(), normal) - lowest < 0.5
+                );
+            }
+        }
     }
 }

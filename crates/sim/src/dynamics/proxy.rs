@@ -22,10 +22,14 @@ use crate::{Body, Settings};
 const ROLLING_RESISTANCE: f64 = 8.0;
 /// In voxels. A smaller piece is damped no more, or it would not be seen to tumble.
 const SMALLEST_ROLLER: f64 = 5.0;
+/// A body whose contacts bear less than this share of its weight is in flight.
+const TOUCHING_WEIGHTS: f32 = 0.25;
 /// The most times its own weight that a body is left to bear. See [`mass_scale`].
 const BEARABLE_WEIGHTS: f32 = 40.0;
 /// A shard that spin moves by less than this many voxels in a step cannot pass through anything.
 const HARMLESS_SWING: f32 = 0.7;
+/// Nor can a blow set a body spinning that fast, if it moves by less than this many voxels in a step.
+const HARMLESS_TRAVEL: f32 = 1.5;
 
 pub(super) struct Proxy {
     pub handle: RigidBodyHandle,
@@ -71,10 +75,12 @@ impl Proxy {
         }
         let scale = mass_scale(body, settings);
         if std::mem::replace(&mut self.mass_scale, scale) != scale {
-            let damping = ROLLING_RESISTANCE / body.solid.mass.radius_of_gyration().max(SMALLEST_ROLLER);
-            engine.bodies[self.handle].set_angular_damping(damping as f32);
             engine.bodies[self.handle]
                 .set_additional_mass_properties(mass_properties(body, scale, settings), true);
+        }
+        let damping = rolling_resistance(body, settings);
+        if engine.bodies[self.handle].angular_damping() != damping {
+            engine.bodies[self.handle].set_angular_damping(damping);
         }
         let (rigid, motion) = (&engine.bodies[self.handle], &body.motion);
         if (rigid.linvel(), rigid.angvel()) != (motion.velocity, motion.spin) {
@@ -86,6 +92,7 @@ impl Proxy {
 
     /// The shards that it still has keep their colliders, and so their contacts.
     fn mirror_shards(&mut self, engine: &mut PhysicsWorld, body: &Body, settings: &Settings) {
+        Collider::prepare(body.solid.shards().all(), settings);
         let old_solid = self.solid.replace(body.solid.clone());
         let old_shards = old_solid.iter().flat_map(|solid| solid.shards().all()).map(Arc::as_ptr);
         let mut old: FxHashMap<_, _> = old_shards.clone().zip(self.colliders.drain(..)).collect();
@@ -103,12 +110,16 @@ impl Proxy {
     /// would pass through a floor. Such a shard gets a skin as thick as its swing, for [`Unskin`] to take off again.
     fn widen_for_spin(&mut self, engine: &mut PhysicsWorld, body: &Body, settings: &Settings) {
         let turn = body.motion.spin.length() * settings.step();
-        let needs_margins = turn * body.reach() > HARMLESS_SWING;
+        // A fast body that is struck at one end swings the other about as fast again, within that same step.
+        let whip = Some(body.motion.velocity.length() * settings.step())
+            .filter(|&it| it > HARMLESS_TRAVEL)
+            .unwrap_or(0.0);
+        let needs_margins = whip + turn * body.reach() > HARMLESS_SWING;
         if !(std::mem::replace(&mut self.has_margins, needs_margins) || needs_margins) {
             return;
         }
         for (shard, &handle) in body.solid.shards().all().iter().zip(&self.colliders) {
-            let swing = turn * Aabb::from(shard.bounds).farthest_from(body.solid.mass.centre) as f32;
+            let swing = whip + turn * Aabb::from(shard.bounds).farthest_from(body.solid.mass.centre) as f32;
             let margin = if swing > HARMLESS_SWING { swing.ceil() } else { 0.0 };
             if engine.colliders[handle].contact_skin() != margin {
                 let hooks =
@@ -137,9 +148,20 @@ impl PhysicsHooks for Unskin {
 /// chip, or fire it out. A body that is squeezed by far more than its weight is made heavier while that lasts. The
 /// scale is a power of two, so that it seldom changes.
 fn mass_scale(body: &Body, settings: &Settings) -> f32 {
-    let weight = body.mass() as f32 * settings.reference_gravity() * settings.voxel_size;
-    let scale = body.load / LOAD_SECONDS / (BEARABLE_WEIGHTS * weight);
+    let scale = weights_borne(body, settings.reference_gravity() * settings.voxel_size) / BEARABLE_WEIGHTS;
     (scale.ceil().clamp(1.0, 1e6) as u32).next_power_of_two() as f32
+}
+
+/// The recent force of a body's contacts, over its weight under a gravity in m/s².
+fn weights_borne(body: &Body, gravity: f32) -> f32 {
+    body.load / LOAD_SECONDS / (body.mass() as f32 * gravity)
+}
+
+/// As angular damping. There is none in flight.
+fn rolling_resistance(body: &Body, settings: &Settings) -> f32 {
+    let is_in_contact = weights_borne(body, settings.gravity) > TOUCHING_WEIGHTS;
+    let damping = ROLLING_RESISTANCE / body.solid.mass.radius_of_gyration().max(SMALLEST_ROLLER);
+    if is_in_contact && settings.gravity > 0.0 { damping as f32 } else { 0.0 }
 }
 
 fn mass_properties(body: &Body, scale: f32, settings: &Settings) -> MassProperties {

@@ -8,7 +8,7 @@
 use glam::{Quat, Vec3};
 
 use super::Step;
-use crate::geometry::{Aabb, DisjointSets};
+use crate::geometry::Aabb;
 use crate::matter::Matter;
 use crate::settings::TICK;
 use crate::{Body, BodyId, Pose, Settings};
@@ -139,16 +139,10 @@ pub(crate) fn put_to_sleep(matter: &mut Matter, step: &Step, tick: u64) -> Vec<b
     if !tick.is_multiple_of(window.into()) {
         return Vec::new();
     }
-    let (mut sets, mut supported) = (DisjointSets::new(step.bodies.len()), Vec::new());
-    for contact in &step.contacts {
-        let mut awake = contact.bodies().filter(|&body| step.bodies[body].is_awake);
-        match (awake.next(), awake.next()) {
-            (Some(a), Some(b)) => sets.join(a, b),
-            (only, _) => supported.extend(only),
-        }
+    let (mut sets, mut islands) = (step.islands(), vec![Island::default(); step.bodies.len()]);
+    for contact in step.contacts.iter().filter(|contact| step.awake_pair(contact).is_none()) {
+        contact.bodies().for_each(|body| islands[sets.find(body)].is_supported = true);
     }
-    let mut islands = vec![Island::default(); step.bodies.len()];
-    supported.into_iter().for_each(|body| islands[sets.find(body)].is_supported = true);
     let members = || step.bodies.iter().enumerate().filter(|(_, body)| body.is_awake);
     for (index, body) in members().filter_map(|(index, body)| Some((index, matter.bodies().get(body.id)?))) {
         islands[sets.find(index)].add(body);

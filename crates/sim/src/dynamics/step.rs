@@ -5,7 +5,9 @@ use std::sync::Arc;
 
 use glam::{DVec3, Vec3};
 
+use super::collider::FRICTION;
 use crate::body::{Motion, Solid};
+use crate::geometry::DisjointSets;
 use crate::matter::Matter;
 use crate::{BodyId, Event, Pose};
 
@@ -51,8 +53,8 @@ pub(crate) struct Contact {
     pub normal: Vec3,
     /// How far apart the surfaces are there, in voxels. `point` is halfway.
     pub gap: f32,
-    /// How fast the two were closing there before the step, in m/s.
-    pub speed: f32,
+    /// Those of the two sides there before the step, in m/s.
+    pub velocities: [Vec3; 2],
     /// Along the normal, in N·s.
     pub impulse: f32,
 }
@@ -61,6 +63,18 @@ impl Contact {
     /// The indices of its one or two bodies.
     pub(crate) fn bodies(&self) -> impl Iterator<Item = usize> + use<> {
         self.sides.into_iter().flatten().map(|side| side.body)
+    }
+
+    /// How fast the two were closing, in m/s.
+    pub(crate) fn speed(&self) -> f32 {
+        (self.velocities[0] - self.velocities[1]).dot(self.normal)
+    }
+
+    /// How fast a blow it is to one side, in m/s. Sliding counts, since friction can stop a fall too. So does the
+    /// side's own speed: a house that lands on its rubble is stopped by pieces which were still falling with it.
+    pub(crate) fn speed_for(&self, side: usize) -> f32 {
+        let slip = (self.velocities[0] - self.velocities[1]).reject_from_normalized(self.normal).length();
+        self.speed().max(FRICTION * slip).max(-self.velocities[side].dot(self.push_on(side)))
     }
 
     /// The direction in which one side is pushed.
@@ -75,6 +89,23 @@ impl Contact {
 }
 
 impl Step {
+    /// The sets of awake bodies that push on each other, by their indices. A sleeper is in a set of its own.
+    pub(crate) fn islands(&self) -> DisjointSets {
+        let mut islands = DisjointSets::new(self.bodies.len());
+        self.contacts
+            .iter()
+            .filter_map(|contact| self.awake_pair(contact))
+            .for_each(|[a, b]| islands.join(a, b));
+        islands
+    }
+
+    /// `None` if one side is fixed.
+    pub(super) fn awake_pair(&self, contact: &Contact) -> Option<[usize; 2]> {
+        let [a, b] =
+            contact.sides.map(|side| side.map(|side| side.body).filter(|&body| self.bodies[body].is_awake));
+        Some([a?, b?])
+    }
+
     /// Moves the bodies to where the step has left them.
     pub(crate) fn commit(&self, matter: &mut Matter, starts_a_tick: bool) {
         for moved in self.bodies.iter().filter(|body| body.is_awake) {
@@ -97,16 +128,16 @@ impl Step {
     /// One event for each pair of things that met fast, at their fastest contact.
     pub(crate) fn impacts(&self, voxel_size: f32) -> impl Iterator<Item = Event> {
         let mut pairs = BTreeMap::<_, (&Contact, f32)>::new();
-        for contact in self.contacts.iter().filter(|contact| contact.speed > MIN_IMPACT_SPEED) {
+        for contact in self.contacts.iter().filter(|contact| contact.speed() > MIN_IMPACT_SPEED) {
             let mut ends: Vec<_> = contact.bodies().map(|body| &self.bodies[body]).collect();
             ends.sort_by_key(|body| (!body.is_awake, body.id));
             let (fastest, energy) =
                 pairs.entry((ends[0].id, ends.get(1).map(|b| b.id))).or_insert((contact, 0.0));
-            *fastest = if contact.speed > fastest.speed { contact } else { fastest };
-            *energy += contact.impulse * contact.speed / 2.0;
+            *fastest = if contact.speed() > fastest.speed() { contact } else { fastest };
+            *energy += contact.impulse * contact.speed() / 2.0;
         }
         pairs.into_iter().map(move |((body, other), (fastest, energy))| {
-            let (point, speed) = (fastest.point.as_vec3().into(), fastest.speed / voxel_size);
+            let (point, speed) = (fastest.point.as_vec3().into(), fastest.speed() / voxel_size);
             Event::Impact { body, other, point, speed, energy }
         })
     }

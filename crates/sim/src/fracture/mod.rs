@@ -4,10 +4,11 @@
 //!    region, shards that touch are bonded, and a body is a connected set of shards. Breaking removes bonds, not voxels.
 //! 2. A shard's *load* is the sum of the normal impulses on it, decaying over a quarter of a second, so one number
 //!    covers a blow and a resting weight. Past its [capacity](strength) the shard loses all its bonds.
-//! 3. Only a hard blow breaks a sound shard. One that has lost a neighbour breaks at any speed, so weight carries on
-//!    what a blow began. That is the *crush front*, which [`Cracks`] keeps.
+//! 3. Only a hard blow breaks a sound shard. If a great weight is behind the blow, its neighbours then break at any
+//!    speed, so weight carries on what a blow began. That is the *crush front*, which [`Cracks`] keeps.
 //! 4. What breaks does not stop the body: the impulse beyond the capacity is [given back](overload).
 
+mod blows;
 mod cracks;
 mod overload;
 mod pattern;

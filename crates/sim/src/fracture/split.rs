@@ -12,7 +12,7 @@ use crate::matter::Matter;
 use crate::{Body, BodyId, Event};
 
 /// A piece that breaks off is dust if it has fewer voxels than this share of a region's face.
-const DUST_SHARE: f32 = 0.15;
+const DUST_SHARE: f32 = 0.1;
 /// About what the history holds of a body's old self: for each of its shards, and for each 32³ cell that changed.
 const SHARD_BYTES: usize = 100;
 const CELL_BYTES: usize = 2000;
@@ -37,7 +37,7 @@ fn aftermath(broken: &Break) -> Condition {
     if broken.shard.voxels.voxel_count() < dust_voxels(broken.pattern) {
         Condition::Sound
     } else {
-        Condition::Crushed
+        broken.aftermath
     }
 }
 

@@ -9,20 +9,22 @@
 
 use ejecta_octree::{Direction, Mask, Material, Octree, Place, Region};
 
-use super::{Condition, Shard};
+use super::{Condition, Pattern, Shard};
 use crate::Settings;
 use crate::geometry::bits::{BRICK, across, bricks_of, plane};
 
 /// The time constant with which a load decays, in seconds. A steady force makes a load of this times itself.
 pub(crate) const LOAD_SECONDS: f32 = 0.25;
 /// The crumbling stress of the thinnest wall, over its material's toughness.
-const THIN_WALL_STRESS: f32 = 0.65;
+const THIN_WALL_STRESS: f32 = 0.6;
 /// From this thickness on, in metres, a wall holds itself together and is far harder to crumble.
-const MASSIVE_THICKNESS: f32 = 0.8;
+const MASSIVE_THICKNESS: f32 = 0.7;
 /// Thickness is measured this many voxels around a shard's point of contact.
 const THICKNESS_REACH: i32 = 16;
 /// The share of a sound shard's impact speed that is hard for a cracked one.
 const CRACKED_SPEED: f32 = 0.5;
+/// A crush front needs a weight behind it that could crumble this share of a region's face. Less only makes a hole.
+const FRONT_SECTION: f32 = 0.75;
 /// A material with this toughness, in J/m³, bends and does not break.
 const DUCTILE_TOUGHNESS: f32 = 1e9;
 
@@ -41,6 +43,12 @@ pub(super) fn impact_speed(material: Material, condition: Condition, settings: &
         Condition::Cracked => speed * CRACKED_SPEED,
         Condition::Crushed => f32::NEG_INFINITY,
     }
+}
+
+/// What the impulse of a hard contact counts for, at a closing speed in m/s. A shard resists only until it has been
+/// crushed through, so a blow with that much energy breaks it however small its impulse is.
+pub(super) fn severity(speed: f32, pattern: Pattern, settings: &Settings) -> f32 {
+    (speed / 2.0 * LOAD_SECONDS / (pattern.spacing() as f32 * settings.voxel_size)).max(1.0)
 }
 
 /// The load, in N·s, at which a shard's whole section is at its compressive strength.
@@ -63,11 +71,20 @@ pub(super) fn crumbling_capacity(shard: &Shard, tree: &Octree, near: [i32; 3], s
     capacity(shard, stress.min(material.tensile_strength), settings)
 }
 
+/// The weight, in newtons, that drives a crush front on from a shard with this crumbling capacity. It goes by the
+/// size of a region and not of the shard, or any lump that broke a splinter would start one.
+pub(super) fn front_weight(shard: &Shard, crumbling_capacity: f32, pattern: Pattern) -> f32 {
+    let front = FRONT_SECTION * pattern.spacing() as f32 * pattern.spacing() as f32;
+    crumbling_capacity / LOAD_SECONDS * front / section(shard)
+}
+
 fn capacity(shard: &Shard, stress: f32, settings: &Settings) -> f32 {
-    let length = shard.bounds.size().into_iter().fold(1, i32::max);
-    let section =
-        shard.voxels.voxel_count() as f32 / length as f32 * settings.voxel_size * settings.voxel_size;
-    stress * section * LOAD_SECONDS
+    stress * section(shard) * settings.voxel_size * settings.voxel_size * LOAD_SECONDS
+}
+
+/// The mean area across its longest side, in voxels.
+fn section(shard: &Shard) -> f32 {
+    shard.voxels.voxel_count() as f32 / shard.bounds.size().into_iter().fold(1, i32::max) as f32
 }
 
 /// Twice the voxels over their exposed faces, in the bricks that reach into `region`. For a wall that is its thickness.

@@ -182,7 +182,7 @@ impl Cut {
         for &(id, voxels) in &self.census {
             tally.add(palette.get(id)?.material, voxels);
         }
-        tally.iter().max_by_key(|&(_, voxels)| voxels).map(|(material, _)| material)
+        tally.commonest()
     }
 
     pub(crate) fn contains(&self, voxel: [i32; 3]) -> bool {

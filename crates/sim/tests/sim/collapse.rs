@@ -263,8 +263,8 @@ fn debris_that_is_laid_gently_on_an_arm_breaks_it_if_it_is_heavy() {
         let mut world = world_of(Model::default());
         world.build([-30, 0, -10], [-1, 43, 25], Material::Stone);
         world.build([0, 40, 0], [39, 43, 15], Material::Stone);
-        world.play(&format!("box 24 45 0 {0} {1} {2} metal", 23 + side, 44 + side, side - 1));
-        world.play("box 24 44 0 24 44 0 wood\nbox 24 44 0 24 44 0 air");
+        world.play(&format!("box 24 46 0 {0} {1} {2} metal", 23 + side, 45 + side, side - 1));
+        world.play("box 24 45 0 24 45 0 wood\nbox 24 45 0 24 45 0 air");
         world.settle(20);
         world.voxel([20, 41, 8]).is_none()
     });

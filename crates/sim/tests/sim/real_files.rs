@@ -53,15 +53,14 @@ fn what_comes_loose_from_real_models_is_what_a_flood_fill_finds() {
 #[test]
 #[ignore = "needs the sample files in EJECTA_VOX_DIR"]
 fn the_mansion_cut_through_falls_breaks_and_is_asleep_within_30_seconds() {
-    for (bottom, top) in [(40, 41), (57, 80)] {
+    for (bottom, top) in [(40, 55), (57, 80)] {
         let mut world = open("mansion.vox", Settings::default());
         let total = world.all_voxels();
         world.clear([0, bottom, 0], [300, top, 300]);
-        let largest = |world: &World| world.bodies().map(|body| body.voxel_count()).max().unwrap();
-        let whole = largest(&world);
+        let whole = world.largest();
         assert!(whole > 100_000);
         world.settle(30);
-        assert!(largest(&world) < whole * 4 / 5, "{} of {whole} is still in one piece", largest(&world));
+        assert!(world.largest() < whole / 2, "{} of {whole} is still in one piece", world.largest());
         assert_eq!(world.all_voxels(), total);
         assert_above_ground(&world);
     }

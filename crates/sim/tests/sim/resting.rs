@@ -4,7 +4,7 @@ use ejecta_octree::{Material, Model, Orientation};
 use ejecta_sim::{Command, Settings, World};
 use rand::RngExt;
 
-use crate::reference::share_swallowed;
+use crate::reference::{share_swallowed, voxels_of};
 use crate::yard::{Act, empty_world, seeded, world_of};
 
 #[test]
@@ -62,7 +62,7 @@ fn a_heavy_block_crushes_a_light_one_or_rests_on_it_but_does_not_swallow_it() {
 #[test]
 fn no_spinning_plank_passes_through_a_floor_one_voxel_thick() {
     let mut random = seeded(5);
-    for _ in 0..100 {
+    for _ in 0..332 {
         let (mut world, length) = (empty_world(), random.random_range(12..60));
         world.build([-300, 100, -300], [300, 100, 300], Material::Bedrock);
         let (bottom, material) =
@@ -97,7 +97,11 @@ fn building_over_a_ruin_clears_the_debris_in_its_way() {
     let after = world.counters();
     assert!(after.body_voxels < before.body_voxels - 1000);
     assert_eq!(after.body_voxels + after.removed_voxels, before.body_voxels + before.removed_voxels);
-    assert_eq!(share_swallowed(&world), 0.0);
+    for body in world.bodies() {
+        let centres = voxels_of(body.model()).into_keys().map(|voxel| voxel.map(|c| f64::from(c) + 0.5));
+        let mut places = centres.map(|centre| body.pose().apply(centre).map(|c| c.floor() as i32));
+        assert!(places.all(|place| world.voxel(place).is_none()), "{:?} is built over", body.id());
+    }
     world.settle(20);
     assert!(share_swallowed(&world) < 0.02);
 }

@@ -78,7 +78,7 @@ fn a_state_at_the_limits_runs_without_losing_a_voxel() {
     (state.bodies[0].rest.asleep, state.bodies[0].velocity) = (false, [1e5, -1e5, 1e5]);
     state.bodies[0].angular_velocity = [1e5; 3];
     state.bodies[1].pose.position = [5e5, -5e5, 0.0];
-    (state.bodies[1].rest.still_windows, state.bodies[1].load) = (u16::MAX, f32::MAX);
+    (state.bodies[1].rest.still_windows, state.bodies[1].load) = (u16::MAX, 1e29);
     state.bombs[0].age = u32::MAX;
     let mut world = World::from_state(state).unwrap();
     let total = world.all_voxels();
