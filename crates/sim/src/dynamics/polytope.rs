@@ -140,6 +140,27 @@ impl Polytope {
         measured.fold((0, f32::MIN), |best, next| if next.1 > best.1 { next } else { best }).0
     }
 
+    /// Up to four points of a face, in order round it from `start`, and their number. Each is the one that adds most.
+    fn quadrilateral(&self, face: u32, normal: Vec3, start: usize) -> ([usize; 4], usize) {
+        let end = self.extreme(face, |point| point.distance_squared(self.points[start]));
+        let (mut corners, mut count) = ([start, end, 0, 0], 2);
+        while count < 4 {
+            let beyond_edges = (0..count).map(|edge| {
+                let [from, to] = [edge, (edge + 1) % count].map(|index| self.points[corners[index]]);
+                let outward = (to - from).cross(normal);
+                let corner = self.extreme(face, |point| point.dot(outward));
+                let area = (self.points[corner] - from).dot(outward);
+                // A point on the edge itself would make the face's plane undefined.
+                (edge, corner, if area > COPLANAR * outward.length() { area } else { 0.0 })
+            });
+            let best = beyond_edges.max_by(|a, b| a.2.total_cmp(&b.2)).filter(|&(.., area)| area > 0.0);
+            let Some((edge, corner, _)) = best else { break };
+            corners.copy_within(edge + 1..count, edge + 2);
+            (corners[edge + 1], count) = (corner, count + 1);
+        }
+        (corners, count)
+    }
+
     /// A bit for each point of the face that is turned most nearly toward a unit direction, and that face's normal.
     fn face_toward(&self, direction: Vec3) -> (u32, Vec3) {
         let (top, mut normal, square) = (self.local_support_point(direction), direction, |v: Vec4| v * v);
@@ -213,30 +234,24 @@ impl SupportMap for Polytope {
 }
 
 impl PolygonalFeatureMap for Polytope {
-    /// Parry takes four corners at most. They depend on the face alone, so that contacts keep their names.
+    /// Parry takes four corners at most. They depend on the face alone, so that contacts keep their names, unless
+    /// that would leave out the corner which reaches farthest.
     fn local_support_feature(&self, direction: Vec3, feature: &mut PolygonalFeature) {
         let (face, normal) = self.face_toward(direction);
         let mut corners = [0; 4];
-        feature.num_vertices = 0;
-        let mut add = |corner: usize| {
-            if !corners[..feature.num_vertices].contains(&corner) {
-                corners[feature.num_vertices] = corner;
-                feature.num_vertices += 1;
-            }
-        };
         if face.count_ones() <= 3 {
-            set_bits(face).for_each(add);
+            feature.num_vertices =
+                set_bits(face).zip(&mut corners).map(|(index, corner)| *corner = index).count();
         } else {
             let any = self.points[face.trailing_zeros() as usize];
             let start = self.extreme(face, |point| point.distance_squared(any));
-            let end = self.extreme(face, |point| point.distance_squared(self.points[start]));
-            let sideways = (self.points[end] - self.points[start]).cross(normal).normalize_or_zero();
-            // A point on the diagonal would make the face's plane undefined.
-            let side = |sign: f32| {
-                let offset = |point: Vec3| (point - self.points[start]).dot(sideways) * sign;
-                Some(self.extreme(face, offset)).filter(|&corner| offset(self.points[corner]) > COPLANAR)
-            };
-            [Some(start), side(1.0), Some(end), side(-1.0)].into_iter().flatten().for_each(&mut add);
+            (corners, feature.num_vertices) = self.quadrilateral(face, normal, start);
+            let top = self.extreme(face, |point| point.dot(direction));
+            let falls_short =
+                |&corner: &usize| (self.points[top] - self.points[corner]).dot(direction) > COPLANAR;
+            if corners[..feature.num_vertices].iter().all(falls_short) {
+                (corners, feature.num_vertices) = self.quadrilateral(face, normal, top);
+            }
         }
         for index in 0..feature.num_vertices {
             let [corner, next] =
@@ -362,6 +377,12 @@ mod tests {
                 assert!((support - reach(hull.points(), direction)).abs() < 1e-4);
                 let shortfall = reach(&centres, direction) - support;
                 assert!((-0.61..1.3).contains(&shortfall), "{shortfall}");
+
+                let mut feature = PolygonalFeature::default();
+                hull.local_support_feature(direction, &mut feature);
+                assert!(
+                    support - reach(&feature.vertices[..feature.num_vertices], direction) <= COPLANAR + 1e-4
+                );
 
                 let (face, normal) = hull.face_toward(direction);
                 let lowest =

@@ -20,6 +20,8 @@ use crate::{Body, Settings};
 /// Angular damping, per second, times the radius of gyration in voxels. It stands for rolling resistance: a lump is
 /// rough with voxels that its hull does not have, and those matter less the larger it is.
 const ROLLING_RESISTANCE: f64 = 8.0;
+/// The linear damping, over the angular. Without it a ring would swing on a bar for minutes.
+const LINEAR_SHARE: f32 = 0.4;
 /// In voxels. A smaller piece is damped no more, or it would not be seen to tumble.
 const SMALLEST_ROLLER: f64 = 5.0;
 /// A body whose contacts bear less than this share of its weight is in flight.
@@ -81,6 +83,7 @@ impl Proxy {
         let damping = rolling_resistance(body, settings);
         if engine.bodies[self.handle].angular_damping() != damping {
             engine.bodies[self.handle].set_angular_damping(damping);
+            engine.bodies[self.handle].set_linear_damping(damping * LINEAR_SHARE);
         }
         let (rigid, motion) = (&engine.bodies[self.handle], &body.motion);
         if (rigid.linvel(), rigid.angvel()) != (motion.velocity, motion.spin) {

@@ -5,7 +5,7 @@
 //! windows, unless it is gathering speed. A sleeper is as fixed as the standing world, until something near it moves
 //! or changes, or leans on it hard.
 
-use glam::{Quat, Vec3};
+use glam::Vec3;
 
 use super::Step;
 use crate::geometry::Aabb;
@@ -13,7 +13,7 @@ use crate::matter::Matter;
 use crate::settings::TICK;
 use crate::{Body, BodyId, Pose, Settings};
 
-/// In voxels: the shift of the centre, plus the turn times the radius of gyration.
+/// In voxels: the shift of the centre, plus the turn times the radius of gyration about its axis.
 const STILL_DISTANCE: f32 = 1.0;
 /// A window is the time that a fall of this many voxels takes, so that no falling body is still under any gravity.
 const WINDOW_FALL: f32 = 3.0;
@@ -102,9 +102,9 @@ struct Island {
 impl Island {
     fn add(&mut self, body: &Body) {
         let (Rest { anchor, still_windows, .. }, mass) = (body.rest, &body.solid.mass);
-        let turn = Quat::from_array(body.pose().rotation) * Quat::from_array(anchor.rotation).conjugate();
-        // For a small turn, the quaternion's vector is half the angle about its axis.
-        let swing = 2.0 * turn.xyz().length() * mass.radius_of_gyration() as f32;
+        // For a small turn, the quaternion's vector is half the angle about its axis, here in the body's own frame.
+        let turn = 2.0 * (anchor.turn().conjugate() * body.pose().turn()).xyz();
+        let swing = (turn.dot(mass.inertia * turn) / mass.total).sqrt() as f32;
         self.farthest = self.farthest.max(shift_of(body).length() + swing);
         self.is_restless |= still_windows < STILL_WINDOWS - 1;
         let last_shift = Vec3::from(body.rest.last_shift);

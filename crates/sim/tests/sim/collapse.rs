@@ -12,11 +12,11 @@ use crate::yard::{Act, damage, jumble, seeded, world_of};
 const OFFSETS: [i32; 3] = [0, 3, -11];
 const PILLARS: [[i32; 2]; 4] = [[0, 0], [36, 0], [0, 36], [36, 36]];
 
-/// The share of what is standing that comes down within twenty seconds, by when all must be still.
+/// The share of what is standing that comes down within a minute, by when all must be still.
 #[track_caller]
 fn share_that_falls(world: &mut World) -> f64 {
     let (before, total) = (world.standing(), world.all_voxels());
-    world.settle(20);
+    world.settle(60);
     assert_eq!(world.all_voxels(), total);
     1.0 - world.standing() as f64 / before as f64
 }

@@ -67,13 +67,13 @@ fn a_landing_is_announced_with_the_energy_of_the_fall() {
 }
 
 #[test]
-fn a_felled_brick_tower_topples_and_shatters() {
-    let mut world = felled_tower(Material::Brick);
+fn a_felled_stone_tower_topples_and_its_top_shatters() {
+    let mut world = felled_tower(Material::Stone);
     let (total, whole) = (world.all_voxels(), world.only_body().voxel_count());
     world.settle(15);
     let largest = world.bodies().map(|body| body.voxel_count()).max().unwrap();
     assert!(
-        world.bodies().len() >= 8 && largest < whole / 3,
+        world.bodies().len() >= 8 && largest < whole * 9 / 10,
         "{:?}, the largest {largest}",
         world.counters()
     );

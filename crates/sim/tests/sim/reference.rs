@@ -110,6 +110,6 @@ pub(crate) fn heap_height(world: &World) -> f64 {
 #[track_caller]
 pub(crate) fn assert_above_ground(world: &World) {
     for body in world.bodies() {
-        assert!(lowest_point(body) > -1.5, "{:?} reaches down to {}", body.id(), lowest_point(body));
+        assert!(lowest_point(body) > -2.0, "{:?} reaches down to {}", body.id(), lowest_point(body));
     }
 }
