@@ -113,7 +113,8 @@ impl Body {
     pub(crate) fn launch(&mut self, velocity: DVec3, spin: DVec3, settings: &Settings) {
         self.wake();
         self.motion.velocity = velocity.clamp_length_max((MAX_TRAVEL / settings.step()).into()).as_vec3();
-        self.motion.spin = spin.clamp_length_max((MAX_TURN / settings.step()).into()).as_vec3();
+        let turn = MAX_TURN.min(MAX_TRAVEL / 2.0 / self.reach());
+        self.motion.spin = spin.clamp_length_max((turn / settings.step()).into()).as_vec3();
     }
 
     /// Wakes it, or starts its way to sleep again.

@@ -114,8 +114,7 @@ fn bear(blow: &Blow, step: &Step, ledger: &mut Ledger, matter: &Matter) -> Optio
     let crumbling = || strength::crumbling_capacity(shard, tree, voxel, settings);
     let entry = ledger.entry(owner.map(|owner| owner.id), shard, crumbling);
     entry.load += blow.impulse;
-    let capacity =
-        if blow.is_hard { entry.capacity } else { strength::compressive_capacity(shard, settings) };
+    let capacity = if blow.is_hard { entry.capacity } else { strength::splitting_capacity(shard, settings) };
     let excess = excess(entry.load, capacity)?;
     entry.load = 0.0;
     // A toe that splits under a leaning chimney starts no front, or the chimney would sink and never topple.

@@ -3,7 +3,7 @@
 //! | The shard is | In a slow contact it bears | In a hard one |
 //! |---|---|---|
 //! | sound | anything | its crumbling stress |
-//! | cracked | its compressive strength | its crumbling stress, and a far slower contact is hard |
+//! | cracked | a third of its compressive strength | its crumbling stress, and a far slower contact is hard |
 //! | crushed | its crumbling stress | its crumbling stress |
 //! | a whole body | its compressive strength, and then it is dust | the same |
 
@@ -23,6 +23,8 @@ const MASSIVE_THICKNESS: f32 = 0.7;
 const THICKNESS_REACH: i32 = 16;
 /// The share of a sound shard's impact speed that is hard for a cracked one.
 const CRACKED_SPEED: f32 = 0.5;
+/// The share of its compressive strength at which a cracked shard splits in a slow contact.
+const CRACKED_STRENGTH: f32 = 1.0 / 3.0;
 /// A crush front needs a weight behind it that could crumble this share of a region's face. Less only makes a hole.
 const FRONT_SECTION: f32 = 0.75;
 /// A material with this toughness, in J/m³, bends and does not break.
@@ -51,14 +53,14 @@ pub(super) fn severity(speed: f32, pattern: Pattern, settings: &Settings) -> f32
     (speed / 2.0 * LOAD_SECONDS / (pattern.spacing() as f32 * settings.voxel_size)).max(1.0)
 }
 
-/// The load, in N·s, at which a shard's whole section is at its compressive strength.
-pub(super) fn compressive_capacity(shard: &Shard, settings: &Settings) -> f32 {
-    capacity(shard, settings.materials[shard.material].compressive_strength, settings)
+/// The load, in N·s, at which a cracked shard splits in a slow contact.
+pub(super) fn splitting_capacity(shard: &Shard, settings: &Settings) -> f32 {
+    capacity(shard, CRACKED_STRENGTH * settings.materials[shard.material].compressive_strength, settings)
 }
 
 /// The load of a body of one shard that turns it to dust. It is squeezed from two sides, and the load counts both.
 pub(super) fn crushing_load(shard: &Shard, settings: &Settings) -> f32 {
-    2.0 * compressive_capacity(shard, settings)
+    capacity(shard, 2.0 * settings.materials[shard.material].compressive_strength, settings)
 }
 
 /// The load, in N·s, at which a shard of `tree` crumbles when it is pressed at the voxel `near`. Walls of any

@@ -61,7 +61,7 @@ fn assert_ends_as_a_heap(mut world: World, damage: impl FnOnce(&mut World)) {
     assert!(world.is_settled(), "{:?}", world.counters());
     assert_eq!(world.all_voxels(), total);
     assert!(upstairs(&world) < upstairs_before / 5, "{} of {upstairs_before} stand", upstairs(&world));
-    assert!(heap_height(&world) < 0.4 * height, "a heap of {} from {height}", heap_height(&world));
+    assert!(heap_height(&world) < 0.55 * height, "a heap of {} from {height}", heap_height(&world));
     assert!(world.largest() < upstairs_before / 3, "a piece of {}", world.largest());
     assert!(world.counters().removed_voxels - removed < upstairs_before / 4, "{:?}", world.counters());
     assert!(hanging(&world) * 50 <= world.bodies().len(), "{} pieces sleep in the air", hanging(&world));

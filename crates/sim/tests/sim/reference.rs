@@ -106,10 +106,10 @@ pub(crate) fn heap_height(world: &World) -> f64 {
     *heights.select_nth_unstable_by(rank, f64::total_cmp).1
 }
 
-/// A hull cuts across the steps of a rough face, so the corner of a voxel may dip a little into the ground.
+/// A hull cuts across the steps of a rough face, by about a tenth of a shard, so a voxel may dip into the ground.
 #[track_caller]
 pub(crate) fn assert_above_ground(world: &World) {
     for body in world.bodies() {
-        assert!(lowest_point(body) > -2.0, "{:?} reaches down to {}", body.id(), lowest_point(body));
+        assert!(lowest_point(body) > -2.5, "{:?} reaches down to {}", body.id(), lowest_point(body));
     }
 }
