@@ -1,6 +1,6 @@
 //! Things fall, and buildings give way.
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::harness::{Sandbox, accounted_for, demo_script, number, without_bytes};
 
@@ -109,4 +109,44 @@ fn the_collapse_script_bears_its_first_cuts_and_falls_only_under_load() {
     // The last four columns and the floor between them may stay.
     assert!(number(&reports[1], "voxels") * 10 < number(&reports[0], "voxels"), "{}", reports[1]);
     assert_eq!(number(&sandbox.run("empty --no-collapse", &script)[1], "bodies"), 0);
+}
+
+#[test]
+fn pieces_lists_each_body_and_timing_sums_the_run_up() {
+    let sandbox = Sandbox::new();
+    sandbox.write("fall.txt", format!("pieces\n{BRIDGE}{}pieces\nstep 600\npieces", CUTS.concat()));
+    let objects = sandbox.shell("run empty fall.txt --timing --json").objects();
+    let [none, cut, fallen, timing] = &objects[..] else { panic!("{objects:?}") };
+    assert_eq!(none, &json!({ "pieces": [] }));
+    let span = json!({
+        "id": 1, "voxels": 960, "mass": 7488.0, "centre": [30.0, 21.5, 4.0], "min": [10.0, 20.0, 0.0],
+        "max": [50.0, 23.0, 8.0], "velocity": [0.0, 0.0, 0.0], "awake": true,
+    });
+    let mut listed = cut["pieces"][0].clone();
+    listed["mass"] = json!(listed["mass"].as_f64().unwrap().round());
+    assert_eq!(listed, span);
+    let fallen = &fallen["pieces"][0];
+    assert!(fallen["awake"] == false && fallen["min"][1].as_f64().unwrap().abs() < 0.2, "{fallen}");
+
+    assert!((40..300).contains(&number(timing, "ticks")), "{timing}");
+    assert_eq!([number(timing, "peak_bodies"), number(timing, "peak_awake_bodies")], [1, 1]);
+    for times in [&timing["tick_ms"], &timing["edit_ms"]] {
+        let times = ["p50", "p99", "max"].map(|key| times[key].as_f64().unwrap());
+        assert!(times.is_sorted() && times[0] > 0.0, "{timing}");
+    }
+}
+
+#[test]
+fn the_physics_view_outlines_a_body_in_green_and_then_in_blue() {
+    let sandbox = Sandbox::new();
+    let script = format!("{BRIDGE}{}screenshot a.png\nstep 600\nscreenshot b.png", CUTS.concat());
+    sandbox.run("empty --view physics --size 320x180", &script);
+    let outlines = ["a.png", "b.png"].map(|name| {
+        let pixels = sandbox.picture(name).pixels;
+        let stands_out = |pixel: &[u8; 3], channel: usize| {
+            (0..3).all(|other| other == channel || i32::from(pixel[channel]) > i32::from(pixel[other]) + 80)
+        };
+        [1, 2].map(|channel| pixels.iter().filter(|pixel| stands_out(pixel, channel)).count() > 50)
+    });
+    assert_eq!(outlines, [[true, false], [false, true]]);
 }

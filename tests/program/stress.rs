@@ -136,3 +136,14 @@ fn the_whole_of_a_large_world_draws_at_most_a_fifth_of_its_quads() {
         (results["intact"]["quads_drawn"].as_f64().unwrap(), number(&results["intact"], "quads"));
     assert!(drawn > 0.0 && 5.0 * drawn <= quads as f64, "{drawn} of {quads}");
 }
+
+#[test]
+fn a_demolition_takes_the_place_of_the_shots_and_replays() {
+    let sandbox = Sandbox::new();
+    let results =
+        sandbox.json("stress tower --demolish --frames 70 --size 64x36 --view normals --record run.txt");
+    let peaks = ["intact", "firing", "after"].map(|phase| number(&results[phase], "peak_awake_bodies"));
+    assert!(peaks[0] == 0 && peaks[1] > 20 && peaks[2] == 0, "{peaks:?}");
+    assert!(results["firing"]["tick_ms"]["p50"].as_f64().unwrap() > 0.0 && results["shots"] == 0);
+    assert_eq!(sandbox.json("run tower run.txt")["hash"], results["hash"]);
+}
