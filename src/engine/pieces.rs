@@ -56,7 +56,11 @@ impl fmt::Display for Pieces {
         table.row("piece", ["voxels", "kg", "centre", "min", "max", "velocity", "awake"].map(str::to_owned));
         for piece in &self.pieces {
             let vectors = [piece.centre, piece.min, piece.max, piece.velocity.map(f64::from)];
-            let vectors = vectors.map(|[x, y, z]| format!("({x:.1}, {y:.1}, {z:.1})"));
+            let vectors = vectors.map(|vector| {
+                // Adding zero turns -0 into 0.
+                let [x, y, z] = vector.map(|c| (c * 10.0).round() / 10.0 + 0.0);
+                format!("({x:.1}, {y:.1}, {z:.1})")
+            });
             let awake = if piece.awake { "yes" } else { "no" }.to_owned();
             let cells = [count(piece.voxels), format!("{:.1}", piece.mass)].into_iter().chain(vectors);
             table.row(&piece.id.to_string(), cells.chain([awake]));

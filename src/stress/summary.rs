@@ -25,8 +25,12 @@ impl Results {
             let [shots, hits] = [self.shots, self.hits].map(|number| count(number.into()));
             table.pair("shots", format!("{shots} with the {tool}, {hits} hit"));
         }
-        table.pair("shot to mesh", format!("{} ms", self.edit_to_mesh_ms.describe(2)));
-        table.pair("shot to screen", format!("frames late: {}", self.edit_to_visible_frames.describe(0)));
+        let edit = if self.is_demolition() { "cut" } else { "shot" };
+        table.pair(&format!("{edit} to mesh"), format!("{} ms", self.edit_to_mesh_ms.describe(2)));
+        table.pair(
+            &format!("{edit} to screen"),
+            format!("frames late: {}", self.edit_to_visible_frames.describe(0)),
+        );
         table.pair("hash", &self.hash);
         table
     }

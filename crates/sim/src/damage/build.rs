@@ -1,12 +1,10 @@
 //! Balls, boxes and stamps.
 
-use ejecta_octree::{
-    Block, Edit, Entry, Id, IdSet, Mask, Model, NodeKey, Octree, Orientation, Region, Shape,
-};
+use ejecta_octree::{Block, Edit, Entry, Id, IdSet, Mask, Model, NodeKey, Orientation, Region, Shape};
 use glam::{DMat3, DVec3};
 
 use super::{Ejecta, excavate};
-use crate::fracture::Condition;
+use crate::fracture::{Condition, is_ductile};
 use crate::geometry::bits::add;
 use crate::geometry::{Cut, voxel_centre};
 use crate::matter::Matter;
@@ -59,17 +57,34 @@ fn build(matter: &mut Matter, bounds: Region, entries: &[Entry], place: impl FnO
         place(edit, &interned.ids);
     });
     matter.outbox.outcome.warning = (merged > 0).then_some(Warning::MergedColours(merged));
-    let near = matter.bodies().near(bounds.into());
-    let cuts: Vec<_> =
-        near.map(|body| (body.id, buried_voxels(body, &matter.standing().tree, bounds))).collect();
-    for (id, cut) in cuts {
-        excavate(matter, Some(id), &cut, Ejecta::NONE, Condition::Sound);
+    for in_the_way in [buried_shards, buried_voxels] {
+        let near = matter.bodies().near(bounds.into());
+        let cuts: Vec<_> = near.map(|body| (body.id, in_the_way(body, matter, bounds))).collect();
+        for (id, cut) in cuts {
+            excavate(matter, Some(id), &cut, Ejecta::NONE, Condition::Sound);
+        }
     }
 }
 
+/// All of each shard that is buried in part, since the hull of what was left would span the new voxels and burst
+/// them apart. Metal collides voxel by voxel, and is left out.
+fn buried_shards(body: &Body, matter: &Matter, bounds: Region) -> Cut {
+    let buried = buried_voxels(body, matter, bounds);
+    if buried.voxel_count() == 0 {
+        return buried;
+    }
+    let mut clear = body.model().tree.clone();
+    let mut edit = clear.edit();
+    buried.carve(&mut edit);
+    edit.finish();
+    let brittle =
+        body.solid.shards().all().iter().filter(|shard| !is_ductile(shard.material, &matter.settings));
+    Cut::union(brittle.map(|shard| &shard.voxels).filter(|voxels| !voxels.is_within(&clear)))
+}
+
 /// The voxels of a body whose centres lie in standing voxels within `bounds`.
-fn buried_voxels(body: &Body, standing: &Octree, bounds: Region) -> Cut {
-    let (pose, tree) = (body.pose(), &body.model().tree);
+fn buried_voxels(body: &Body, matter: &Matter, bounds: Region) -> Cut {
+    let (pose, tree, standing) = (body.pose(), &body.model().tree, &matter.standing().tree);
     let (turn, shift) = (DMat3::from_quat(pose.turn()), pose.to_world(DVec3::ZERO));
     let (mut nodes, mut bricks) = (Vec::new(), Vec::new());
     tree.blocks(body.solid.bounds, |(Block::Leaf(key, _) | Block::Brick(key, _))| nodes.push(key));

@@ -17,7 +17,7 @@ const MAX_THICKNESS: f32 = 3.0;
 /// A crack runs through this many bricks at most, the nearest first: about 100 by 100 voxels.
 const MAX_BRICKS: usize = 160;
 /// The most shards that fall as bodies. The rest of the pane is splinters, and counts as removed.
-const MAX_SHARDS: usize = 16;
+const MAX_SHARDS: usize = 128;
 /// How fast they fly apart, in m/s.
 const SCATTER: f32 = 1.5;
 

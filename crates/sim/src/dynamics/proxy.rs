@@ -21,7 +21,7 @@ use crate::{Body, Settings};
 /// rough with voxels that its hull does not have, and those matter less the larger it is.
 const ROLLING_RESISTANCE: f64 = 8.0;
 /// The linear damping, over the angular. Without it a ring would swing on a bar for minutes.
-const LINEAR_SHARE: f32 = 0.2;
+const LINEAR_SHARE: f32 = 0.3;
 /// In voxels. A smaller piece is damped no more, or it would not be seen to tumble.
 const SMALLEST_ROLLER: f64 = 5.0;
 /// A body whose contacts bear less than this share of its weight is in flight.

@@ -20,7 +20,7 @@ const NEGLIGIBLE: f32 = 0.02;
 pub struct ShardLoad {
     /// `None` is the standing world.
     pub body: Option<BodyId>,
-    /// The lowest corner of the shard's bounding box, which names it.
+    /// The lowest corner of the shard's bounding box, which names it. The rare two that have one corner share a load.
     pub corner: [i32; 3],
     /// In N·s.
     pub load: f32,
@@ -41,6 +41,8 @@ pub(crate) struct Break {
     pub point: DVec3,
     /// What it leaves the voxels beside it in.
     pub aftermath: Condition,
+    /// The velocity and spin with which the step left its body, before anything was given back.
+    pub stopped: [Vec3; 2],
 }
 
 /// Adds a step's impulses to the loads, and returns what they break. It changes the velocities of `step`.
@@ -69,6 +71,7 @@ pub(crate) fn overload(
         let excess = failed.map(|failure| failure.excess).fold(0.0, f32::max) * impulse;
         contact.bodies().filter(|_| excess > 0.0).for_each(|body| given_back[body] += excess / totals[body]);
     }
+    let stopped: Vec<_> = step.bodies.iter().map(|body| [body.velocity, body.spin]).collect();
     let fall = Vec3::NEG_Y * matter.settings.gravity_in_voxels() * matter.settings.step();
     for (body, share) in step.bodies.iter_mut().zip(given_back).filter(|(_, share)| *share > 0.0) {
         body.velocity = body.velocity.lerp(body.before.velocity + fall, share);
@@ -82,6 +85,7 @@ pub(crate) fn overload(
             shard,
             pattern,
             point,
+            stopped: owner.map_or([Vec3::ZERO; 2], |it| stopped[it]),
             aftermath: failure?.aftermath,
         })
     });

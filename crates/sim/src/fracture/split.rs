@@ -5,7 +5,7 @@ use std::sync::Arc;
 use ejecta_octree::{Changes, Model, Region};
 
 use super::{Break, Condition, Cracks, Pattern, Shard, Shards};
-use crate::body::{Moments, Solid};
+use crate::body::{Moments, Motion, Solid};
 use crate::damage::{self, Ejecta, MIN_BODY_VOXELS};
 use crate::geometry::{Aabb, Cut};
 use crate::matter::Matter;
@@ -75,7 +75,7 @@ fn break_body(matter: &mut Matter, id: BodyId, breaks: &[Break]) {
         remains.cracks.weaken_beside(&broken.shard.voxels, aftermath(broken), &mut Vec::new());
     }
     let pieces = shards.split(|shard| breaks.iter().any(|broken| Arc::ptr_eq(&broken.shard, shard)));
-    remains.divide(matter, &body, pieces, dust_voxels(body.solid.pattern));
+    remains.divide(matter, &body, pieces, breaks, dust_voxels(body.solid.pattern));
 }
 
 /// Takes a cut out of a body, which leaves what is beside it in `condition`. The caller accounts for its voxels.
@@ -85,7 +85,7 @@ pub(crate) fn carve_body(matter: &mut Matter, id: BodyId, cut: &Cut, condition: 
     remains.lose(cut, &Moments::of_cut(cut, body.model(), &matter.settings));
     remains.cracks.weaken_beside(cut, condition, &mut Vec::new());
     let pieces = body.solid.shards().after_cut(cut, &remains.model).split(|_| false);
-    remains.divide(matter, &body, pieces, MIN_BODY_VOXELS);
+    remains.divide(matter, &body, pieces, &[], MIN_BODY_VOXELS);
 }
 
 /// What is left of a body while voxels are being taken from it.
@@ -112,12 +112,26 @@ impl Remains {
     }
 
     /// The largest of `pieces` stays the body, and the others become bodies. Those of under `dust` voxels go.
-    fn divide(mut self, matter: &mut Matter, body: &Body, mut pieces: Vec<Shards>, dust: u64) {
+    fn divide(
+        mut self,
+        matter: &mut Matter,
+        body: &Body,
+        mut pieces: Vec<Shards>,
+        breaks: &[Break],
+        dust: u64,
+    ) {
         let largest = (0..pieces.len()).max_by_key(|&index| pieces[index].voxel_count());
         let kept =
             largest.filter(|&index| pieces[index].voxel_count() >= dust).map(|index| pieces.remove(index));
         let (source, pattern) = (body.model(), body.solid.pattern);
         for piece in pieces {
+            // The blow has stopped the shard that it broke. Only the rest of the body goes on.
+            let broken = breaks.iter().find(|broken| Arc::ptr_eq(&broken.shard, &piece.all()[0]));
+            let motion = broken.map_or(body.motion, |&Break { stopped: [velocity, spin], .. }| Motion {
+                velocity,
+                spin,
+                ..body.motion
+            });
             let cut = piece.voxels();
             if cut.voxel_count() < dust {
                 self.lose(&cut, &Moments::of_cut(&cut, source, &matter.settings));
@@ -126,7 +140,7 @@ impl Remains {
                 Solid::of_cut(&cut, source, pattern, &self.cracks, Some(piece), &matter.settings)
             {
                 self.lose(&cut, &solid.moments);
-                matter.add_body(solid, Some(body.id), &body.motion);
+                matter.add_body(solid, Some(body.id), &motion);
             }
         }
         let Self { model, moments, cracks, lost, meshes } = self;

@@ -42,10 +42,12 @@ impl StandingShards {
     }
 }
 
-/// The voxels of a brick that are terrain or bedrock.
+/// The voxels of a brick that are terrain or bedrock. However much there is of wood, glass or leaves, it is no terrain.
 pub(crate) fn unbreakable(model: &Model, land: &mut Land<'_>, brick: [i32; 3]) -> Mask {
-    let [soil, bedrock] = [Material::Dirt, Material::Bedrock].map(|material| model.palette.ids_of(material));
-    land.terrain(brick, &soil) | model.tree.brick(brick).select(&bedrock)
+    let voxels = model.tree.brick(brick);
+    let of = |material| voxels.select(&model.palette.ids_of(material));
+    let terrain = land.terrain(brick, &model.palette.ids_of(Material::Dirt));
+    terrain & !(of(Material::Wood) | of(Material::Glass) | of(Material::Foliage)) | of(Material::Bedrock)
 }
 
 /// The solid voxel nearest to a point on the surface, if one is within about a voxel of it.

@@ -64,6 +64,7 @@ fn a_pane_shatters_whether_it_is_shot_or_struck() {
         }
         world.settle(20);
         assert!(world.standing() < before / 2, "{} of {before} stand", world.standing());
+        assert!(world.counters().removed_voxels < before / 2, "{:?}", world.counters());
         assert!(world.largest() < before / 3, "a piece of {} from {before}", world.largest());
     }
 }
@@ -99,4 +100,16 @@ fn a_wall_breaks_into_pieces_of_many_sizes_and_says_where() {
             .iter()
             .any(|event| matches!(event, Event::Fracture { point, .. } if point[1] < 2.0))
     );
+}
+
+#[test]
+fn steel_goes_through_a_hedge_however_thick_it_is() {
+    for half in [10, 30] {
+        let mut world = world_of(Model::default());
+        world.build([-half, 0, -half], [half - 1, 29, half - 1], Material::Foliage);
+        world.drop_box([-20, 60, -20], [19, 99, 19], Material::Metal);
+        let steel = world.only_body().id();
+        world.run(Command::Step(300));
+        assert!(world.body(steel).unwrap().bounds()[0][1] < 10.0, "{half}");
+    }
 }

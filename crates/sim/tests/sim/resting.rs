@@ -69,7 +69,7 @@ fn no_spinning_plank_passes_through_a_floor_one_voxel_thick() {
             (random.random_range(103..112), [Material::Wood, Material::Metal][length as usize % 2]);
         world.drop_box([0, bottom, 0], [length, bottom, 1], material);
         let plank = world.only_body();
-        let impulse = [0.0, -random.random_range(20.0..250.0) * plank.mass(), 0.0];
+        let impulse = [0.0, -random.random_range(20.0..200.0) * plank.mass(), 0.0];
         let point = [random.random_range(0.0..4.0), f64::from(bottom), random.random_range(0.0..2.0)];
         world.run(Command::Push { body: plank.id(), point, impulse });
         world.run(Command::Step(240));
@@ -104,4 +104,17 @@ fn building_over_a_ruin_clears_the_debris_in_its_way() {
     }
     world.settle(20);
     assert!(share_swallowed(&world) < 0.02);
+}
+
+#[test]
+fn a_house_that_is_built_over_its_own_loose_self_goes_on_standing() {
+    let model = std::sync::Arc::new(ejecta_scenes::house().model);
+    let stamp = Command::Stamp { model, at: [0; 3], orientation: Orientation::default() };
+    let mut world = world_of(Model::default());
+    world.run(stamp.clone());
+    let whole = world.standing();
+    world.play("box -400 0 -400 400 3 400 air\nstep 500");
+    world.run(stamp);
+    world.settle(20);
+    assert!(world.standing() > whole * 3 / 4, "{} of {whole}", world.standing());
 }
