@@ -113,10 +113,9 @@ impl Proxy {
     /// would pass through a floor. Such a shard gets a skin as thick as its swing, for [`Unskin`] to take off again.
     fn widen_for_spin(&mut self, engine: &mut PhysicsWorld, body: &Body, settings: &Settings) {
         let turn = body.motion.spin.length() * settings.step();
-        // A fast body that is struck at one end swings the other about as fast again, within that same step.
-        let whip = Some(body.motion.velocity.length() * settings.step())
-            .filter(|&it| it > HARMLESS_TRAVEL)
-            .unwrap_or(0.0);
+        // A fast body that is struck on one shard swings the others about as fast again, within that same step.
+        let travel = body.motion.velocity.length() * settings.step();
+        let whip = if travel > HARMLESS_TRAVEL && self.colliders.len() > 1 { travel } else { 0.0 };
         let needs_margins = whip + turn * body.reach() > HARMLESS_SWING;
         if !(std::mem::replace(&mut self.has_margins, needs_margins) || needs_margins) {
             return;
