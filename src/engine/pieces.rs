@@ -35,7 +35,7 @@ impl Piece {
     fn of(body: &Body) -> Self {
         let [min, max] = body.bounds();
         Self {
-            id: body.id().0.into(),
+            id: body.id().0,
             voxels: body.voxel_count(),
             mass: body.mass(),
             centre: body.centre_of_mass(),

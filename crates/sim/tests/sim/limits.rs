@@ -10,7 +10,7 @@ fn a_huge_box_that_is_cut_loose_goes_on_standing_with_a_warning() {
     let mut world = world_of(Model::default());
     world.play("box 1 0 1 4096 4095 4096 stone");
     let outcome = world.clear([1, 0, 1], [4096, 9, 4096]);
-    assert!(matches!(outcome.warning, Some(Warning::TooLargeToFall { .. })), "{outcome:?}");
+    assert!(matches!(outcome.warning, Some(Warning::TooLargeToFall)), "{outcome:?}");
     world.run(Command::Step(28));
     assert_eq!((world.bodies().len(), world.standing()), (0, 4096 * 4086 * 4096));
 }
