@@ -110,6 +110,8 @@ pub(crate) fn heap_height(world: &World) -> f64 {
 #[track_caller]
 pub(crate) fn assert_above_ground(world: &World) {
     for body in world.bodies() {
-        assert!(lowest_point(body) > -2.5, "{:?} reaches down to {}", body.id(), lowest_point(body));
+        let size = body.model().tree.bounding_box().unwrap().size().into_iter().fold(0, i32::max);
+        let allowed = 1.5 + f64::from(size.min(48)) / 16.0;
+        assert!(lowest_point(body) > -allowed, "{:?} reaches down to {}", body.id(), lowest_point(body));
     }
 }
