@@ -99,10 +99,14 @@ impl Step {
         islands
     }
 
+    /// The awake body on each side of a contact. `None` is anything fixed.
+    pub(crate) fn awake_sides(&self, contact: &Contact) -> [Option<usize>; 2] {
+        contact.sides.map(|side| side.map(|side| side.body).filter(|&body| self.bodies[body].is_awake))
+    }
+
     /// `None` if one side is fixed.
     pub(super) fn awake_pair(&self, contact: &Contact) -> Option<[usize; 2]> {
-        let [a, b] =
-            contact.sides.map(|side| side.map(|side| side.body).filter(|&body| self.bodies[body].is_awake));
+        let [a, b] = self.awake_sides(contact);
         Some([a?, b?])
     }
 

@@ -44,11 +44,10 @@ pub(super) struct Blow {
 /// A shard that is wedged in the hole that it came from is pushed from all sides, as hard as the solver likes. Such
 /// pushes cancel, so the contacts between two things count only as far as they add up to a net impulse.
 pub(super) fn net_impulses(step: &Step) -> Vec<f32> {
-    // All that is fixed is one thing.
-    let party = |side: Option<Side>| side.map(|side| side.body).filter(|&body| step.bodies[body].is_awake);
     let (mut sums, mut indices) = (Vec::<(Vec3, f32)>::new(), FxHashMap::default());
     let add = |contact: &Contact| {
-        let [a, b] = contact.sides.map(party);
+        // All that is fixed is one thing.
+        let [a, b] = step.awake_sides(contact);
         let index = *indices.entry([a.min(b), a.max(b)]).or_insert(sums.len());
         sums.resize(sums.len().max(index + 1), Default::default());
         sums[index].0 += contact.push_on(usize::from(a < b)) * contact.impulse;
