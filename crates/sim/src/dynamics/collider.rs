@@ -77,6 +77,13 @@ impl Collider {
         Self { shape, origin, edges: OnceLock::new() }
     }
 
+    /// A point well within it, in the model.
+    pub(super) fn middle(&self) -> DVec3 {
+        let mean = |hull: &Polytope| hull.points().iter().sum::<Vec3>() / hull.points().len() as f32;
+        // That of cuboids is their origin, which is the middle of the first.
+        self.origin + self.shape.as_shape().map_or(Vec3::ZERO, mean).as_dvec3()
+    }
+
     /// The edges of its convex parts, in the model.
     pub(crate) fn edges(&self) -> &[[[f32; 3]; 2]] {
         self.edges.get_or_init(|| {

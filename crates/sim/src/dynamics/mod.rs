@@ -3,6 +3,7 @@
 //! [`Dynamics`] is a cache: it can be dropped at any moment and is rebuilt from the bodies. It holds the awake bodies,
 //! and only as much of the standing world and of the sleeping bodies as lies near them.
 
+mod ccd;
 mod collider;
 mod cuboids;
 mod inertia;
@@ -34,6 +35,9 @@ const LENGTH_UNIT: f32 = 10.0;
 const SOLVER_ITERATIONS: usize = 2;
 /// Overlapping things move apart no faster than they would after falling this many voxels.
 const SEPARATING_FALL: f32 = 0.5;
+/// A manifold is used again until its shapes have moved this many voxels against each other. Stale contact points
+/// feed energy into a body that rocks, and at rapier's default of half a voxel a hanging ring never stops.
+const RECYCLING_DISTANCE: f32 = 0.1;
 /// Surroundings are built this many voxels beyond a body's path, so that they last some ticks.
 const LOOK_AHEAD: f64 = 6.0;
 /// How often colliders of the standing world that no awake body is near are dropped, in steps.
@@ -60,6 +64,7 @@ impl Dynamics {
         parameters.length_unit = LENGTH_UNIT;
         parameters.num_solver_iterations = SOLVER_ITERATIONS;
         parameters.normalized_max_linear_velocity = MAX_TRAVEL / settings.step() / LENGTH_UNIT;
+        parameters.normalized_contact_recycle_distance = RECYCLING_DISTANCE / LENGTH_UNIT;
         let separating_speed = (2.0 * settings.reference_gravity() * SEPARATING_FALL).sqrt();
         parameters.normalized_max_corrective_velocity = separating_speed / LENGTH_UNIT;
         for spring in [&mut parameters.contact_softness, &mut parameters.static_contact_softness] {
@@ -67,7 +72,7 @@ impl Dynamics {
         }
         // A hull touches few cuboids at once, so merging their manifolds costs more than it saves.
         parameters.contact_clustering = false;
-        // Sweeping every shard of a house costs more than all else. Speculative contacts do the job.
+        // Sweeping every shard of a house costs more than all else. Speculative contacts and `ccd` do the job.
         parameters.max_ccd_substeps = 0;
         engine.insert_collider(
             ColliderBuilder::new(SharedShape::halfspace(Vec3::Y)).friction(collider::FRICTION),
@@ -113,8 +118,17 @@ impl Dynamics {
                 load: body.load,
             }
         });
-        let bodies: Vec<_> = stepped.collect();
-        Step { contacts: self.contacts(&bodies, &matter.settings), bodies }
+        let stepped: Vec<_> = stepped.collect();
+        let mut step = Step { contacts: self.contacts(&stepped, &matter.settings), bodies: stepped };
+        for ((body, stepped), proxy) in bodies.iter().zip(&mut step.bodies).zip(self.proxies.values()) {
+            if let Some(pose) =
+                ccd::clamp_motion(body, stepped.pose, &matter.standing().tree, &matter.settings)
+            {
+                stepped.pose = pose;
+                self.engine.bodies[proxy.handle].set_position(proxy::rigid_pose(pose), true);
+            }
+        }
+        step
     }
 
     /// Gives a proxy to the awake bodies and to the sleepers that they could touch, and returns all those in order.

@@ -15,13 +15,11 @@ use super::mass_unit;
 use crate::body::{MAX_TRAVEL, Solid};
 use crate::fracture::LOAD_SECONDS;
 use crate::geometry::Aabb;
-use crate::{Body, Settings};
+use crate::{Body, Pose, Settings};
 
 /// Angular damping, per second, times the radius of gyration in voxels. It stands for rolling resistance: a lump is
 /// rough with voxels that its hull does not have, and those matter less the larger it is.
 const ROLLING_RESISTANCE: f64 = 8.0;
-/// The linear damping, over the angular. Without it a ring would swing on a bar for minutes.
-const LINEAR_SHARE: f32 = 0.3;
 /// In voxels. A smaller piece is damped no more, or it would not be seen to tumble.
 const SMALLEST_ROLLER: f64 = 5.0;
 /// A body whose contacts bear less than this share of its weight is in flight.
@@ -30,8 +28,6 @@ const TOUCHING_WEIGHTS: f32 = 0.25;
 const BEARABLE_WEIGHTS: f32 = 40.0;
 /// A shard that spin moves by less than this many voxels in a step cannot pass through anything.
 const HARMLESS_SWING: f32 = 0.7;
-/// Nor can a blow set a body spinning that fast, if it moves by less than this many voxels in a step.
-const HARMLESS_TRAVEL: f32 = 1.5;
 
 pub(super) struct Proxy {
     pub handle: RigidBodyHandle,
@@ -50,9 +46,9 @@ pub(super) struct Proxy {
 impl Proxy {
     /// A sleeper is as fixed as the standing world.
     pub(super) fn new(engine: &mut PhysicsWorld, body: &Body) -> Self {
-        let (pose, is_awake) = (body.pose(), body.is_awake());
+        let is_awake = body.is_awake();
         let rigid = if is_awake { RigidBodyBuilder::dynamic() } else { RigidBodyBuilder::fixed() }
-            .pose(rapier3d::math::Pose::from_parts(pose.position.into(), Quat::from_array(pose.rotation)))
+            .pose(rigid_pose(body.pose()))
             .can_sleep(false)
             .soft_ccd_prediction(MAX_TRAVEL);
         let (handle, colliders) = (engine.insert_body(rigid), Vec::new());
@@ -83,7 +79,6 @@ impl Proxy {
         let damping = rolling_resistance(body, settings);
         if engine.bodies[self.handle].angular_damping() != damping {
             engine.bodies[self.handle].set_angular_damping(damping);
-            engine.bodies[self.handle].set_linear_damping(damping * LINEAR_SHARE);
         }
         let (rigid, motion) = (&engine.bodies[self.handle], &body.motion);
         if (rigid.linvel(), rigid.angvel()) != (motion.velocity, motion.spin) {
@@ -113,15 +108,12 @@ impl Proxy {
     /// would pass through a floor. Such a shard gets a skin as thick as its swing, for [`Unskin`] to take off again.
     fn widen_for_spin(&mut self, engine: &mut PhysicsWorld, body: &Body, settings: &Settings) {
         let turn = body.motion.spin.length() * settings.step();
-        // A fast body that is struck on one shard swings the others about as fast again, within that same step.
-        let travel = body.motion.velocity.length() * settings.step();
-        let whip = if travel > HARMLESS_TRAVEL && self.colliders.len() > 1 { travel } else { 0.0 };
-        let needs_margins = whip + turn * body.reach() > HARMLESS_SWING;
+        let needs_margins = turn * body.reach() > HARMLESS_SWING;
         if !(std::mem::replace(&mut self.has_margins, needs_margins) || needs_margins) {
             return;
         }
         for (shard, &handle) in body.solid.shards().all().iter().zip(&self.colliders) {
-            let swing = whip + turn * Aabb::from(shard.bounds).farthest_from(body.solid.mass.centre) as f32;
+            let swing = turn * Aabb::from(shard.bounds).farthest_from(body.solid.mass.centre) as f32;
             let margin = if swing > HARMLESS_SWING { swing.ceil() } else { 0.0 };
             if engine.colliders[handle].contact_skin() != margin {
                 let hooks =
@@ -131,6 +123,10 @@ impl Proxy {
             }
         }
     }
+}
+
+pub(super) fn rigid_pose(pose: Pose) -> rapier3d::math::Pose {
+    rapier3d::math::Pose::from_parts(pose.position.into(), Quat::from_array(pose.rotation))
 }
 
 /// Gives the solver the true distances of the contacts that skins have found.

@@ -1,9 +1,9 @@
 //! When bodies go to sleep, and what wakes them.
 //!
-//! Time is cut into windows, a quarter of a second each by default. An *island* is a set of awake bodies that push on
-//! each other. It is *still* in a window if none of its bodies moved as much as a voxel. It sleeps after three such
-//! windows, unless it is gathering speed. A sleeper is as fixed as the standing world, until something near it moves
-//! or changes, or leans on it hard.
+//! Time is cut into windows, a quarter of a second each by default. A body is *still* in a window if it moved less than
+//! a voxel. An *island* is a set of awake bodies that push on each other. It sleeps once they have all been still for
+//! three windows, unless it is gathering speed. A sleeper is as fixed as the standing world, until something near it
+//! moves or changes, or leans on it hard.
 
 use glam::Vec3;
 
@@ -32,7 +32,7 @@ const WAKING_WEIGHTS: f32 = 16.0;
 pub struct Rest {
     /// Whether it is asleep.
     pub asleep: bool,
-    /// For how many windows in a row its island has been still.
+    /// For how many windows in a row it has been still.
     pub still_windows: u16,
     /// Where it was when the present window began, or when it was woken.
     pub anchor: Pose,
@@ -101,11 +101,8 @@ struct Island {
 
 impl Island {
     fn add(&mut self, body: &Body) {
-        let (Rest { anchor, still_windows, .. }, mass) = (body.rest, &body.solid.mass);
-        // For a small turn, the quaternion's vector is half the angle about its axis, here in the body's own frame.
-        let turn = 2.0 * (anchor.turn().conjugate() * body.pose().turn()).xyz();
-        let swing = (turn.dot(mass.inertia * turn) / mass.total).sqrt() as f32;
-        self.farthest = self.farthest.max(shift_of(body).length() + swing);
+        let (still_windows, mass) = (body.rest.still_windows, &body.solid.mass);
+        self.farthest = self.farthest.max(travel_of(body));
         self.is_restless |= still_windows < STILL_WINDOWS - 1;
         let last_shift = Vec3::from(body.rest.last_shift);
         self.mass += mass.total;
@@ -113,12 +110,16 @@ impl Island {
         self.shifted_on += mass.total * f64::from(last_shift.dot(shift_of(body)));
     }
 
-    /// What nothing holds is still only if nothing at all moves it.
-    fn is_still(&self, settings: &Settings) -> bool {
+    /// Whether one of its bodies is still that has moved this far. If nothing holds it, nothing at all may move it.
+    fn is_still(&self, travel: f32, settings: &Settings) -> bool {
         match self.is_supported {
-            true => self.farthest < STILL_DISTANCE,
-            false => settings.gravity == 0.0 && self.farthest < IMPERCEPTIBLE,
+            true => travel < STILL_DISTANCE,
+            false => settings.gravity == 0.0 && travel < IMPERCEPTIBLE,
         }
+    }
+
+    fn falls_asleep(&self, settings: &Settings) -> bool {
+        self.is_still(self.farthest, settings) && !self.is_restless && !self.is_gathering_speed()
     }
 
     /// A tower begins to topple more slowly than rubble creeps, so only this gives it away.
@@ -130,6 +131,23 @@ impl Island {
 /// Of its centre, in the present window.
 fn shift_of(body: &Body) -> Vec3 {
     (body.motion.centre - body.rest.anchor.to_world(body.solid.mass.centre)).as_vec3()
+}
+
+/// How far a body has moved in the present window. See [`STILL_DISTANCE`].
+fn travel_of(body: &Body) -> f32 {
+    // For a small turn, the quaternion's vector is half the angle about its axis, here in the body's own frame.
+    let (turn, mass) =
+        (2.0 * (body.rest.anchor.turn().conjugate() * body.pose().turn()).xyz(), &body.solid.mass);
+    shift_of(body).length() + (turn.dot(mass.inertia * turn) / mass.total).sqrt() as f32
+}
+
+/// Whether a body would fall asleep at this tick, but for the rest of its island. Ask before [`put_to_sleep`].
+pub(crate) fn has_stalled(body: &Body, tick: u64, settings: &Settings) -> bool {
+    let mut alone = Island { is_supported: true, ..Island::default() };
+    tick.is_multiple_of(window_ticks(settings).into()) && {
+        alone.add(body);
+        alone.falls_asleep(settings)
+    }
 }
 
 /// After the last step of a tick: if that ends a window, puts islands to sleep. Returns, for each body of the step,
@@ -152,9 +170,9 @@ pub(crate) fn put_to_sleep(matter: &mut Matter, step: &Step, tick: u64) -> Vec<b
     for (index, body) in members() {
         let island = islands[sets.find(index)];
         matter.update_body(body.id, |body, settings| {
-            let is_still = island.is_still(settings);
+            let is_still = island.is_still(travel_of(body), settings);
             let still_windows = if is_still { body.rest.still_windows.min(STILL_WINDOWS - 1) + 1 } else { 0 };
-            fell_asleep[index] = is_still && !island.is_restless && !island.is_gathering_speed();
+            fell_asleep[index] = island.falls_asleep(settings);
             body.rest = Rest {
                 asleep: fell_asleep[index],
                 still_windows,

@@ -10,6 +10,7 @@ use super::standing::unbreakable;
 use super::strength::{self, impact_speed, is_ductile};
 use super::{Condition, Pattern, Shard, StandingShards, solid_voxel_near};
 use crate::dynamics::{Contact, Side, Step};
+use crate::geometry::bits::BRICK;
 use crate::matter::Matter;
 use crate::support::Land;
 
@@ -145,7 +146,7 @@ impl Targets<'_> {
             (model.palette.get(model.tree.get(voxel))?.material, matter.cracks().at(voxel));
         let impact_speed = impact_speed(material, condition, &matter.settings);
         let is_harmless = condition == Condition::Sound && contact.speed_for(side) < impact_speed;
-        if is_harmless || unbreakable(model, &mut self.land, voxel.map(|c| c & !7)).get(voxel) {
+        if is_harmless || unbreakable(model, &mut self.land, voxel.map(|c| c & !(BRICK - 1))).get(voxel) {
             return None;
         }
         let crowding = *self.crowding.get_or_insert_with(|| Crowding::of(matter.bodies()));

@@ -6,10 +6,12 @@
 //!    covers a blow and a resting weight. Past its [capacity](strength) the shard loses all its bonds.
 //! 3. Only a hard blow breaks a sound shard. If a great weight is behind the blow, its neighbours then break at any
 //!    speed, so weight carries on what a blow began. That is the *crush front*, which [`Cracks`] keeps.
-//! 4. What breaks does not stop the body: the impulse beyond the capacity is [given back](overload).
+//! 4. What breaks does not stop the body: the impulse beyond the capacity is [given back](mod@overload).
+//! 5. A heavy body does not come to rest on cracked shards: they [creep](mod@creep).
 
 mod blows;
 mod cracks;
+mod creep;
 mod overload;
 mod pattern;
 mod shards;
@@ -19,6 +21,7 @@ mod standing;
 mod strength;
 
 pub(crate) use cracks::{Condition, CrackJournal, Cracks};
+pub(crate) use creep::creep;
 pub use overload::ShardLoad;
 pub(crate) use overload::{Break, Loads, overload};
 pub(crate) use pattern::{Pattern, Site};

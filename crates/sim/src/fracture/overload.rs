@@ -61,9 +61,9 @@ pub(crate) fn overload(
 
     let (blows, blows_of_contacts) = blows::gather(step, &impulses, standing, matter);
     let known = loads.iter().map(|old| ShardLoad { load: old.load * decay, ..*old }).collect();
-    let mut ledger = Ledger { known, fresh: Vec::new() };
-    let failures: Vec<_> = blows.iter().map(|blow| bear(blow, step, &mut ledger, matter)).collect();
-    *loads = ledger.close();
+    let mut table = LoadTable { known, fresh: Vec::new() };
+    let failures: Vec<_> = blows.iter().map(|blow| bear(blow, step, &mut table, matter)).collect();
+    *loads = table.close();
 
     let mut given_back = vec![0.0; step.bodies.len()];
     for ((contact, impulse), blows) in step.contacts.iter().zip(impulses).zip(blows_of_contacts) {
@@ -100,7 +100,7 @@ struct Failure {
 }
 
 /// Adds a blow to its shard's load. `None` if the shard bears it.
-fn bear(blow: &Blow, step: &Step, ledger: &mut Ledger, matter: &Matter) -> Option<Failure> {
+fn bear(blow: &Blow, step: &Step, table: &mut LoadTable, matter: &Matter) -> Option<Failure> {
     let (&Target { owner, ref shard, pattern, voxel, condition, .. }, settings) =
         (&blow.target, &matter.settings);
     let excess =
@@ -116,9 +116,9 @@ fn bear(blow: &Blow, step: &Step, ledger: &mut Ledger, matter: &Matter) -> Optio
         None => &matter.standing().tree,
     };
     let crumbling = || strength::crumbling_capacity(shard, tree, voxel, settings);
-    let entry = ledger.entry(owner.map(|owner| owner.id), shard, crumbling);
+    let entry = table.entry(owner.map(|owner| owner.id), shard, crumbling);
     entry.load += blow.impulse;
-    let capacity = if blow.is_hard { entry.capacity } else { strength::splitting_capacity(shard, settings) };
+    let capacity = strength::breaking_load(shard, entry.capacity, condition, blow.is_hard, settings);
     let excess = excess(entry.load, capacity)?;
     entry.load = 0.0;
     // A toe that splits under a leaning chimney starts no front, or the chimney would sink and never topple.
@@ -128,12 +128,12 @@ fn bear(blow: &Blow, step: &Step, ledger: &mut Ledger, matter: &Matter) -> Optio
 }
 
 /// The loads, while a step adds to them.
-struct Ledger {
+struct LoadTable {
     known: Vec<ShardLoad>,
     fresh: Vec<ShardLoad>,
 }
 
-impl Ledger {
+impl LoadTable {
     fn entry(
         &mut self,
         body: Option<BodyId>,

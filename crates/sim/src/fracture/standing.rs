@@ -7,6 +7,7 @@ use ejecta_octree::{Mask, Material, Model, Octree, Region};
 use glam::DVec3;
 
 use super::{Pattern, Shard, Shards, Site};
+use crate::geometry::bits::BRICK;
 use crate::geometry::voxel_centre;
 use crate::support::Land;
 
@@ -28,7 +29,7 @@ impl StandingShards {
             Shards::of_site(model, pattern, site, |key, voxels| {
                 match voxels & !unbreakable(model, land, key.origin()) {
                     // A larger leaf is all or nothing.
-                    rest if key.size() > 8 && rest != voxels => Mask::EMPTY,
+                    rest if key.size() > BRICK && rest != voxels => Mask::EMPTY,
                     rest => rest,
                 }
             })

@@ -3,8 +3,8 @@
 //! | The shard is | In a slow contact it bears | In a hard one |
 //! |---|---|---|
 //! | sound | anything | its crumbling stress |
-//! | cracked | a third of its compressive strength | its crumbling stress, and a far slower contact is hard |
-//! | crushed | its crumbling stress | its crumbling stress |
+//! | cracked | a quarter of its compressive strength, but see [`creep`](mod@super::creep) | its crumbling stress |
+//! | crushed | half its crumbling stress | the same |
 //! | a whole body | its compressive strength, and then it is dust | the same |
 
 use ejecta_octree::{Direction, Mask, Material, Octree, Place, Region};
@@ -21,10 +21,10 @@ const THIN_WALL_STRESS: f32 = 0.6;
 const MASSIVE_THICKNESS: f32 = 0.7;
 /// Thickness is measured this many voxels around a shard's point of contact.
 const THICKNESS_REACH: i32 = 16;
-/// The share of a sound shard's impact speed that is hard for a cracked one.
-const CRACKED_SPEED: f32 = 0.5;
 /// The share of its compressive strength at which a cracked shard splits in a slow contact.
-const CRACKED_STRENGTH: f32 = 1.0 / 3.0;
+const CRACKED_STRENGTH: f32 = 0.25;
+/// The share of its crumbling stress that is left to a shard at the crush front.
+const CRUSHED_STRENGTH: f32 = 0.5;
 /// A crush front needs a weight behind it that could crumble this share of a region's face. Less only makes a hole.
 const FRONT_SECTION: f32 = 0.75;
 /// A material with this toughness, in J/m³, bends and does not break.
@@ -39,10 +39,10 @@ pub(crate) fn is_ductile(material: Material, settings: &Settings) -> bool {
 pub(super) fn impact_speed(material: Material, condition: Condition, settings: &Settings) -> f32 {
     let material = &settings.materials[material];
     let by_stress = material.compressive_strength / (material.stiffness * material.density).sqrt();
-    let speed = by_stress.min((2.0 * material.toughness / material.density).sqrt());
     match condition {
-        Condition::Sound => speed,
-        Condition::Cracked => speed * CRACKED_SPEED,
+        Condition::Sound | Condition::Cracked => {
+            by_stress.min((2.0 * material.toughness / material.density).sqrt())
+        }
         Condition::Crushed => f32::NEG_INFINITY,
     }
 }
@@ -53,9 +53,24 @@ pub(super) fn severity(speed: f32, pattern: Pattern, settings: &Settings) -> f32
     (speed / 2.0 * LOAD_SECONDS / (pattern.spacing() as f32 * settings.voxel_size)).max(1.0)
 }
 
-/// The load, in N·s, at which a cracked shard splits in a slow contact.
-pub(super) fn splitting_capacity(shard: &Shard, settings: &Settings) -> f32 {
-    capacity(shard, CRACKED_STRENGTH * settings.materials[shard.material].compressive_strength, settings)
+/// The load, in N·s, at which a shard with this crumbling capacity loses its bonds: the table above.
+pub(super) fn breaking_load(
+    shard: &Shard,
+    crumbling_capacity: f32,
+    condition: Condition,
+    is_hard: bool,
+    settings: &Settings,
+) -> f32 {
+    match condition {
+        Condition::Crushed => CRUSHED_STRENGTH * crumbling_capacity,
+        _ if is_hard => crumbling_capacity,
+        Condition::Cracked => capacity(
+            shard,
+            CRACKED_STRENGTH * settings.materials[shard.material].compressive_strength,
+            settings,
+        ),
+        Condition::Sound => f32::INFINITY,
+    }
 }
 
 /// The load of a body of one shard that turns it to dust. It is squeezed from two sides, and the load counts both.

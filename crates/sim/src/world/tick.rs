@@ -109,13 +109,15 @@ fn step(
     caches.contact_points = step.contacts.iter().map(|contact| contact.point.into()).collect();
     finished(Pass::Dynamics);
 
-    let breaks = fracture::overload(&mut step, &mut globals.shard_loads, &mut caches.standing_shards, matter);
+    let mut breaks =
+        fracture::overload(&mut step, &mut globals.shard_loads, &mut caches.standing_shards, matter);
     finished(Pass::Fracture);
 
     step.commit(matter, is_first);
     finished(Pass::Dynamics);
 
     if is_last {
+        breaks.extend(fracture::creep(&globals.shard_loads, matter, globals.tick));
         let fell_asleep = sleep::put_to_sleep(matter, &step, globals.tick);
         load::lay_burdens(matter, &mut globals.load_queue, &step, &fell_asleep);
     }

@@ -2,10 +2,11 @@
 
 use ejecta_octree::{Id, Material, Model, Orientation, Region};
 use ejecta_sim::{Command, Rest, Settings, Tool, World};
+use rand::seq::IndexedRandom;
 
 use crate::real_files::open;
 use crate::reference::{assert_above_ground, heap_height, share_swallowed};
-use crate::yard::{Act, world_of};
+use crate::yard::{Act, seeded, world_of};
 
 const CEILING: i32 = 30;
 
@@ -85,6 +86,22 @@ fn large_files() -> [World; 2] {
 fn a_building_without_its_ground_floor_ends_as_a_heap() {
     for world in small_buildings().into_iter().chain([castle()]) {
         assert_ends_as_a_heap(world, |world| clear_storey(world, 6, 36));
+    }
+}
+
+#[test]
+fn a_house_that_rockets_let_down_gently_does_not_rest_on_its_stumps() {
+    for seed in 0..3 {
+        let ([world, _], mut random) = (small_buildings(), seeded(seed));
+        assert_ends_as_a_heap(world, |world| {
+            let layer = Region::new([-200, 18, -200], [200, 19, 200]);
+            while world.largest() < 10_000 {
+                let walls: Vec<_> = layer.points().filter(|&voxel| world.voxel(voxel).is_some()).collect();
+                let Some(&centre) = walls.choose(&mut random) else { break };
+                world.run(Command::Blast { centre, radius: 16 });
+                (0..27).for_each(|_| _ = world.run(Command::Step(u32::from(world.largest() < 10_000))));
+            }
+        });
     }
 }
 

@@ -69,14 +69,14 @@ fn no_spinning_plank_passes_through_a_floor_one_voxel_thick() {
             (random.random_range(103..112), [Material::Wood, Material::Metal][length as usize % 2]);
         world.drop_box([0, bottom, 0], [length, bottom, 1], material);
         let plank = world.only_body();
-        let impulse = [0.0, -random.random_range(20.0..200.0) * plank.mass(), 0.0];
+        let impulse = [0.0, -random.random_range(20.0..600.0) * plank.mass(), 0.0];
         let point = [random.random_range(0.0..4.0), f64::from(bottom), random.random_range(0.0..2.0)];
         world.run(Command::Push { body: plank.id(), point, impulse });
         world.run(Command::Step(240));
         let is_over_the_floor = |point: [f64; 3]| point[0].abs().max(point[2].abs()) < 240.0;
         for body in world.bodies().filter(|body| is_over_the_floor(body.centre_of_mass())) {
             assert!(
-                body.bounds()[0][1] > 100.0,
+                body.centre_of_mass()[1] > 101.0 && body.bounds()[0][1] > 99.0,
                 "{length} of {material:?} reaches down to {:?}",
                 body.bounds()
             );
