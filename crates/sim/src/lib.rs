@@ -47,6 +47,7 @@ mod history;
 mod load;
 mod matter;
 mod outcome;
+mod parallel;
 mod query;
 mod settings;
 mod support;

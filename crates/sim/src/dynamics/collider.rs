@@ -7,15 +7,13 @@ use ejecta_octree::Region;
 use glam::{DVec3, IVec3, Vec3};
 use rapier3d::math::Pose;
 use rapier3d::prelude::{ColliderBuilder, ConvexPolyhedron, MassProperties, SharedShape};
-#[cfg(feature = "parallel")]
-use rapier3d::rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::cuboids::{self, MAX_EDGE};
 use super::polytope::Polytope;
-use crate::Settings;
 use crate::fracture::{Shard, is_ductile};
 use crate::geometry::Aabb;
+use crate::{Settings, parallel};
 
 pub(super) const FRICTION: f32 = 0.7;
 /// A ductile shard that takes more cuboids than this gets a hull all the same.
@@ -53,11 +51,7 @@ impl Collider {
     /// Makes the colliders that these shards lack, on all threads if that is a building's worth.
     pub(super) fn prepare(shards: &[Arc<Shard>], settings: &Settings) {
         let missing: Vec<_> = shards.iter().filter(|shard| shard.collider.get().is_none()).collect();
-        #[cfg(feature = "parallel")]
-        let missing = missing.into_par_iter().with_min_len(16);
-        #[cfg(not(feature = "parallel"))]
-        let missing = missing.into_iter();
-        missing.for_each(|shard| _ = Self::of_shard(shard, settings));
+        parallel::map(&missing, 16, |shard| _ = Self::of_shard(shard, settings));
     }
 
     /// There must be at least one box.

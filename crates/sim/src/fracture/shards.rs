@@ -10,6 +10,10 @@ use super::{Pattern, Site};
 use crate::dynamics::Collider;
 use crate::geometry::bits::{BRICK_LEVEL, add, components, spill};
 use crate::geometry::{Cut, DisjointSets};
+use crate::parallel;
+
+/// How many parts one thread looks for the neighbours of at a time.
+const RUN: usize = 1024;
 
 /// The unit of breaking: voxels of one region of a [`Pattern`] that touch by face, edge or corner.
 pub(crate) struct Shard {
@@ -65,10 +69,17 @@ impl Shards {
 
     /// Those of a model that lies within `bounds`.
     pub(crate) fn of(model: &Model, bounds: Region, pattern: Pattern) -> Self {
-        let mut parts = Vec::new();
-        pattern
-            .partition(&model.tree, bounds, None, |site, key, mask| add_parts(&mut parts, site, key, mask));
-        Self::default().with_parts(parts, model)
+        // No node that a partition visits is wider than a slab, so each lies in one.
+        let width = (pattern.spacing() as u32).next_power_of_two().max(1 << NodeKey::CELL_LEVEL) as i32;
+        let slabs: Vec<_> = (bounds.min[0] & -width..bounds.max[0]).step_by(width as usize).collect();
+        let parts = parallel::map(&slabs, 2, |&x| {
+            let (mut slab, mut parts) = (bounds, Vec::new());
+            (slab.min[0], slab.max[0]) = (x, x + width);
+            pattern
+                .partition(&model.tree, slab, None, |site, key, mask| add_parts(&mut parts, site, key, mask));
+            parts
+        });
+        Self::default().with_parts(parts.concat(), model)
     }
 
     /// Those of one region, among the voxels that `keep` leaves of each block.
@@ -179,10 +190,12 @@ impl Shards {
             (NodeKey::containing(part.key.origin(), NodeKey::CELL_LEVEL), part.key)
         });
         let (mut sets, mut touching) = (DisjointSets::new(parts.len()), Vec::new());
-        for_each_touch(&parts, |a, b| match (parts[a].owner, parts[b].owner) {
-            (Owner::New(ours), Owner::New(theirs)) if ours == theirs => sets.join(a, b),
-            _ => touching.push([a, b]),
-        });
+        for [a, b] in touching_parts(&parts) {
+            match (parts[a].owner, parts[b].owner) {
+                (Owner::New(ours), Owner::New(theirs)) if ours == theirs => sets.join(a, b),
+                _ => touching.push([a, b]),
+            }
+        }
 
         let (mut blocks, mut shard_of) = (Vec::<(Site, Vec<_>)>::new(), Vec::with_capacity(parts.len()));
         for (index, part) in parts.iter().enumerate() {
@@ -198,9 +211,9 @@ impl Shards {
                 }
             });
         }
-        let shard =
-            |(site, blocks): (Site, Vec<_>)| Shard::new(site, Cut::from_blocks(&model.tree, &blocks), model);
-        self.all.extend(blocks.into_iter().map(|blocks| shard(blocks).expect("a part has voxels")));
+        self.all.extend(parallel::map(&blocks, 32, |(site, blocks)| {
+            Shard::new(*site, Cut::from_blocks(&model.tree, blocks), model).expect("a part has voxels")
+        }));
 
         let mut known = FxHashSet::default();
         let bonds = touching.into_iter().map(|pair| pair.map(|part| shard_of[part]));
@@ -213,16 +226,17 @@ fn add_parts(parts: &mut Vec<Part>, site: Site, key: NodeKey, voxels: Mask) {
     parts.extend(components(voxels).map(|mask| Part { key, mask, owner: Owner::New(site) }));
 }
 
-/// Visits the pairs of parts that touch, unless both are kept. Parts of one node must be together.
+/// The pairs of parts that touch, unless both are kept. Parts of one node must be together.
 ///
 /// Each part looks for neighbours that are as large as itself or larger, which takes a lookup for each size.
-fn for_each_touch(parts: &[Part], mut visit: impl FnMut(usize, usize)) {
+fn touching_parts(parts: &[Part]) -> impl Iterator<Item = [usize; 2]> {
     let (mut nodes, mut levels) = (FxHashMap::<NodeKey, Range<usize>>::default(), 0_u32);
     for (index, part) in parts.iter().enumerate() {
         nodes.entry(part.key).or_insert(index..index).end += 1;
         levels |= 1 << part.key.level();
     }
-    for (index, part) in parts.iter().enumerate() {
+    let add_pairs = |index: usize, pairs: &mut Vec<[usize; 2]>| {
+        let part = &parts[index];
         let is_kept = matches!(part.owner, Owner::Kept(_));
         let mut probe = |offset: [i32; 3], voxels: &Mask| {
             let place = add(part.key.origin(), offset);
@@ -236,7 +250,7 @@ fn for_each_touch(parts: &[Part], mut visit: impl FnMut(usize, usize)) {
                     let is_wanted = (!is_same_size || other > index)
                         && !(is_kept && matches!(parts[other].owner, Owner::Kept(_)));
                     if is_wanted && !(parts[other].mask & *voxels).is_empty() {
-                        visit(index, other);
+                        pairs.push([index, other]);
                     }
                 }
             }
@@ -247,7 +261,14 @@ fn for_each_touch(parts: &[Part], mut visit: impl FnMut(usize, usize)) {
             let steps = Region::between([-1; 3], [1; 3]).points();
             steps.for_each(|step| probe(step.map(|c| c * part.key.size()), &Mask::FULL));
         }
-    }
+    };
+    let runs: Vec<_> = (0..parts.len()).step_by(RUN).collect();
+    let pairs = parallel::map(&runs, 1, |&first| {
+        let mut pairs = Vec::new();
+        (first..parts.len().min(first + RUN)).for_each(|index| add_pairs(index, &mut pairs));
+        pairs
+    });
+    pairs.into_iter().flatten()
 }
 
 #[cfg(test)]
