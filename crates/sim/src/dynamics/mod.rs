@@ -27,7 +27,7 @@ pub(crate) use self::step::{Contact, MAX_DISTANCE, Side, Step, Stepped};
 use crate::body::{MAX_TRAVEL, Motion};
 use crate::geometry::Aabb;
 use crate::matter::Matter;
-use crate::{Body, BodyId, Pose, Settings};
+use crate::{Body, BodyId, Pose, Settings, parallel};
 
 /// Rapier's tolerances are made for things a metre across. They are scaled to ten voxels.
 const LENGTH_UNIT: f32 = 10.0;
@@ -37,7 +37,7 @@ const SOLVER_ITERATIONS: usize = 2;
 const SEPARATING_FALL: f32 = 0.5;
 /// A manifold is used again until its shapes have moved this many voxels against each other. Stale contact points
 /// feed energy into a body that rocks, and at rapier's default of half a voxel a hanging ring never stops.
-const RECYCLING_DISTANCE: f32 = 0.1;
+const RECYCLING_DISTANCE: f32 = 0.2;
 /// Surroundings are built this many voxels beyond a body's path, so that they last some ticks.
 const LOOK_AHEAD: f64 = 6.0;
 /// How often colliders of the standing world that no awake body is near are dropped, in steps.
@@ -167,13 +167,18 @@ impl Dynamics {
                 owners[slot(handle)] = Some(Side { body, shard });
             }
         }
-        let mut contacts = Vec::new();
-        for pair in self.engine.narrow_phase.contact_pairs() {
-            let sides = [pair.collider1, pair.collider2].map(|handle| *owners.get(slot(handle))?);
-            let manifolds = pair.solver_manifolds().iter();
-            contacts.extend(manifolds.filter_map(|manifold| self.contact(manifold, sides, bodies, settings)));
-        }
-        contacts
+        let pairs: Vec<_> = self.engine.narrow_phase.contact_pairs().collect();
+        let runs = parallel::map(&pairs.chunks(256).collect::<Vec<_>>(), 1, |pairs| {
+            let mut contacts = Vec::new();
+            for pair in *pairs {
+                let sides = [pair.collider1, pair.collider2].map(|handle| *owners.get(slot(handle))?);
+                let manifolds = pair.solver_manifolds().iter();
+                contacts
+                    .extend(manifolds.filter_map(|manifold| self.contact(manifold, sides, bodies, settings)));
+            }
+            contacts
+        });
+        runs.concat()
     }
 
     /// `None` if the manifold did not push.

@@ -7,9 +7,9 @@ use glam::{DVec3, Vec3};
 use super::blows::{self, Blow, Target};
 use super::strength::{self, LOAD_SECONDS};
 use super::{Condition, Pattern, Shard, StandingShards};
-use crate::BodyId;
-use crate::dynamics::Step;
+use crate::dynamics::{Step, Stepped};
 use crate::matter::Matter;
+use crate::{BodyId, Settings, parallel};
 
 /// A load that has decayed to this share of the capacity is forgotten.
 const NEGLIGIBLE: f32 = 0.02;
@@ -60,10 +60,19 @@ pub(crate) fn overload(
     step.bodies.iter_mut().zip(&totals).for_each(|(body, total)| body.load = body.load * decay + total);
 
     let (blows, blows_of_contacts) = blows::gather(step, &impulses, standing, matter);
-    let known = loads.iter().map(|old| ShardLoad { load: old.load * decay, ..*old }).collect();
-    let mut table = LoadTable { known, fresh: Vec::new() };
-    let failures: Vec<_> = blows.iter().map(|blow| bear(blow, step, &mut table, matter)).collect();
-    *loads = table.close();
+    let mut table: Vec<_> = loads.iter().map(|old| ShardLoad { load: old.load * decay, ..*old }).collect();
+    let mut loaded = parallel::map(&blows, 32, |blow| load_of(blow, step, &table, matter));
+    let failures: Vec<_> = blows
+        .iter()
+        .zip(&mut loaded)
+        .map(|(blow, load)| bear(blow, load.as_mut(), step, &matter.settings))
+        .collect();
+    // The sort is stable, so of two entries for a shard the new one comes first, and stays.
+    table.splice(..0, loaded.into_iter().flatten());
+    table.sort_by_key(|shard| (shard.body, shard.corner));
+    table.dedup_by_key(|shard| (shard.body, shard.corner));
+    table.retain(|shard| shard.load > shard.capacity * NEGLIGIBLE);
+    *loads = table.into();
 
     let mut given_back = vec![0.0; step.bodies.len()];
     for ((contact, impulse), blows) in step.contacts.iter().zip(impulses).zip(blows_of_contacts) {
@@ -99,24 +108,39 @@ struct Failure {
     aftermath: Condition,
 }
 
+/// The load on a blow's shard so far. `None` if that is a whole body, or if the blow cannot harm it.
+fn load_of(blow: &Blow, step: &Step, table: &[ShardLoad], matter: &Matter) -> Option<ShardLoad> {
+    let Target { owner, ref shard, voxel, condition, .. } = blow.target;
+    let owner = owner.map(|owner| &step.bodies[owner]);
+    if owner.is_some_and(is_one_shard) || !blow.is_hard && condition == Condition::Sound {
+        return None;
+    }
+    let (body, corner) = (owner.map(|owner| owner.id), shard.bounds.min);
+    let known = table.binary_search_by_key(&(body, corner), |old| (old.body, old.corner));
+    Some(known.map_or_else(
+        |_| {
+            let tree = &owner.map_or(matter.standing(), |owner| &owner.solid.model).tree;
+            let capacity = strength::crumbling_capacity(shard, tree, voxel, &matter.settings);
+            ShardLoad { body, corner, load: 0.0, capacity }
+        },
+        |index| table[index],
+    ))
+}
+
+fn is_one_shard(body: &Stepped) -> bool {
+    body.solid.shards().all().len() == 1
+}
+
 /// Adds a blow to its shard's load. `None` if the shard bears it.
-fn bear(blow: &Blow, step: &Step, table: &mut LoadTable, matter: &Matter) -> Option<Failure> {
-    let (&Target { owner, ref shard, pattern, voxel, condition, .. }, settings) =
-        (&blow.target, &matter.settings);
+fn bear(blow: &Blow, entry: Option<&mut ShardLoad>, step: &Step, settings: &Settings) -> Option<Failure> {
+    let Target { owner, ref shard, pattern, condition, .. } = blow.target;
     let excess =
         |load: f32, capacity: f32| (load > capacity).then(|| ((load - capacity) / blow.impulse).min(1.0));
-    let owner = owner.map(|owner| &step.bodies[owner]);
-    let tree = match owner {
-        Some(owner) if owner.solid.shards().all().len() == 1 => {
-            let excess = excess(owner.load, strength::crushing_load(shard, settings))?;
-            return Some(Failure { excess, aftermath: Condition::Sound });
-        }
-        _ if !blow.is_hard && condition == Condition::Sound => return None,
-        Some(owner) => &owner.solid.model.tree,
-        None => &matter.standing().tree,
-    };
-    let crumbling = || strength::crumbling_capacity(shard, tree, voxel, settings);
-    let entry = table.entry(owner.map(|owner| owner.id), shard, crumbling);
+    if let Some(owner) = owner.map(|owner| &step.bodies[owner]).filter(|owner| is_one_shard(owner)) {
+        let excess = excess(owner.load, strength::crushing_load(shard, settings))?;
+        return Some(Failure { excess, aftermath: Condition::Sound });
+    }
+    let entry = entry?;
     entry.load += blow.impulse;
     let capacity = strength::breaking_load(shard, entry.capacity, condition, blow.is_hard, settings);
     let excess = excess(entry.load, capacity)?;
@@ -125,32 +149,4 @@ fn bear(blow: &Blow, step: &Step, table: &mut LoadTable, matter: &Matter) -> Opt
     let is_driven = blow.is_hard
         && blow.mass_behind * settings.gravity > strength::front_weight(shard, entry.capacity, pattern);
     Some(Failure { excess, aftermath: if is_driven { Condition::Crushed } else { Condition::Cracked } })
-}
-
-/// The loads, while a step adds to them.
-struct LoadTable {
-    known: Vec<ShardLoad>,
-    fresh: Vec<ShardLoad>,
-}
-
-impl LoadTable {
-    fn entry(
-        &mut self,
-        body: Option<BodyId>,
-        shard: &Shard,
-        capacity: impl FnOnce() -> f32,
-    ) -> &mut ShardLoad {
-        let corner = shard.bounds.min;
-        match self.known.binary_search_by_key(&(body, corner), |old| (old.body, old.corner)) {
-            Ok(index) => &mut self.known[index],
-            Err(_) => self.fresh.push_mut(ShardLoad { body, corner, load: 0.0, capacity: capacity() }),
-        }
-    }
-
-    fn close(mut self) -> Loads {
-        self.known.extend(self.fresh);
-        self.known.retain(|shard| shard.load > shard.capacity * NEGLIGIBLE);
-        self.known.sort_by_key(|shard| (shard.body, shard.corner));
-        self.known.into()
-    }
 }

@@ -27,7 +27,7 @@ pub(crate) struct Shard {
 }
 
 /// Shards are shared, so that a body keeps those which damage has not touched, with their colliders.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Shards {
     all: Vec<Arc<Shard>>,
     /// Pairs of indices into `all`.

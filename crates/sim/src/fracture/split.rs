@@ -9,7 +9,7 @@ use crate::body::{Moments, Motion, Solid};
 use crate::damage::{self, Ejecta, MIN_BODY_VOXELS};
 use crate::geometry::{Aabb, Cut};
 use crate::matter::Matter;
-use crate::{Body, BodyId, Event};
+use crate::{Body, BodyId, Event, parallel};
 
 /// A piece that breaks off is dust if it has fewer voxels than this share of a region's face.
 const DUST_SHARE: f32 = 0.1;
@@ -124,7 +124,8 @@ impl Remains {
         let kept =
             largest.filter(|&index| pieces[index].voxel_count() >= dust).map(|index| pieces.remove(index));
         let (source, pattern) = (body.model(), body.solid.pattern);
-        for piece in pieces {
+        let (cracks, settings) = (&self.cracks, &matter.settings);
+        let pieces = parallel::map(&pieces, 4, |piece| {
             // The blow has stopped the shard that it broke. Only the rest of the body goes on.
             let broken = breaks.iter().find(|broken| Arc::ptr_eq(&broken.shard, &piece.all()[0]));
             let motion = broken.map_or(body.motion, |&Break { stopped: [velocity, spin], .. }| Motion {
@@ -133,14 +134,16 @@ impl Remains {
                 ..body.motion
             });
             let cut = piece.voxels();
-            if cut.voxel_count() < dust {
-                self.lose(&cut, &Moments::of_cut(&cut, source, &matter.settings));
-                matter.count_cut(&cut, &source.palette, &body.motion);
-            } else if let Some(solid) =
-                Solid::of_cut(&cut, source, pattern, &self.cracks, Some(piece), &matter.settings)
-            {
+            let solid = || Solid::of_cut(&cut, source, pattern, cracks, Some(piece.clone()), settings);
+            (motion, (cut.voxel_count() >= dust).then(solid).flatten(), cut)
+        });
+        for (motion, solid, cut) in pieces {
+            if let Some(solid) = solid {
                 self.lose(&cut, &solid.moments);
                 matter.add_body(solid, Some(body.id), &motion);
+            } else {
+                self.lose(&cut, &Moments::of_cut(&cut, source, &matter.settings));
+                matter.count_cut(&cut, &source.palette, &body.motion);
             }
         }
         let Self { model, moments, cracks, lost, meshes } = self;
