@@ -8,7 +8,7 @@ mod volume;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 use std::{fmt, mem};
 
 use ejecta_octree::{Changes, Model, VolumeChange};
@@ -18,9 +18,10 @@ pub use batch::{Batch, Totals, Update};
 use gathered::{Fate, Gathered};
 use volume::{Coarse, Volume};
 
+use crate::budget::Budget;
 use crate::coarse::Source;
 use crate::mesher::{Mesher, Recipe};
-use crate::pool::{Built, Job, Pool, Queue, Work};
+use crate::pool::{Built, Job, Pool, Work, Worker};
 use crate::{HullError, MAX_COARSE_LEVEL, Mesh, MeshKey, Mode, VolumeId};
 
 /// How many background meshes one poll hands over, so that loading never makes one frame long.
@@ -53,8 +54,8 @@ struct Flight {
 }
 
 impl Hull {
-    /// A hull with no volumes. With no `workers`, all meshes are built within [`poll`](Self::poll) and
-    /// [`finish`](Self::finish), on the caller's thread.
+    /// A hull with no volumes, which starts `workers` threads. While it has no workers, all meshes are built within
+    /// [`poll`](Self::poll), [`poll_jobs`](Self::poll_jobs) and [`finish`](Self::finish), on the caller's thread.
     pub fn new(workers: usize, mode: Mode) -> Self {
         Self {
             pool: Pool::new(workers),
@@ -67,6 +68,28 @@ impl Hull {
             epochs: 0,
             failure: None,
         }
+    }
+
+    /// Adds a worker for you to [`run`](Worker::run) on a thread of your own. Dropping the hull makes `run` return,
+    /// but does not wait for that thread.
+    ///
+    /// ```
+    /// use ejecta_hull::{Hull, Mode};
+    ///
+    /// let mut hull = Hull::new(0, Mode::Greedy);
+    /// let worker = hull.add_worker();
+    /// let thread = std::thread::spawn(|| worker.run());
+    /// assert!(hull.has_workers());
+    /// drop(hull);
+    /// thread.join().unwrap();
+    /// ```
+    pub fn add_worker(&mut self) -> Worker {
+        self.pool.add_worker()
+    }
+
+    /// Whether the hull has a thread of its own, or a [`Worker`] that is running or has yet to be run.
+    pub fn has_workers(&self) -> bool {
+        self.pool.has_workers()
     }
 
     /// Adds or replaces a volume, whose meshes all come with the next batch.
@@ -142,23 +165,18 @@ impl Hull {
     /// # Errors
     /// If a job has panicked, now or earlier.
     pub fn poll(&mut self, patience: Duration) -> Result<Vec<Batch>, HullError> {
-        let deadline = Instant::now().checked_add(patience);
-        let mut batches = Vec::new();
-        self.build_edits(deadline, &mut batches)?;
-        let mut results: Vec<Built> =
-            self.pool.background.results.try_iter().take(BACKGROUND_PER_POLL).collect();
-        if !self.pool.has_workers() && self.flight.is_none() {
-            collect(
-                &self.pool,
-                &self.pool.background,
-                &mut self.mesher,
-                self.backlog,
-                deadline,
-                &mut results,
-            );
-        }
-        self.show_background(results, &mut batches)?;
-        Ok(batches)
+        self.poll_within(Budget::lasting(patience))
+    }
+
+    /// As [`poll`](Self::poll), but the calling thread builds at most `jobs` meshes: those of edits first, then
+    /// background ones if there are no workers. With 0 it builds none, and only hands over what workers have built.
+    ///
+    /// It never waits and never reads a clock, so it suits `wasm32-unknown-unknown`, where `poll` panics.
+    ///
+    /// # Errors
+    /// If a job has panicked, now or earlier.
+    pub fn poll_jobs(&mut self, jobs: usize) -> Result<Vec<Batch>, HullError> {
+        self.poll_within(Budget::Jobs(jobs))
     }
 
     /// Builds all that was submitted or asked for, and returns it.
@@ -167,8 +185,8 @@ impl Hull {
     /// If a job has panicked, now or earlier.
     pub fn finish(&mut self) -> Result<Vec<Batch>, HullError> {
         let (mut batches, mut results) = (Vec::new(), Vec::new());
-        self.build_edits(None, &mut batches)?;
-        collect(&self.pool, &self.pool.background, &mut self.mesher, self.backlog, None, &mut results);
+        self.build_edits(&mut Budget::Unlimited, &mut batches)?;
+        self.build_background(&mut Budget::Unlimited, &mut results);
         self.show_background(results, &mut batches)?;
         Ok(batches)
     }
@@ -216,15 +234,30 @@ impl Hull {
         self.volumes.values().map(of).sum()
     }
 
-    fn build_edits(&mut self, deadline: Option<Instant>, batches: &mut Vec<Batch>) -> Result<(), HullError> {
+    fn poll_within(&mut self, mut budget: Budget) -> Result<Vec<Batch>, HullError> {
+        let mut batches = Vec::new();
+        self.build_edits(&mut budget, &mut batches)?;
+        let mut results: Vec<Built> =
+            self.pool.background.results.try_iter().take(BACKGROUND_PER_POLL).collect();
+        if !self.has_workers() && self.flight.is_none() {
+            self.build_background(&mut budget, &mut results);
+        }
+        self.show_background(results, &mut batches)?;
+        Ok(batches)
+    }
+
+    fn build_background(&mut self, budget: &mut Budget, results: &mut Vec<Built>) {
+        budget.collect(&self.pool.background, self.has_workers(), &mut self.mesher, self.backlog, results);
+    }
+
+    fn build_edits(&mut self, budget: &mut Budget, batches: &mut Vec<Batch>) -> Result<(), HullError> {
         self.failure.clone().map_or(Ok(()), Err)?;
         while let Some(mut flight) = self.flight.take().or_else(|| self.launch()) {
-            collect(
-                &self.pool,
+            budget.collect(
                 &self.pool.edits,
+                self.has_workers(),
                 &mut self.mesher,
                 flight.jobs,
-                deadline,
                 &mut flight.results,
             );
             if flight.results.len() < flight.jobs {
@@ -358,29 +391,5 @@ impl fmt::Debug for Hull {
             .field("mode", &self.mode)
             .field("volumes", &self.volumes.len())
             .finish_non_exhaustive()
-    }
-}
-
-/// Gathers a queue's results until there are `wanted` or the time is up, and does its jobs rather than wait.
-fn collect(
-    pool: &Pool,
-    queue: &Queue,
-    mesher: &mut Mesher,
-    wanted: usize,
-    deadline: Option<Instant>,
-    results: &mut Vec<Built>,
-) {
-    // Without workers, every call must get something done.
-    let mut must_work = !pool.has_workers();
-    while results.len() < wanted {
-        let in_time = mem::take(&mut must_work) || deadline.is_none_or(|deadline| Instant::now() < deadline);
-        let built = match (in_time.then(|| queue.jobs.try_recv().ok()).flatten(), deadline) {
-            (Some(job), _) => Some(job.run(mesher)),
-            (None, Some(deadline)) if in_time => queue.results.recv_deadline(deadline).ok(),
-            (None, Some(_)) => queue.results.try_recv().ok(),
-            (None, None) => queue.results.recv().ok(),
-        };
-        let Some(built) = built else { return };
-        results.push(built);
     }
 }

@@ -28,6 +28,7 @@
 //! # Ok::<(), ejecta_hull::HullError>(())
 //! ```
 
+mod budget;
 mod cells;
 mod coarse;
 mod hull;
@@ -44,7 +45,7 @@ pub use hull::{Batch, Hull, Totals, Update};
 pub use key::{MAX_COARSE_LEVEL, MeshKey};
 pub use mesh::{Layer, Mesh};
 pub use mesher::Mode;
-pub use pool::HullError;
+pub use pool::{HullError, Worker};
 pub use quad::Quad;
 pub use vertices::{Vertex, vertices};
 pub use whole::{Options, build};

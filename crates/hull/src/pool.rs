@@ -1,5 +1,6 @@
 //! Jobs, and the worker threads that do them.
 
+use std::fmt;
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::Arc;
 use std::thread::{self, JoinHandle};
@@ -89,50 +90,93 @@ impl Queue {
     }
 }
 
-/// Worker threads that take edits ahead of background work.
+/// A hull's worker, for a thread of your own. [`Hull::add_worker`](crate::Hull::add_worker) makes one.
+///
+/// The hull counts on it from then on. If it is dropped without being run, the hull stops counting on it.
+#[must_use = "a worker builds nothing until it is run"]
+pub struct Worker {
+    edits: Queue,
+    background: Queue,
+    /// Disconnects when the hull is dropped.
+    stopped: Receiver<()>,
+    _token: Arc<()>,
+}
+
+impl Worker {
+    /// Builds meshes on the calling thread, edits ahead of background work, and sleeps while there are none to
+    /// build. It returns when the hull is dropped.
+    pub fn run(self) {
+        let mut mesher = Mesher::new();
+        loop {
+            let (queue, job) = select_biased! {
+                recv(self.stopped) -> _ => return,
+                recv(self.edits.jobs) -> job => (&self.edits, job),
+                recv(self.background.jobs) -> job => (&self.background, job),
+            };
+            let Ok(job) = job else { return };
+            queue.run(job, &mut mesher);
+        }
+    }
+}
+
+impl fmt::Debug for Worker {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Worker").finish_non_exhaustive()
+    }
+}
+
+/// The two job queues, and the threads that the hull started itself.
 pub(crate) struct Pool {
     pub(crate) edits: Queue,
     pub(crate) background: Queue,
-    /// Dropping it tells the workers to stop.
+    /// Dropping this sender disconnects `stopped`, which tells the workers to return.
     running: Option<Sender<()>>,
-    workers: Vec<JoinHandle<()>>,
+    stopped: Receiver<()>,
+    /// Every [`Worker`] holds a clone, so the reference count says whether any exists.
+    worker_token: Arc<()>,
+    threads: Vec<JoinHandle<()>>,
 }
 
 impl Pool {
-    /// Starts as many of the workers as the system allows.
-    pub(crate) fn new(workers: usize) -> Self {
-        let (edits, background, (running, stopped)) = (Queue::new(), Queue::new(), unbounded::<()>());
-        let start = |number: usize| {
-            let (edits, background, stopped) = (edits.clone(), background.clone(), stopped.clone());
-            let work = move || {
-                let mut mesher = Mesher::new();
-                loop {
-                    let (queue, job) = select_biased! {
-                        recv(stopped) -> _ => return,
-                        recv(edits.jobs) -> job => (&edits, job),
-                        recv(background.jobs) -> job => (&background, job),
-                    };
-                    let Ok(job) = job else { return };
-                    queue.run(job, &mut mesher);
-                }
-            };
-            thread::Builder::new().name(format!("hull {number}")).spawn(work).ok()
+    /// Starts as many of the threads as the system allows.
+    pub(crate) fn new(threads: usize) -> Self {
+        let (running, stopped) = unbounded();
+        let mut pool = Self {
+            edits: Queue::new(),
+            background: Queue::new(),
+            running: Some(running),
+            stopped,
+            worker_token: Arc::new(()),
+            threads: Vec::new(),
         };
-        let workers = (0..workers).map_while(start).collect();
-        Self { edits, background, running: Some(running), workers }
+        let start = |number: usize| {
+            let worker = pool.add_worker();
+            thread::Builder::new().name(format!("hull {number}")).spawn(|| worker.run()).ok()
+        };
+        pool.threads = (0..threads).map_while(start).collect();
+        pool
+    }
+
+    pub(crate) fn add_worker(&self) -> Worker {
+        Worker {
+            edits: self.edits.clone(),
+            background: self.background.clone(),
+            stopped: self.stopped.clone(),
+            _token: Arc::clone(&self.worker_token),
+        }
     }
 
     pub(crate) fn has_workers(&self) -> bool {
-        !self.workers.is_empty()
+        Arc::strong_count(&self.worker_token) > 1
     }
 }
 
 impl Drop for Pool {
     fn drop(&mut self) {
         self.running = None;
-        for worker in self.workers.drain(..) {
+        for thread in self.threads.drain(..) {
             // A job's panic is caught and reported with its result, so there is nothing left to learn here.
-            let _ = worker.join();
+            let _ = thread.join();
         }
     }
 }

@@ -3,6 +3,7 @@
 use ejecta_octree::{Ball, Entry, Id, Material, Region};
 
 use super::*;
+use crate::pool::Queue;
 use crate::{Options, build};
 
 const WORLD: VolumeId = VolumeId::WORLD;
@@ -32,7 +33,7 @@ fn deliver(queue: &Queue, job: Job) {
 fn loading(model: &Model, near: [f32; 3]) -> Hull {
     let mut hull = Hull::new(0, Mode::Greedy);
     hull.stream_volume(WORLD, model, near);
-    hull.build_edits(None, &mut Vec::new()).unwrap();
+    hull.build_edits(&mut Budget::Unlimited, &mut Vec::new()).unwrap();
     hull
 }
 
@@ -60,12 +61,24 @@ fn while_one_worker_is_slow_nothing_of_the_edit_is_shown() {
 }
 
 #[test]
+fn a_job_budget_does_not_wait_for_a_slow_worker() {
+    let (model, mut hull) = (block(64), Hull::new(0, Mode::Greedy));
+    hull.add_volume(WORLD, &model);
+    assert!(hull.poll_jobs(0).unwrap().is_empty());
+    let slow = hull.pool.edits.jobs.try_recv().ok().unwrap();
+    assert!(hull.poll_jobs(usize::MAX).unwrap().is_empty());
+    deliver(&hull.pool.edits, slow);
+    assert_eq!(hull.poll_jobs(0).unwrap().len(), 1);
+    assert_fresh(&hull, &model);
+}
+
+#[test]
 fn a_result_that_arrives_after_a_newer_one_is_dropped() {
     let mut model = block(64);
     let mut hull = loading(&model, [0.0; 3]);
     let late: Vec<Job> = hull.pool.background.jobs.try_iter().collect();
     shoot(&mut hull, &mut model, [32, 36, 32]);
-    hull.build_edits(None, &mut Vec::new()).unwrap();
+    hull.build_edits(&mut Budget::Unlimited, &mut Vec::new()).unwrap();
     late.into_iter().for_each(|job| deliver(&hull.pool.background, job));
     assert!(hull.finish().unwrap().is_empty());
     assert_fresh(&hull, &model);

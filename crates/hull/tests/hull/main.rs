@@ -4,3 +4,4 @@ mod coarse;
 mod exact;
 mod live;
 mod plain;
+mod workers;
