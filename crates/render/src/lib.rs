@@ -47,6 +47,7 @@ mod draw;
 mod effects;
 mod error;
 mod frame;
+mod lens;
 mod renderer;
 mod store;
 mod target;

@@ -4,7 +4,7 @@ use glam::Vec2;
 use wgpu::TextureFormat;
 
 use crate::Frame;
-use crate::visibility::Lens;
+use crate::lens::Lens;
 
 /// The attachments and the depth convention of a pass that the host owns. Start from [`Target::new`].
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -6,8 +6,8 @@ use bytemuck::{Pod, Zeroable};
 use glam::{DVec3, Vec3};
 
 use crate::bounds::Bounds;
+use crate::lens::Lens;
 use crate::store::{Emitter, Store};
-use crate::visibility::Lens;
 use crate::{Frame, Style};
 
 /// What a face at full glow casts. It is more than the face shows, as no light bounces.

@@ -2,129 +2,17 @@
 
 use std::ops::Range;
 
-use bytemuck::{Pod, Zeroable};
+use bytemuck::Pod;
 use ejecta_hull::Layer;
-use glam::{Quat, Vec3, Vec4};
-use wgpu::{
-    BindGroup, Buffer, BufferUsages, IndexFormat, RenderPass, RenderPipeline, VertexAttribute,
-    VertexBufferLayout, vertex_attr_array,
-};
+use wgpu::{BindGroup, Buffer, BufferUsages, IndexFormat, RenderPass, RenderPipeline};
 
+use super::instances::Placement;
 use super::pipelines::{Output, Program};
 use super::uniforms::FrameBinding;
 use super::{Context, QUADS_PER_DRAW};
 use crate::device::create_buffer;
+use crate::effects::{Block, Puff};
 use crate::store::PackedMesh;
-use crate::visibility::{Candidate, SeenBundle};
-
-/// Where one mesh stands. `quad.wgsl` explains each field.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-pub(super) struct Placement {
-    origin: Vec3,
-    ceiling: f32,
-    x_axis: Vec3,
-    pub(super) flash: f32,
-    y_axis: Vec3,
-    z_axis: Vec3,
-    seed: u32,
-    pub(super) marks: u32,
-    pub(super) glows: u32,
-}
-
-impl Placement {
-    pub(super) const LAYOUT: VertexBufferLayout<'static> = instances::<Self>(
-        &vertex_attr_array![0 => Float32x4, 1 => Float32x4, 2 => Float32x3, 3 => Float32x3, 4 => Uint32x3],
-    );
-
-    /// `in_mirror` is whether the picture itself is mirrored.
-    pub(super) fn new(mesh: &Candidate, in_mirror: bool) -> Self {
-        let mix = |hash: u32, part: i32| (hash.rotate_left(15) ^ part as u32).wrapping_mul(0x9e37_79b1);
-        let hash = mesh.key.cell.into_iter().chain([mesh.key.level.into(), 0]).fold(1, mix);
-        Placement {
-            origin: mesh.origin,
-            ceiling: mesh.ceiling,
-            x_axis: mesh.axes.x_axis,
-            flash: 0.0,
-            y_axis: mesh.axes.y_axis,
-            z_axis: mesh.axes.z_axis,
-            seed: hash & !1 | u32::from((mesh.axes.determinant() < 0.0) != in_mirror),
-            marks: 0,
-            glows: 0,
-        }
-    }
-
-    pub(super) fn of_bundle(bundle: &SeenBundle) -> Self {
-        Placement {
-            origin: bundle.origin,
-            ceiling: Candidate::NO_CEILING,
-            x_axis: bundle.axes.x_axis,
-            y_axis: bundle.axes.y_axis,
-            z_axis: bundle.axes.z_axis,
-            seed: u32::from(bundle.axes.determinant() < 0.0),
-            ..Zeroable::zeroed()
-        }
-    }
-}
-
-/// A small box. `block.wgsl` explains each field.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-pub(crate) struct Block {
-    centre: Vec3,
-    half_size: Vec3,
-    rotation: [f32; 4],
-    colour: [f32; 4],
-}
-
-impl Block {
-    pub(super) const LAYOUT: VertexBufferLayout<'static> = instances::<Self>(
-        &vertex_attr_array![0 => Float32x3, 1 => Float32x3, 2 => Float32x4, 3 => Float32x4],
-    );
-
-    pub(crate) fn new(centre: Vec3, half_size: Vec3, rotation: Quat, colour: [u8; 3], glow: f32) -> Self {
-        Block { centre, half_size, rotation: rotation.into(), colour: unit_colour(colour, glow).into() }
-    }
-}
-
-/// A puff of smoke or fire. `puff.wgsl` explains each field.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-pub(crate) struct Puff {
-    pub(super) centre: Vec3,
-    radius: f32,
-    colour: [f32; 4],
-    heat: f32,
-    seed: f32,
-}
-
-impl Puff {
-    pub(super) const LAYOUT: VertexBufferLayout<'static> =
-        instances::<Self>(&vertex_attr_array![0 => Float32x4, 1 => Float32x4, 2 => Float32x2]);
-
-    pub(crate) fn new(
-        centre: Vec3,
-        radius: f32,
-        colour: [u8; 3],
-        opacity: f32,
-        heat: f32,
-        seed: f32,
-    ) -> Self {
-        Puff { centre, radius, colour: unit_colour(colour, opacity).into(), heat, seed }
-    }
-}
-
-fn unit_colour(colour: [u8; 3], fourth: f32) -> Vec4 {
-    (Vec3::from(colour.map(f32::from)) / 255.0).extend(fourth)
-}
-
-const fn instances<T>(attributes: &'static [VertexAttribute]) -> VertexBufferLayout<'static> {
-    VertexBufferLayout {
-        array_stride: size_of::<T>() as u64,
-        step_mode: wgpu::VertexStepMode::Instance,
-        attributes,
-    }
-}
 
 /// Data that is gathered and uploaded anew for each frame.
 pub(super) struct Stream<T> {

@@ -2,20 +2,21 @@
 
 mod finish;
 mod glow;
+mod instances;
 mod layouts;
 mod list;
 mod pass;
 mod pipelines;
 mod scene;
 mod shadows;
+mod sprites;
 mod uniforms;
 
 pub(crate) use finish::Finish;
-pub(crate) use list::{Block, Puff};
 pub(crate) use pass::{Passes, Scratch, size_of_view};
 pub(crate) use scene::{Counts, ScenePass, Sources};
 pub(crate) use shadows::{Casters, Shadows};
-pub(crate) use uniforms::{Light, MAX_SCORCH_MARKS, Uniforms};
+pub(crate) use uniforms::Uniforms;
 
 use wgpu::util::DeviceExt;
 use wgpu::{Buffer, Device, Queue, TextureFormat};

@@ -7,8 +7,8 @@ use wgpu::{
     RenderPipeline, ShaderModule, TextureFormat, VertexBufferLayout,
 };
 
+use super::instances::{BILLBOARD_LAYOUT, BOX_LAYOUT, MESH_LAYOUT};
 use super::layouts::{Layouts, SHADOW_FORMAT};
-use super::list::{Block, Placement, Puff};
 use crate::Target;
 
 /// A pair of entry points, and how what they draw meets what is there.
@@ -190,10 +190,10 @@ impl Pipelines {
         });
         let (layout, instances): (_, &[Option<VertexBufferLayout>]) = match program.input {
             Input::Nothing => (&self.plain, &[]),
-            Input::Quads => (&self.quads, &[Some(Placement::LAYOUT)]),
-            Input::Bundles => (&self.bundles, &[Some(Placement::LAYOUT)]),
-            Input::Blocks => (&self.plain, &[Some(Block::LAYOUT)]),
-            Input::Puffs => (&self.plain, &[Some(Puff::LAYOUT)]),
+            Input::Quads => (&self.quads, &[Some(MESH_LAYOUT)]),
+            Input::Bundles => (&self.bundles, &[Some(MESH_LAYOUT)]),
+            Input::Blocks => (&self.plain, &[Some(BOX_LAYOUT)]),
+            Input::Puffs => (&self.plain, &[Some(BILLBOARD_LAYOUT)]),
             Input::Reflection => (&self.reflection, &[]),
             Input::Pictures => (&self.finish, &[]),
         };

@@ -5,12 +5,14 @@ use glam::Vec4;
 use wgpu::{BindGroup, RenderPass, TextureView};
 
 use super::glow::Glows;
-use super::list::{DrawList, Placement};
+use super::instances::Placement;
+use super::list::DrawList;
 use super::pipelines::{Output, Program};
+use super::sprites::gather_sprites;
 use super::{Context, Shadows, Uniforms};
-use crate::effects::gather_sprites;
+use crate::lens::Lens;
 use crate::store::{Caps, Overlay, Store};
-use crate::visibility::{ALL_DIRECTIONS, Candidate, Lens, Occlusion, SeenBundle};
+use crate::visibility::{ALL_DIRECTIONS, Candidate, Occlusion, SeenBundle, Viewer};
 use crate::{Frame, Target, View};
 
 /// Seconds for which a rebuilt mesh stands out in the `meshes` view.
@@ -87,7 +89,7 @@ impl ScenePass {
         let frame = sources.frame;
         let uniforms = self.begin(context, sources, lens, target);
         let opaque = opaque_layers(frame.view);
-        let viewer = lens.viewer_for(frame, &sources.store.world().cells);
+        let viewer = Viewer::for_camera(lens, frame, &sources.store.world().cells);
         let mut meshes = viewer.select(sources.store, sources.caps);
         self.quads_in_frustum =
             meshes.iter().map(|mesh| u64::from(mesh.packed.count(opaque, ALL_DIRECTIONS))).sum();
@@ -133,8 +135,8 @@ impl ScenePass {
         target: &Target,
     ) {
         self.begin(context, sources, lens, target);
-        let mut meshes =
-            lens.viewer_for(sources.frame, &sources.store.world().cells).select(sources.store, sources.caps);
+        let mut meshes = Viewer::for_camera(lens, sources.frame, &sources.store.world().cells)
+            .select(sources.store, sources.caps);
         let water = sources.frame.environment.water_level.unwrap_or(0.0) - lens.eye.y as f32;
         meshes.retain(|mesh| mesh.bounds.max.y > water);
         self.place(context, &meshes, sources.frame, lens);

@@ -9,14 +9,16 @@ use ejecta_hull::Layer;
 use glam::{DVec3, Mat3, Mat4, UVec2, Vec2, Vec3, Vec4};
 use wgpu::{LoadOp, TextureView};
 
+use super::instances::Placement;
 use super::layouts::ShadowViews;
-use super::list::{DrawList, Placement};
+use super::list::DrawList;
 use super::pipelines::{Output, Program};
 use super::{Context, Passes, Uniforms};
 use crate::Quality;
 use crate::bounds::Bounds;
+use crate::lens::Lens;
 use crate::store::{Caps, Store};
-use crate::visibility::{Lens, Sight, Viewer};
+use crate::visibility::{Sight, Viewer};
 
 const MAX_CASCADES: usize = 3;
 /// A finer cascade is added while a texel spans more voxels than this.

@@ -9,11 +9,9 @@ use super::glow::Glow;
 use super::layouts::ShadowViews;
 use crate::bounds::Bounds;
 use crate::device::create_buffer;
-use crate::visibility::Lens;
+use crate::effects::{Light, MAX_SCORCH_MARKS};
+use crate::lens::Lens;
 use crate::{Frame, Quality, Target, View};
-
-/// One fewer than the shaders' array holds, as index 0 means none.
-pub(crate) const MAX_SCORCH_MARKS: usize = 127;
 
 /// Haze is half of the picture at this many voxels, or farther where that would veil the scene.
 const HAZE_DISTANCE: f32 = 4500.0;
@@ -24,14 +22,6 @@ const PENUMBRA_TAPS: u32 = 8;
 /// At low quality a voxel of fewer pixels than this has no grain.
 const LEAST_GRAINED_PIXELS: f32 = 3.0;
 const NO_WATER: f32 = -1e6;
-
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-pub(crate) struct Light {
-    pub(crate) position: Vec3,
-    pub(crate) reach: f32,
-    pub(crate) colour: Vec4,
-}
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]

@@ -1,6 +1,7 @@
 //! Chips, smoke, flashes, scorch marks and camera shake. They are looks alone, and change nothing in the world.
 
 mod particles;
+mod primitives;
 mod sprites;
 
 use std::collections::VecDeque;
@@ -11,18 +12,19 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
 use particles::{Chip, Cloud, Flash, Tracer};
-pub(crate) use sprites::gather_sprites;
+pub(crate) use primitives::{Block, Light, Puff};
 pub use sprites::{Projectile, Stroke};
 
 use crate::Camera;
-use crate::draw::{Light, MAX_SCORCH_MARKS};
-use crate::visibility::Lens;
+use crate::lens::Lens;
 
 /// Past these, the oldest make room.
 const MAX_CHIPS: usize = 3000;
 const MAX_CLOUDS: usize = 320;
 const MAX_FLASHES: usize = 3;
 const MAX_TRACERS: usize = 64;
+/// The shaders' array holds one more than this, as index 0 means no mark.
+pub(crate) const MAX_SCORCH_MARKS: usize = 127;
 
 /// The largest radius, in voxels, that the size of an effect follows.
 const MAX_RADIUS: f32 = 256.0;
@@ -179,6 +181,13 @@ impl Effects {
         self.marks.iter().map(|&(centre, radius)| {
             lens.relative(centre.map(f64::from)).extend(SCORCH_REACH * radius.max(1.0))
         })
+    }
+
+    /// Appends the particles, as the instances that draw them.
+    pub(crate) fn gather(&self, lens: &Lens, blocks: &mut Vec<Block>, puffs: &mut Vec<Puff>) {
+        blocks.extend(self.chips.iter().map(|chip| chip.block(lens)));
+        blocks.extend(self.tracers.iter().map(|tracer| tracer.block(lens)));
+        puffs.extend(self.clouds.iter().map(|cloud| cloud.puff(lens)));
     }
 
     pub(crate) fn lights(&self, lens: &Lens) -> impl Iterator<Item = Light> {

@@ -3,8 +3,8 @@
 use ejecta_octree::Octree;
 use glam::{DVec3, Quat, Vec3};
 
-use crate::draw::{Block, Light, Puff};
-use crate::visibility::Lens;
+use super::{Block, Light, Puff};
+use crate::lens::Lens;
 
 /// Voxels a second, each second.
 const GRAVITY: f32 = 98.1;

@@ -1,10 +1,9 @@
-//! The boxes and puffs of a frame.
+//! Projectiles and debug lines, which the caller lists anew for each frame.
 
 use glam::{Quat, Vec3};
 
-use crate::draw::{Block, Puff};
-use crate::visibility::Lens;
-use crate::{Frame, View};
+use super::{Block, Puff};
+use crate::lens::Lens;
 
 /// Something in flight. Places and lengths are in voxels. Start from [`Projectile::new`].
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -37,35 +36,7 @@ pub struct Stroke {
 /// How far a stroke is drawn nearer to the eye than it is, in voxels.
 const STROKE_LIFT: f32 = 1.5;
 
-/// The boxes of the player's figure: centre from the feet, half size, colour.
-const FIGURE: [([f32; 3], [f32; 3], [u8; 3]); 5] = [
-    ([-1.1, 3.5, 0.0], [0.9, 3.5, 1.0], [50, 80, 150]),
-    ([1.1, 3.5, 0.0], [0.9, 3.5, 1.0], [50, 80, 150]),
-    ([0.0, 10.5, 0.0], [3.0, 3.5, 1.5], [255, 110, 30]),
-    ([0.0, 15.3, 0.0], [1.4, 1.3, 1.4], [235, 185, 150]),
-    ([0.0, 17.3, 0.0], [1.8, 0.7, 1.8], [255, 215, 40]),
-];
-
 const TRAIL_PUFFS: u8 = 12;
-
-pub(crate) fn gather_sprites(frame: &Frame, lens: &Lens, blocks: &mut Vec<Block>, puffs: &mut Vec<Puff>) {
-    if let Some(feet) = frame.marker.map(|feet| lens.relative(feet)) {
-        blocks.extend(FIGURE.map(|(centre, half_size, colour)| {
-            Block::new(feet + Vec3::from(centre), half_size.into(), Quat::IDENTITY, colour, 0.5)
-        }));
-    }
-    for projectile in frame.projectiles {
-        projectile.gather(lens, blocks, puffs);
-    }
-    let pixel = 2.0 * (frame.camera.fov_y.to_radians() / 2.0).tan() / frame.size[1] as f32;
-    blocks.extend(frame.strokes.iter().map(|stroke| stroke.block(lens, pixel)));
-    // Smoke would hide what the other views are for.
-    if let Some(effects) = frame.effects.filter(|_| frame.view == View::Shaded) {
-        blocks.extend(effects.chips.iter().map(|chip| chip.block(lens)));
-        blocks.extend(effects.tracers.iter().map(|tracer| tracer.block(lens)));
-        puffs.extend(effects.clouds.iter().map(|cloud| cloud.puff(lens)));
-    }
-}
 
 impl Stroke {
     /// One that is a pixel wide.
@@ -74,7 +45,7 @@ impl Stroke {
     }
 
     /// `pixel` is the width of a pixel at a distance of one voxel.
-    fn block(&self, lens: &Lens, pixel: f32) -> Block {
+    pub(crate) fn block(&self, lens: &Lens, pixel: f32) -> Block {
         let [from, to] =
             self.ends.map(|end| lens.relative(end)).map(|end| end.move_towards(Vec3::ZERO, STROKE_LIFT));
         let rotation = Quat::from_rotation_arc(Vec3::Z, (to - from).normalize_or(Vec3::Z));
@@ -90,7 +61,7 @@ impl Projectile {
         Projectile { position, velocity, radius, burning: false }
     }
 
-    fn gather(&self, lens: &Lens, blocks: &mut Vec<Block>, puffs: &mut Vec<Puff>) {
+    pub(crate) fn gather(&self, lens: &Lens, blocks: &mut Vec<Block>, puffs: &mut Vec<Puff>) {
         let (centre, radius) = (lens.relative(self.position), self.radius);
         let rotation = Quat::from_scaled_axis(Vec3::from(self.position.map(|along| (along * 0.08) as f32)));
         let (colour, glow) = if self.burning { ([255, 120, 40], 4.0) } else { ([44, 46, 52], 0.0) };

@@ -12,8 +12,9 @@ use crate::draw::{
     Casters, Context, Counts, DEPTH_FORMAT, Finish, LIGHT_FORMAT, Passes, ScenePass, Scratch, Shadows,
     Sources, Uniforms, size_of_view,
 };
+use crate::lens::Lens;
 use crate::store::{Caps, Overlay, Pool, Store};
-use crate::visibility::Lens;
+use crate::visibility::Viewer;
 use crate::{Frame, Quality, RenderError, Style, Target, Transform};
 
 /// Larger pictures have pixels small enough for one sample each.
@@ -119,8 +120,9 @@ impl Renderer {
     /// [`Hull::request_coarse`](ejecta_hull::Hull::request_coarse). Until one arrives, finer ones are drawn.
     pub fn wanted_coarse(&self, frame: &Frame) -> Vec<MeshKey> {
         let lens = Lens::new(&frame.camera, frame.size);
-        let wanted_by =
-            |lens: Lens| lens.viewer_for(frame, &self.store.world().cells).wanted_coarse(&self.store);
+        let wanted_by = |lens: Lens| {
+            Viewer::for_camera(&lens, frame, &self.store.world().cells).wanted_coarse(&self.store)
+        };
         let mut wanted = wanted_by(lens);
         if let Some(height) = frame.mirror_height() {
             let direct: FxHashSet<_> = wanted.iter().copied().collect();

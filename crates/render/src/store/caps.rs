@@ -5,7 +5,8 @@ use ejecta_octree::{Block, Direction, Entry, Material, Octree, Region};
 use glam::IVec3;
 use rustc_hash::FxHashMap;
 
-use super::packed::{Look, PackedMesh, PackedQuad, Shape};
+use super::packed_mesh::PackedMesh;
+use super::packed_quad::{Look, PackedQuad, Shape};
 use super::{Pool, Store, Usage};
 use crate::bounds::Bounds;
 

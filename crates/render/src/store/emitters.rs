@@ -4,7 +4,8 @@ use ejecta_hull::Mesh;
 use ejecta_octree::Direction;
 use glam::{IVec3, Vec3};
 
-use super::packed::{LAYERS, Look};
+use super::packed_mesh::LAYERS;
+use super::packed_quad::Look;
 
 const MOST_A_MESH: usize = 4;
 /// A face joins an emitter within this many voxels of it. A farther one starts another, while there is room.

@@ -5,7 +5,8 @@ mod caps;
 mod cell_tree;
 mod emitters;
 mod overlay;
-mod packed;
+mod packed_mesh;
+mod packed_quad;
 mod pool;
 
 use std::collections::BTreeMap;
@@ -21,8 +22,9 @@ pub(crate) use caps::Caps;
 pub(crate) use cell_tree::CellTree;
 pub(crate) use emitters::Emitter;
 pub(crate) use overlay::Overlay;
-pub(crate) use packed::PackedMesh;
-use packed::{LAYERS, Look, PackedQuad, Shape};
+use packed_mesh::LAYERS;
+pub(crate) use packed_mesh::PackedMesh;
+use packed_quad::{Look, PackedQuad, Shape};
 pub(crate) use pool::{Pool, Usage};
 
 use crate::bounds::Bounds;

@@ -6,7 +6,8 @@ use ejecta_octree::{Cell, Id, NodeKey, Octree, Region};
 use glam::{IVec3, Vec3};
 use rustc_hash::FxHashMap;
 
-use super::packed::{Look, PackedMesh, PackedQuad, Shape};
+use super::packed_mesh::PackedMesh;
+use super::packed_quad::{Look, PackedQuad, Shape};
 use super::{Pool, Resident, Store, Usage};
 use crate::{Frame, View};
 

@@ -3,7 +3,7 @@
 use offset_allocator::{Allocation, Allocator};
 use wgpu::{BindGroup, BindGroupLayout, Buffer, BufferUsages, Device, Queue};
 
-use super::packed::PackedQuad;
+use super::packed_quad::PackedQuad;
 use crate::RenderError;
 use crate::device::{create_buffer, try_allocate};
 

@@ -1,7 +1,6 @@
 //! Deciding what to draw: which meshes, at which level, and which of their quads.
 
 mod coverage;
-mod lens;
 mod occlusion;
 mod raster;
 mod sieve;
@@ -12,12 +11,12 @@ use std::ops::Range;
 use ejecta_hull::{MAX_COARSE_LEVEL, Mesh, MeshKey, VolumeId};
 use glam::{DVec3, IVec3, Mat3, Vec3, Vec3A, Vec4};
 
-pub(crate) use lens::Lens;
 pub(crate) use occlusion::Occlusion;
 
 use crate::bounds::Bounds;
+use crate::lens::Lens;
 use crate::store::{Bundle, Caps, PackedMesh, Resident, Store, Volume};
-use crate::{Style, Transform};
+use crate::{Frame, Style, Transform, View};
 
 /// A bit for each of +X, +Y, +Z, −X, −Y and −Z.
 pub(crate) const ALL_DIRECTIONS: u8 = 0b11_1111;
@@ -25,6 +24,9 @@ pub(crate) const ALL_DIRECTIONS: u8 = 0b11_1111;
 /// The vertex shader moves each edge of a quad out by so many pixels, but by no more than so many of its mesh's units.
 const GROWTH_PIXELS: f32 = 0.01;
 const GROWTH_LIMIT: f32 = 0.5;
+
+/// Above low quality, a world no wider than this is not resampled: smoothed edges would show the loss, for little gain.
+const SMALL_WORLD: f32 = 1000.0;
 
 #[derive(Clone, Copy)]
 pub(crate) enum Sight {
@@ -110,6 +112,26 @@ impl Viewer {
             detail_distance: None,
             cutaway: None,
             solid_previews: false,
+        }
+    }
+
+    /// The viewer for a frame's camera. `world` is the bounding box of the world's meshes.
+    pub(crate) fn for_camera(lens: &Lens, frame: &Frame, world: &Bounds) -> Self {
+        let [x, y, w] = lens.rows();
+        // The frustum has a pixel to spare, as quads are drawn slightly larger than they are.
+        let spare = 1.0 + 1.0 / lens.half_size();
+        let planes = [w * spare.x + x, w * spare.x - x, w * spare.y + y, w * spare.y - y];
+        // Coarse meshes would not meet the caps of a cut-away.
+        let is_small = world.half_size().max_element() <= SMALL_WORLD / 2.0;
+        let may_resample = frame.lod && frame.cutaway.is_none() && !(frame.is_detailed() && is_small);
+        // These two views have no colours for coarse meshes.
+        let least = if matches!(frame.view, View::Nodes | View::Load) { SMALL_WORLD * 2.0 } else { 0.0 };
+        Viewer {
+            culling: frame.culling,
+            detail_distance: may_resample.then(|| lens.detail_distance(frame.size[1]).max(least)),
+            cutaway: frame.cutaway,
+            solid_previews: frame.view == View::Normals,
+            ..Viewer::new(lens.eye, Sight::FromOrigin, planes.map(|normal| Vec4::from((normal, 0.0))))
         }
     }
 

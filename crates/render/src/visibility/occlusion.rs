@@ -15,7 +15,8 @@ use glam::Vec3;
 use super::coverage::{Coverage, Pending, Strip};
 use super::sieve::{Screen, Sieve};
 use super::sweep::{STEPS, Sweep};
-use super::{Candidate, GROWTH_LIMIT, Lens};
+use super::{Candidate, GROWTH_LIMIT};
+use crate::lens::Lens;
 
 /// Cells that touch are at most this many ranks apart.
 const NEIGHBOURING_RANKS: i32 = 3;
@@ -215,6 +216,7 @@ mod tests {
 
     use super::*;
     use crate::store::{Caps, Pool, Store};
+    use crate::visibility::Viewer;
     use crate::{Camera, Frame, Gpu};
 
     /// The picture tests exercise the effort of the adapter that they run on. This one checks both against each other.
@@ -237,9 +239,9 @@ mod tests {
 
         let frame = Frame::new(Camera::new([3.0, 20.0, 40.0], [0.0, 20.0, 0.0]), [1280, 720]);
         let lens = Lens::new(&frame.camera, frame.size);
-        let in_frustum = lens.viewer_for(&frame, &store.world().cells).select(&store, &caps).len();
+        let in_frustum = Viewer::for_camera(&lens, &frame, &store.world().cells).select(&store, &caps).len();
         let [light, thorough] = [false, true].map(|software| {
-            let mut meshes = lens.viewer_for(&frame, &store.world().cells).select(&store, &caps);
+            let mut meshes = Viewer::for_camera(&lens, &frame, &store.world().cells).select(&store, &caps);
             Occlusion::new(software).cull(&mut meshes, &lens, 0.05, &[Layer::Opaque], &mut Vec::new());
             meshes.iter().map(|mesh| mesh.key.cell).collect::<Vec<_>>()
         });

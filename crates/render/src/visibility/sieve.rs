@@ -6,8 +6,9 @@ use glam::{Mat3A, Vec2, Vec3, Vec3A, Vec4, Vec4Swizzles};
 use super::coverage::{Coverage, Pending, Rectangle, Strip};
 use super::raster::{BOTH_TRIANGLES, ROUNDING, Raster, centres_before};
 use super::sweep::Face;
-use super::{Candidate, GROWTH_LIMIT, GROWTH_PIXELS, Lens};
+use super::{Candidate, GROWTH_LIMIT, GROWTH_PIXELS};
 use crate::bounds::Bounds;
+use crate::lens::Lens;
 
 /// Quads are projected this many at a time before any is judged. Projecting is a long chain of arithmetic and judging
 /// a hard guess; one straight after the other, the processor would wait out the chain at every wrong guess.

@@ -1,13 +1,8 @@
 //! A camera and a picture size, worked out for drawing.
 
-use glam::{DVec3, Mat3, Mat4, Vec2, Vec3, Vec4};
+use glam::{DVec3, Mat3, Mat4, Vec2, Vec3};
 
-use super::{Sight, Viewer};
-use crate::bounds::Bounds;
-use crate::{Camera, Frame, View};
-
-/// Above low quality, a world no wider than this is not resampled: smoothed edges would show the loss, for little gain.
-const SMALL_WORLD: f32 = 1000.0;
+use crate::Camera;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Lens {
@@ -61,12 +56,12 @@ impl Lens {
 
     /// The distance past which a voxel is smaller than a pixel, wherever it is in a picture that is `height` pixels
     /// high. That is the finished picture's height, so that all of a frame's passes use the same meshes.
-    fn detail_distance(&self, height: u32) -> f32 {
+    pub(crate) fn detail_distance(&self, height: u32) -> f32 {
         height as f32 / (2.0 * self.up.length()) * self.slant()
     }
 
     /// The rows that give clip x, clip y and depth.
-    fn rows(&self) -> [Vec3; 3] {
+    pub(crate) fn rows(&self) -> [Vec3; 3] {
         [self.right / self.right.length_squared(), self.up / self.up.length_squared(), self.forward]
     }
 
@@ -85,25 +80,5 @@ impl Lens {
     pub(crate) fn pixels_from_relative(&self) -> Mat3 {
         let ([x, y, w], half_size) = (self.rows(), self.half_size());
         Mat3::from_cols(x * half_size.x, y * half_size.y, w).transpose()
-    }
-
-    /// `world` is around the world's meshes.
-    pub(crate) fn viewer_for(&self, frame: &Frame, world: &Bounds) -> Viewer {
-        let [x, y, w] = self.rows();
-        // A pixel to spare, as quads are drawn slightly larger than they are.
-        let spare = 1.0 + 1.0 / self.half_size();
-        let planes = [w * spare.x + x, w * spare.x - x, w * spare.y + y, w * spare.y - y];
-        // Coarse meshes would not meet the caps of a cut-away.
-        let is_small = world.half_size().max_element() <= SMALL_WORLD / 2.0;
-        let may_resample = frame.lod && frame.cutaway.is_none() && !(frame.is_detailed() && is_small);
-        // These two views have no colours for coarse meshes.
-        let least = if matches!(frame.view, View::Nodes | View::Load) { SMALL_WORLD * 2.0 } else { 0.0 };
-        Viewer {
-            culling: frame.culling,
-            detail_distance: may_resample.then(|| self.detail_distance(frame.size[1]).max(least)),
-            cutaway: frame.cutaway,
-            solid_previews: frame.view == View::Normals,
-            ..Viewer::new(self.eye, Sight::FromOrigin, planes.map(|normal| Vec4::from((normal, 0.0))))
-        }
     }
 }

@@ -1,0 +1,71 @@
+//! Per-instance vertex data: that of a mesh, and the vertex buffer layout of each kind of instance.
+
+use bytemuck::{Pod, Zeroable};
+use glam::Vec3;
+use wgpu::{VertexAttribute, VertexBufferLayout, vertex_attr_array};
+
+use crate::effects::{Block, Puff};
+use crate::visibility::{Candidate, SeenBundle};
+
+pub(super) const MESH_LAYOUT: VertexBufferLayout<'static> = per_instance::<Placement>(
+    &vertex_attr_array![0 => Float32x4, 1 => Float32x4, 2 => Float32x3, 3 => Float32x3, 4 => Uint32x3],
+);
+pub(super) const BOX_LAYOUT: VertexBufferLayout<'static> = per_instance::<Block>(
+    &vertex_attr_array![0 => Float32x3, 1 => Float32x3, 2 => Float32x4, 3 => Float32x4],
+);
+pub(super) const BILLBOARD_LAYOUT: VertexBufferLayout<'static> =
+    per_instance::<Puff>(&vertex_attr_array![0 => Float32x4, 1 => Float32x4, 2 => Float32x2]);
+
+const fn per_instance<T>(attributes: &'static [VertexAttribute]) -> VertexBufferLayout<'static> {
+    VertexBufferLayout {
+        array_stride: size_of::<T>() as u64,
+        step_mode: wgpu::VertexStepMode::Instance,
+        attributes,
+    }
+}
+
+/// Where one mesh stands. `quad.wgsl` explains each field.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct Placement {
+    origin: Vec3,
+    ceiling: f32,
+    x_axis: Vec3,
+    pub(super) flash: f32,
+    y_axis: Vec3,
+    z_axis: Vec3,
+    seed: u32,
+    pub(super) marks: u32,
+    pub(super) glows: u32,
+}
+
+impl Placement {
+    /// `in_mirror` is whether the picture itself is mirrored.
+    pub(super) fn new(mesh: &Candidate, in_mirror: bool) -> Self {
+        let mix = |hash: u32, part: i32| (hash.rotate_left(15) ^ part as u32).wrapping_mul(0x9e37_79b1);
+        let hash = mesh.key.cell.into_iter().chain([mesh.key.level.into(), 0]).fold(1, mix);
+        Placement {
+            origin: mesh.origin,
+            ceiling: mesh.ceiling,
+            x_axis: mesh.axes.x_axis,
+            flash: 0.0,
+            y_axis: mesh.axes.y_axis,
+            z_axis: mesh.axes.z_axis,
+            seed: hash & !1 | u32::from((mesh.axes.determinant() < 0.0) != in_mirror),
+            marks: 0,
+            glows: 0,
+        }
+    }
+
+    pub(super) fn of_bundle(bundle: &SeenBundle) -> Self {
+        Placement {
+            origin: bundle.origin,
+            ceiling: Candidate::NO_CEILING,
+            x_axis: bundle.axes.x_axis,
+            y_axis: bundle.axes.y_axis,
+            z_axis: bundle.axes.z_axis,
+            seed: u32::from(bundle.axes.determinant() < 0.0),
+            ..Zeroable::zeroed()
+        }
+    }
+}
