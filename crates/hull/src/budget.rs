@@ -4,7 +4,7 @@ use std::mem;
 use std::time::{Duration, Instant};
 
 use crate::mesher::Mesher;
-use crate::pool::{Built, Queue};
+use crate::pool::{JobResult, Queue};
 
 /// The limit on one call's work. Only `Until` reads the clock, which panics on `wasm32-unknown-unknown`.
 pub(crate) enum Budget {
@@ -30,7 +30,7 @@ impl Budget {
         has_workers: bool,
         mesher: &mut Mesher,
         wanted: usize,
-        results: &mut Vec<Built>,
+        results: &mut Vec<JobResult>,
     ) {
         // A deadline may pass before the first job starts. Without workers that job runs anyway, or a slow machine
         // would never make progress.

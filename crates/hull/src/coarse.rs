@@ -12,7 +12,7 @@ use ejecta_octree::{Brick, Cell, Direction, Id, IdSet, Mask, Neighbourhood, Octr
 use crate::MeshKey;
 
 /// The cells that a coarse mesh depends on, by their place from its lowest cell.
-pub(crate) struct Source {
+pub(crate) struct CoarseSource {
     level: u8,
     /// Lowest layer first.
     inside: Vec<([i32; 3], Cell)>,
@@ -23,7 +23,7 @@ pub(crate) struct Source {
 /// The cell of the scratch tree that is meshed. Its six neighbours hold the border.
 const CENTRE: [i32; 3] = [1; 3];
 
-impl Source {
+impl CoarseSource {
     pub(crate) fn gather(tree: &Octree, key: MeshKey) -> Self {
         let cells = Region::new([0; 3], [1 << key.level; 3]);
         let cell_at = |place: [i32; 3]| tree.cell(from_fn(|i| (key.cell[i] << key.level) + place[i]));

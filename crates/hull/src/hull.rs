@@ -1,7 +1,7 @@
 //! The live hull: edits go in, and batches of meshes come out.
 
 mod batch;
-mod gathered;
+mod dirty;
 #[cfg(test)]
 mod tests;
 mod volume;
@@ -15,13 +15,13 @@ use ejecta_octree::{Changes, Model, VolumeChange};
 use rustc_hash::FxHashMap;
 
 pub use batch::{Batch, Totals, Update};
-use gathered::{Fate, Gathered};
-use volume::{Coarse, Volume};
+use dirty::{DirtyVolume, VolumeAction};
+use volume::{CoarseState, Volume};
 
 use crate::budget::Budget;
-use crate::coarse::Source;
-use crate::mesher::{Mesher, Recipe};
-use crate::pool::{Built, Job, Pool, Work, Worker};
+use crate::coarse::CoarseSource;
+use crate::mesher::{MeshSettings, Mesher};
+use crate::pool::{Job, JobResult, Pool, Work, Worker};
 use crate::{HullError, MAX_COARSE_LEVEL, Mesh, MeshKey, Mode, VolumeId};
 
 /// How many background meshes one poll hands over, so that loading never makes one frame long.
@@ -38,19 +38,19 @@ pub struct Hull {
     mesher: Mesher,
     mode: Mode,
     volumes: FxHashMap<VolumeId, Volume>,
-    gathered: BTreeMap<VolumeId, Gathered>,
-    flight: Option<Flight>,
+    dirty: BTreeMap<VolumeId, DirtyVolume>,
+    pending: Option<PendingBatch>,
     /// Background jobs whose results have not been taken.
     backlog: usize,
-    epochs: u64,
+    generations: u64,
     failure: Option<HullError>,
 }
 
 /// The batch that is being built.
-struct Flight {
-    fates: Vec<(VolumeId, Fate)>,
+struct PendingBatch {
+    actions: Vec<(VolumeId, VolumeAction)>,
     jobs: usize,
-    results: Vec<Built>,
+    results: Vec<JobResult>,
 }
 
 impl Hull {
@@ -62,10 +62,10 @@ impl Hull {
             mesher: Mesher::new(),
             mode,
             volumes: FxHashMap::default(),
-            gathered: BTreeMap::new(),
-            flight: None,
+            dirty: BTreeMap::new(),
+            pending: None,
             backlog: 0,
-            epochs: 0,
+            generations: 0,
             failure: None,
         }
     }
@@ -94,24 +94,24 @@ impl Hull {
 
     /// Adds or replaces a volume, whose meshes all come with the next batch.
     pub fn add_volume(&mut self, volume: VolumeId, model: &Model) {
-        self.gathered.insert(volume, Gathered::whole(model, self.mode));
+        self.dirty.insert(volume, DirtyVolume::whole(model, self.mode));
     }
 
     /// Adds or replaces a volume, whose meshes come in the background, those nearest to `near` first.
     pub fn stream_volume(&mut self, volume: VolumeId, model: &Model, near: [f32; 3]) {
-        self.gathered.insert(volume, Gathered::streamed(model, self.mode, near));
+        self.dirty.insert(volume, DirtyVolume::streamed(model, self.mode, near));
     }
 
     /// Removes a volume with the next batch.
     pub fn remove_volume(&mut self, volume: VolumeId) {
-        self.gathered.insert(volume, Gathered::new(Fate::Removed));
+        self.dirty.insert(volume, DirtyVolume::new(VolumeAction::Removed));
     }
 
     /// Takes note of an edit. `model` is the volume as the edit left it.
     ///
     /// A volume that was never added is taken to have been empty before the edit.
     pub fn submit(&mut self, volume: VolumeId, model: &Model, changes: &Changes) {
-        let settled = self.flight.is_none() && !self.gathered.contains_key(&volume);
+        let settled = self.pending.is_none() && !self.dirty.contains_key(&volume);
         if let Some(shown) = self.volumes.get_mut(&volume) {
             shown.mark_coarse_stale(changes);
             shown.prefetch(changes);
@@ -119,9 +119,11 @@ impl Hull {
                 return;
             }
         }
-        let gathered =
-            self.gathered.entry(volume).or_insert_with(|| Gathered::new(Fate::Edited(model.palette.clone())));
-        gathered.add(model, changes);
+        let dirty = self
+            .dirty
+            .entry(volume)
+            .or_insert_with(|| DirtyVolume::new(VolumeAction::Edited(model.palette.clone())));
+        dirty.add(model, changes);
     }
 
     /// Adds, edits and removes volumes, as `WorldChanges::volumes` of `ejecta-sim` lists them.
@@ -141,15 +143,17 @@ impl Hull {
     pub fn request_coarse(&mut self, model: &Model, keys: &[MeshKey]) {
         for &key in keys.iter().filter(|key| (1..=MAX_COARSE_LEVEL).contains(&key.level)) {
             let Some(volume) = self.volumes.get_mut(&key.volume) else { continue };
-            let coarse =
-                volume.coarse.entry((key.level, key.cell)).or_insert(Coarse { stale: true, building: false });
+            let coarse = volume
+                .coarse
+                .entry((key.level, key.cell))
+                .or_insert(CoarseState { stale: true, building: false });
             if coarse.stale && !coarse.building {
-                *coarse = Coarse { stale: false, building: true };
-                let work = Work::Coarse(Box::new(Source::gather(&model.tree, key)));
+                *coarse = CoarseState { stale: false, building: true };
+                let work = Work::Coarse(Box::new(CoarseSource::gather(&model.tree, key)));
                 self.pool.background.push(Job {
                     key,
-                    epoch: volume.epoch,
-                    recipe: Recipe::new(self.mode, &model.palette),
+                    generation: volume.generation,
+                    settings: MeshSettings::new(self.mode, &model.palette),
                     work,
                 });
                 self.backlog += 1;
@@ -187,23 +191,23 @@ impl Hull {
         let (mut batches, mut results) = (Vec::new(), Vec::new());
         self.build_edits(&mut Budget::Unlimited, &mut batches)?;
         self.build_background(&mut Budget::Unlimited, &mut results);
-        self.show_background(results, &mut batches)?;
+        self.commit_background(results, &mut batches)?;
         Ok(batches)
     }
 
     /// Whether an edit, addition or removal has yet to be handed over.
     pub fn has_pending_edits(&self) -> bool {
-        self.flight.is_some() || !self.gathered.is_empty()
+        self.pending.is_some() || !self.dirty.is_empty()
     }
 
     /// How many meshes are still to come from the background.
     pub fn backlog(&self) -> usize {
-        let fates = self.gathered.values().map(|gathered| &gathered.fate);
-        let fates =
-            fates.chain(self.flight.iter().flat_map(|flight| flight.fates.iter().map(|(_, fate)| fate)));
+        let actions = self.dirty.values().map(|dirty| &dirty.action);
+        let actions = actions
+            .chain(self.pending.iter().flat_map(|pending| pending.actions.iter().map(|(_, action)| action)));
         self.backlog
-            + fates
-                .map(|fate| if let Fate::Replaced(_, cells) = fate { cells.len() } else { 0 })
+            + actions
+                .map(|action| if let VolumeAction::Replaced(_, cells) = action { cells.len() } else { 0 })
                 .sum::<usize>()
     }
 
@@ -237,53 +241,55 @@ impl Hull {
     fn poll_within(&mut self, mut budget: Budget) -> Result<Vec<Batch>, HullError> {
         let mut batches = Vec::new();
         self.build_edits(&mut budget, &mut batches)?;
-        let mut results: Vec<Built> =
+        let mut results: Vec<JobResult> =
             self.pool.background.results.try_iter().take(BACKGROUND_PER_POLL).collect();
-        if !self.has_workers() && self.flight.is_none() {
+        if !self.has_workers() && self.pending.is_none() {
             self.build_background(&mut budget, &mut results);
         }
-        self.show_background(results, &mut batches)?;
+        self.commit_background(results, &mut batches)?;
         Ok(batches)
     }
 
-    fn build_background(&mut self, budget: &mut Budget, results: &mut Vec<Built>) {
+    fn build_background(&mut self, budget: &mut Budget, results: &mut Vec<JobResult>) {
         budget.collect(&self.pool.background, self.has_workers(), &mut self.mesher, self.backlog, results);
     }
 
     fn build_edits(&mut self, budget: &mut Budget, batches: &mut Vec<Batch>) -> Result<(), HullError> {
         self.failure.clone().map_or(Ok(()), Err)?;
-        while let Some(mut flight) = self.flight.take().or_else(|| self.launch()) {
+        while let Some(mut pending) = self.pending.take().or_else(|| self.dispatch()) {
             budget.collect(
                 &self.pool.edits,
                 self.has_workers(),
                 &mut self.mesher,
-                flight.jobs,
-                &mut flight.results,
+                pending.jobs,
+                &mut pending.results,
             );
-            if flight.results.len() < flight.jobs {
-                self.flight = Some(flight);
+            if pending.results.len() < pending.jobs {
+                self.pending = Some(pending);
                 break;
             }
-            batches.push(self.land(flight)?);
+            batches.push(self.commit(pending)?);
         }
         Ok(())
     }
 
     /// Turns the dirty set into jobs.
-    fn launch(&mut self) -> Option<Flight> {
-        if self.gathered.is_empty() {
+    fn dispatch(&mut self) -> Option<PendingBatch> {
+        if self.dirty.is_empty() {
             return None;
         }
-        let (mut fates, mut jobs) = (Vec::with_capacity(self.gathered.len()), 0);
-        for (id, Gathered { mut fate, cells }) in mem::take(&mut self.gathered) {
-            let (recipe, mut shown) = match &mut fate {
-                Fate::Edited(palette) => (Recipe::new(self.mode, palette), self.volumes.get_mut(&id)),
-                Fate::Replaced(palette, streamed) => {
-                    streamed.retain(|(cell, _)| !cells.contains_key(cell));
-                    (Recipe::new(self.mode, palette), None)
+        let (mut actions, mut jobs) = (Vec::with_capacity(self.dirty.len()), 0);
+        for (id, DirtyVolume { mut action, cells }) in mem::take(&mut self.dirty) {
+            let (settings, mut shown) = match &mut action {
+                VolumeAction::Edited(palette) => {
+                    (MeshSettings::new(self.mode, palette), self.volumes.get_mut(&id))
                 }
-                Fate::Removed => {
-                    fates.push((id, fate));
+                VolumeAction::Replaced(palette, streamed) => {
+                    streamed.retain(|(cell, _)| !cells.contains_key(cell));
+                    (MeshSettings::new(self.mode, palette), None)
+                }
+                VolumeAction::Removed => {
+                    actions.push((id, action));
                     continue;
                 }
             };
@@ -293,7 +299,7 @@ impl Hull {
                     volume.meshes.get(&cell)
                 });
                 around.centre.prefetch();
-                let work = match (old, recipe.may_find_faces(&around)) {
+                let work = match (old, settings.may_find_faces(&around)) {
                     (Some(old), true) => Work::Slabs(around, Arc::clone(old), slabs),
                     (None, true) => Work::Whole(around),
                     (Some(_), false) => Work::Detached,
@@ -301,77 +307,86 @@ impl Hull {
                 };
                 self.pool.edits.push(Job {
                     key: MeshKey { volume: id, level: 0, cell },
-                    epoch: 0,
-                    recipe,
+                    generation: 0,
+                    settings,
                     work,
                 });
                 jobs += 1;
             }
-            fates.push((id, fate));
+            actions.push((id, action));
         }
-        Some(Flight { fates, jobs, results: Vec::with_capacity(jobs) })
+        Some(PendingBatch { actions, jobs, results: Vec::with_capacity(jobs) })
     }
 
     /// Makes a finished batch the current state.
-    fn land(&mut self, mut flight: Flight) -> Result<Batch, HullError> {
-        let mut updates = Vec::with_capacity(flight.jobs);
-        for (id, fate) in flight.fates {
-            self.seal(id, fate, &mut updates);
+    fn commit(&mut self, mut pending: PendingBatch) -> Result<Batch, HullError> {
+        let mut updates = Vec::with_capacity(pending.jobs);
+        for (id, action) in pending.actions {
+            self.apply_action(id, action, &mut updates);
         }
-        flight.results.sort_unstable_by_key(|built| built.key);
-        for Built { key, mesh, .. } in flight.results {
+        pending.results.sort_unstable_by_key(|built| built.key);
+        for JobResult { key, mesh, .. } in pending.results {
             if let (Some(mesh), Some(volume)) = (self.check(mesh)?, self.volumes.get_mut(&key.volume)) {
-                updates.extend(volume.show(key, mesh));
+                updates.extend(volume.set_mesh(key, mesh));
             }
         }
         Ok(Batch { is_edit: true, updates })
     }
 
     /// Carries out a volume's fate.
-    fn seal(&mut self, id: VolumeId, fate: Fate, updates: &mut Vec<Update>) {
-        let (palette, streamed) = match (fate, self.volumes.get_mut(&id)) {
-            (Fate::Removed, _) => {
+    fn apply_action(&mut self, id: VolumeId, action: VolumeAction, updates: &mut Vec<Update>) {
+        let (palette, streamed) = match (action, self.volumes.get_mut(&id)) {
+            (VolumeAction::Removed, _) => {
                 self.volumes.remove(&id);
                 return updates.push(Update::RemoveVolume(id));
             }
-            (Fate::Edited(palette), Some(volume)) => {
+            (VolumeAction::Edited(palette), Some(volume)) => {
                 if volume.palette != palette {
                     volume.palette = palette.clone();
                     updates.push(Update::Volume(id, palette));
                 }
                 return;
             }
-            (Fate::Edited(palette), None) => (palette, Vec::new()),
-            (Fate::Replaced(palette, streamed), old) => {
+            (VolumeAction::Edited(palette), None) => (palette, Vec::new()),
+            (VolumeAction::Replaced(palette, streamed), old) => {
                 updates.extend(old.map(|_| Update::Cleared(id)));
                 (palette, streamed)
             }
         };
-        self.epochs += 1;
-        let (mut volume, recipe) =
-            (Volume::new(self.epochs, palette.clone()), Recipe::new(self.mode, &palette));
+        self.generations += 1;
+        let (mut volume, settings) =
+            (Volume::new(self.generations, palette.clone()), MeshSettings::new(self.mode, &palette));
         self.backlog += streamed.len();
         for (cell, around) in streamed {
             volume.loading.insert(cell);
             let key = MeshKey { volume: id, level: 0, cell };
-            self.pool.background.push(Job { key, epoch: volume.epoch, recipe, work: Work::Whole(around) });
+            self.pool.background.push(Job {
+                key,
+                generation: volume.generation,
+                settings,
+                work: Work::Whole(around),
+            });
         }
         self.volumes.insert(id, volume);
         updates.push(Update::Volume(id, palette));
     }
 
-    fn show_background(&mut self, results: Vec<Built>, batches: &mut Vec<Batch>) -> Result<(), HullError> {
+    fn commit_background(
+        &mut self,
+        results: Vec<JobResult>,
+        batches: &mut Vec<Batch>,
+    ) -> Result<(), HullError> {
         self.backlog -= results.len();
         let mut updates = Vec::new();
-        for Built { key, epoch, mesh } in results {
+        for JobResult { key, generation, mesh } in results {
             let mesh = self.check(mesh)?;
-            let volume = self.volumes.get_mut(&key.volume).filter(|volume| volume.epoch == epoch);
+            let volume = self.volumes.get_mut(&key.volume).filter(|volume| volume.generation == generation);
             let (Some(mesh), Some(volume)) = (mesh, volume) else { continue };
             if key.level > 0 {
                 volume.coarse.entry((key.level, key.cell)).and_modify(|coarse| coarse.building = false);
                 updates.push(Update::Mesh(key, mesh));
             } else if volume.loading.remove(&key.cell) {
-                updates.extend(volume.show(key, mesh));
+                updates.extend(volume.set_mesh(key, mesh));
             }
         }
         if !updates.is_empty() {

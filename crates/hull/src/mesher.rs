@@ -14,19 +14,19 @@ mod bricks;
 mod corners;
 mod emit;
 mod faces;
-mod found;
 mod merge;
+mod quad_buffers;
 mod rows;
 
 use ejecta_octree::layout::{prefetch, set_bits, slab_bricks};
 use ejecta_octree::{ChangedMesh, Direction, IdSet, Neighbourhood};
 
 use crate::Mesh;
-use bricks::{Bricks, Glazing, Ids, candidates_of};
+use bricks::{GlassMasks, Ids, LayerMasks, candidates_of};
 use emit::Emit;
 use faces::load;
-use found::Found;
 use merge::Slab;
+use quad_buffers::QuadBuffers;
 
 /// Which faces become quads.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -75,7 +75,7 @@ impl Slabs {
 
     /// Those in which a layer may have a face, as bit `4·axis + slab`.
     #[inline(always)]
-    fn exposed(self, layers: &[&Bricks<'_>]) -> u16 {
+    fn exposed(self, layers: &[&LayerMasks<'_>]) -> u16 {
         let mut exposed = 0;
         for axis in 0..3 {
             let candidates = candidates_of(layers, axis);
@@ -95,14 +95,14 @@ impl Slabs {
 
 /// How to mesh, apart from the voxels.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Recipe {
+pub(crate) struct MeshSettings {
     pub(crate) mode: Mode,
     pub(crate) glass: IdSet,
     /// Whether each 16³ block is meshed as if it stood alone.
     pub(crate) in_halves: bool,
 }
 
-impl Recipe {
+impl MeshSettings {
     pub(crate) fn new(mode: Mode, palette: &ejecta_octree::Palette) -> Self {
         Self { mode, glass: palette.ids_of(ejecta_octree::Material::Glass), in_halves: false }
     }
@@ -121,88 +121,91 @@ impl Recipe {
 /// The buffers that one thread reuses from mesh to mesh.
 pub(crate) struct Mesher {
     slab: Box<Slab>,
-    glazing: Box<Glazing>,
-    found: Found,
+    glass_masks: Box<GlassMasks>,
+    buffers: QuadBuffers,
 }
 
 impl Mesher {
     pub(crate) fn new() -> Self {
-        Self { slab: Slab::new(), glazing: Glazing::new(), found: Found::new() }
+        Self { slab: Slab::new(), glass_masks: GlassMasks::new(), buffers: QuadBuffers::new() }
     }
 
     /// The mesh of a cell.
-    pub(crate) fn build(&mut self, around: &Neighbourhood, recipe: &Recipe) -> Mesh {
-        self.find(around, recipe, Slabs::ALL);
-        self.found.assemble(&Mesh::default(), Slabs::ALL)
+    pub(crate) fn build(&mut self, around: &Neighbourhood, settings: &MeshSettings) -> Mesh {
+        self.find(around, settings, Slabs::ALL);
+        self.buffers.assemble(&Mesh::default(), Slabs::ALL)
     }
 
     /// The mesh of a cell that had the mesh `old` before `slabs` changed. `None` if it is still the same.
     pub(crate) fn rebuild(
         &mut self,
         around: &Neighbourhood,
-        recipe: &Recipe,
+        settings: &MeshSettings,
         old: &Mesh,
         slabs: Slabs,
     ) -> Option<Mesh> {
         // The old quads arrive while the new ones are found.
         old.quads.first().inspect(|first| prefetch(*first, size_of_val(&*old.quads)));
-        self.find(around, recipe, slabs);
-        (!self.found.is_as_in(old, slabs)).then(|| self.found.assemble(old, slabs))
+        self.find(around, settings, slabs);
+        (!self.buffers.matches(old, slabs)).then(|| self.buffers.assemble(old, slabs))
     }
 
-    fn find(&mut self, around: &Neighbourhood, recipe: &Recipe, slabs: Slabs) {
+    fn find(&mut self, around: &Neighbourhood, settings: &MeshSettings, slabs: Slabs) {
         #[cfg(target_arch = "x86_64")]
         if has_avx2() {
             // SAFETY: the processor has every feature that the function is compiled for.
-            return unsafe { self.find_with_avx2(around, recipe, slabs) };
+            return unsafe { self.find_with_avx2(around, settings, slabs) };
         }
-        self.find_with(around, recipe, slabs, emit::emit);
+        self.find_with(around, settings, slabs, emit::emit);
     }
 
     /// The same code but for its last step, compiled so that a row of eight planes is one register.
     #[cfg(target_arch = "x86_64")]
     #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
-    fn find_with_avx2(&mut self, around: &Neighbourhood, recipe: &Recipe, slabs: Slabs) {
-        self.find_with(around, recipe, slabs, |slab, out| emit::avx2::emit(slab, out));
+    fn find_with_avx2(&mut self, around: &Neighbourhood, settings: &MeshSettings, slabs: Slabs) {
+        self.find_with(around, settings, slabs, |slab, out| emit::avx2::emit(slab, out));
     }
 
     #[inline(always)]
-    fn find_with(&mut self, around: &Neighbourhood, recipe: &Recipe, slabs: Slabs, emit: impl Emit) {
-        let Self { slab, glazing, found } = self;
-        found.clear();
-        let mut surface = Bricks::new(&around.centre);
-        if recipe.mode != Mode::Naive {
-            surface.close_solid(around, slabs, recipe.in_halves);
+    fn find_with(&mut self, around: &Neighbourhood, settings: &MeshSettings, slabs: Slabs, emit: impl Emit) {
+        let Self { slab, glass_masks, buffers } = self;
+        buffers.clear();
+        let mut surface = LayerMasks::new(&around.centre);
+        if settings.mode != Mode::Naive {
+            surface.close_solid(around, slabs, settings.in_halves);
         }
-        let has_glass = glazing.survey(around, &recipe.glass);
+        let has_glass = glass_masks.find_glass(around, &settings.glass);
         let (behind, opaque, glass);
         // The layers of one pass share the work on their IDs.
-        let passes: &[&[&Bricks<'_>]] = if !has_glass || recipe.mode == Mode::Naive {
+        let passes: &[&[&LayerMasks<'_>]] = if !has_glass || settings.mode == Mode::Naive {
             &[&[&surface]]
-        } else if recipe.mode == Mode::Textured {
+        } else if settings.mode == Mode::Textured {
             // With their IDs ignored, glass and the rest would merge.
-            (behind, opaque, glass) =
-                (surface.behind(glazing), surface.without_glass(glazing), surface.only_glass(glazing));
+            (behind, opaque, glass) = (
+                surface.behind(glass_masks),
+                surface.without_glass(glass_masks),
+                surface.only_glass(glass_masks),
+            );
             &[&[&opaque], &[&glass], &[&behind]]
         } else {
-            behind = surface.behind(glazing);
+            behind = surface.behind(glass_masks);
             &[&[&surface, &behind]]
         };
-        let glass = (has_glass && recipe.mode != Mode::Textured).then_some(&recipe.glass);
+        let glass = (has_glass && settings.mode != Mode::Textured).then_some(&settings.glass);
         let mut ids = Ids([Default::default(); 64]);
         for layers in passes {
             ids.look_up(&around.centre, layers, slabs);
             for (axis, number) in set_bits(slabs.exposed(layers)).map(|bit| (bit / 4, bit % 4)) {
                 let sheets = match axis {
-                    0 => load::<0>(layers, &ids, recipe, number, slab),
-                    1 => load::<1>(layers, &ids, recipe, number, slab),
-                    _ => load::<2>(layers, &ids, recipe, number, slab),
+                    0 => load::<0>(layers, &ids, settings, number, slab),
+                    1 => load::<1>(layers, &ids, settings, number, slab),
+                    _ => load::<2>(layers, &ids, settings, number, slab),
                 };
                 for sheet in set_bits(sheets) {
                     let (layer, direction) =
                         (layers[sheet / 2].layer, Direction::along(axis, sheet % 2 == 0));
                     slab.merge(sheet);
-                    found.take(slab, (layer, direction, number), glass, &emit);
+                    buffers.take(slab, (layer, direction, number), glass, &emit);
                 }
             }
         }
@@ -231,15 +234,18 @@ mod tests {
         let ids: Vec<Id> = entries.map(|entry| model.palette.add(entry).unwrap()).collect();
         let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
         for &mode in Mode::ALL.iter().cycle().take(400) {
-            let recipe = Recipe::new(mode, &model.palette);
+            let settings = MeshSettings::new(mode, &model.palette);
             let ball = Ball::new([(); 3].map(|()| rng.random_range(28..68)), rng.random_range(2..14));
             let id = if rng.random_bool(0.4) { Id::EMPTY } else { ids[rng.random_range(0..ids.len())] };
             // The sides of a box make quads that are many rows high.
             let shape: &dyn Shape = if rng.random_bool(0.3) { &ball.bounds() } else { &ball };
             model.tree.edit().fill(shape, id);
             let around = model.tree.neighbourhood([1; 3]);
-            mesher.find_with(&around, &recipe, Slabs::ALL, emit::emit);
-            assert_eq!(mesher.found.assemble(&Mesh::default(), Slabs::ALL), mesher.build(&around, &recipe));
+            mesher.find_with(&around, &settings, Slabs::ALL, emit::emit);
+            assert_eq!(
+                mesher.buffers.assemble(&Mesh::default(), Slabs::ALL),
+                mesher.build(&around, &settings)
+            );
         }
     }
 }

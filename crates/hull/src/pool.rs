@@ -8,8 +8,8 @@ use std::thread::{self, JoinHandle};
 use crossbeam_channel::{Receiver, Sender, select_biased, unbounded};
 use ejecta_octree::Neighbourhood;
 
-use crate::coarse::Source;
-use crate::mesher::{Mesher, Recipe, Slabs};
+use crate::coarse::CoarseSource;
+use crate::mesher::{MeshSettings, Mesher, Slabs};
 use crate::{Mesh, MeshKey};
 
 /// A job panicked, so the hull lacks a mesh and cannot go on.
@@ -24,8 +24,8 @@ pub struct HullError {
 pub(crate) struct Job {
     pub(crate) key: MeshKey,
     /// Which filling of the volume it belongs to.
-    pub(crate) epoch: u64,
-    pub(crate) recipe: Recipe,
+    pub(crate) generation: u64,
+    pub(crate) settings: MeshSettings,
     pub(crate) work: Work,
 }
 
@@ -34,26 +34,26 @@ pub(crate) enum Work {
     Slabs(Neighbourhood, Arc<Mesh>, Slabs),
     /// The mesh's root was merged away or buried.
     Detached,
-    Coarse(Box<Source>),
+    Coarse(Box<CoarseSource>),
     #[cfg(test)]
     Panic,
 }
 
-pub(crate) struct Built {
+pub(crate) struct JobResult {
     pub(crate) key: MeshKey,
-    pub(crate) epoch: u64,
+    pub(crate) generation: u64,
     /// `None` if the mesh is as it was.
     pub(crate) mesh: Result<Option<Arc<Mesh>>, HullError>,
 }
 
 impl Job {
-    pub(crate) fn run(self, mesher: &mut Mesher) -> Built {
-        let Self { key, epoch, recipe, work } = self;
+    pub(crate) fn run(self, mesher: &mut Mesher) -> JobResult {
+        let Self { key, generation, settings, work } = self;
         let build = AssertUnwindSafe(|| match work {
-            Work::Whole(around) => Some(mesher.build(&around, &recipe)),
-            Work::Slabs(around, old, slabs) => mesher.rebuild(&around, &recipe, &old, slabs),
+            Work::Whole(around) => Some(mesher.build(&around, &settings)),
+            Work::Slabs(around, old, slabs) => mesher.rebuild(&around, &settings, &old, slabs),
             Work::Detached => Some(Mesh::default()),
-            Work::Coarse(source) => Some(mesher.build(&source.resample(&recipe.glass), &recipe)),
+            Work::Coarse(source) => Some(mesher.build(&source.resample(&settings.glass), &settings)),
             #[cfg(test)]
             Work::Panic => panic!("on purpose"),
         });
@@ -62,7 +62,7 @@ impl Job {
                 cause.downcast_ref::<String>().map(String::as_str).or(cause.downcast_ref::<&str>().copied());
             HullError { key, cause: text.unwrap_or("it panicked").to_owned() }
         });
-        Built { key, epoch, mesh }
+        JobResult { key, generation, mesh }
     }
 }
 
@@ -71,8 +71,8 @@ impl Job {
 pub(crate) struct Queue {
     job_sender: Sender<Job>,
     pub(crate) jobs: Receiver<Job>,
-    pub(crate) result_sender: Sender<Built>,
-    pub(crate) results: Receiver<Built>,
+    pub(crate) result_sender: Sender<JobResult>,
+    pub(crate) results: Receiver<JobResult>,
 }
 
 impl Queue {

@@ -6,7 +6,7 @@ use std::{panic, thread};
 use ejecta_octree::{Cell, Direction, Id, Model, Neighbourhood};
 
 use crate::cells::cells_to_mesh;
-use crate::mesher::{Mesher, Recipe};
+use crate::mesher::{MeshSettings, Mesher};
 use crate::{Mesh, Mode};
 
 /// How [`build`] meshes.
@@ -44,10 +44,12 @@ pub fn build(model: &Model, options: Options, threads: usize) -> Vec<([i32; 3], 
         options.isolate.is_none_or(|side| side.is_power_of_two() && side >= 16),
         "cannot isolate {options:?}"
     );
-    let recipe =
-        Recipe { in_halves: options.isolate == Some(16), ..Recipe::new(options.mode, &model.palette) };
+    let settings = MeshSettings {
+        in_halves: options.isolate == Some(16),
+        ..MeshSettings::new(options.mode, &model.palette)
+    };
     let cells =
-        cells_to_mesh(&model.tree, &recipe.glass, options.mode == Mode::Naive || options.isolate.is_some());
+        cells_to_mesh(&model.tree, &settings.glass, options.mode == Mode::Naive || options.isolate.is_some());
     let taken = AtomicUsize::new(0);
     let work = || {
         let (mut mesher, mut meshes) = (Mesher::new(), Vec::with_capacity(cells.len() / threads.max(1)));
@@ -59,7 +61,7 @@ pub fn build(model: &Model, options: Options, threads: usize) -> Vec<([i32; 3], 
                 if let Some(side) = options.isolate {
                     isolate(&mut around, cell, side);
                 }
-                let mesh = recipe.may_find_faces(&around).then(|| mesher.build(&around, &recipe));
+                let mesh = settings.may_find_faces(&around).then(|| mesher.build(&around, &settings));
                 meshes.extend(mesh.filter(|mesh| !mesh.is_empty()).map(|mesh| (cell, mesh)));
             }
         }

@@ -44,7 +44,7 @@ fn while_one_worker_is_slow_nothing_of_the_edit_is_shown() {
     hull.finish().unwrap();
     let intact = model.clone();
     shoot(&mut hull, &mut model, [32, 36, 32]);
-    hull.flight = hull.launch();
+    hull.pending = hull.dispatch();
     let slow = hull.pool.edits.jobs.try_recv().ok().unwrap();
     let first_shot = model.clone();
     shoot(&mut hull, &mut model, [36, 32, 32]);
@@ -116,9 +116,11 @@ fn near_cells_are_loaded_first() {
 #[test]
 fn a_worker_that_panics_gives_an_error_and_no_hang() {
     let mut hull = Hull::new(2, Mode::Greedy);
-    let (key, recipe) =
-        (MeshKey { volume: WORLD, level: 0, cell: [1, 2, 3] }, Recipe::new(Mode::Greedy, &block(1).palette));
-    hull.pool.background.push(Job { key, epoch: 0, recipe, work: Work::Panic });
+    let (key, settings) = (
+        MeshKey { volume: WORLD, level: 0, cell: [1, 2, 3] },
+        MeshSettings::new(Mode::Greedy, &block(1).palette),
+    );
+    hull.pool.background.push(Job { key, generation: 0, settings, work: Work::Panic });
     hull.backlog += 1;
     let built = hull.pool.background.results.recv().ok().unwrap();
     hull.pool.background.result_sender.send(built).ok().unwrap();

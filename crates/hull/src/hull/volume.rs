@@ -14,18 +14,18 @@ const PREFETCHED: usize = 32;
 
 pub(super) struct Volume {
     /// Tells its background results from those of a volume that had the same ID before.
-    pub(super) epoch: u64,
+    pub(super) generation: u64,
     pub(super) palette: Palette,
     pub(super) meshes: FxHashMap<[i32; 3], Arc<Mesh>>,
     pub(super) totals: Totals,
     /// The cells whose first mesh is being built in the background. An edit takes a cell out, as its mesh is newer.
     pub(super) loading: FxHashSet<[i32; 3]>,
     /// The coarse meshes that have been asked for, by level and cell.
-    pub(super) coarse: FxHashMap<(u8, [i32; 3]), Coarse>,
+    pub(super) coarse: FxHashMap<(u8, [i32; 3]), CoarseState>,
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Coarse {
+pub(super) struct CoarseState {
     /// Whether its voxels have changed since its last job was made.
     pub(super) stale: bool,
     /// Whether that job is still out. There is only one at a time, so results cannot pass each other.
@@ -33,9 +33,9 @@ pub(super) struct Coarse {
 }
 
 impl Volume {
-    pub(super) fn new(epoch: u64, palette: Palette) -> Self {
+    pub(super) fn new(generation: u64, palette: Palette) -> Self {
         Self {
-            epoch,
+            generation,
             palette,
             meshes: FxHashMap::default(),
             totals: Totals::default(),
@@ -45,7 +45,7 @@ impl Volume {
     }
 
     /// Takes in a full-detail mesh, and says what a renderer must do about it.
-    pub(super) fn show(&mut self, key: MeshKey, mesh: Arc<Mesh>) -> Option<Update> {
+    pub(super) fn set_mesh(&mut self, key: MeshKey, mesh: Arc<Mesh>) -> Option<Update> {
         let (new, is_empty) = (Totals::of(&mesh), mesh.is_empty());
         let old = if is_empty {
             self.meshes.remove(&key.cell)

@@ -25,7 +25,7 @@ fn at_or_beside(axis: usize, here: u64, beside: &[u64; 6]) -> u64 {
 
 /// The faces of one layer. A face is where a source voxel is next to one that is not closed.
 #[derive(Clone)]
-pub(super) struct Bricks<'a> {
+pub(super) struct LayerMasks<'a> {
     pub(super) layer: Layer,
     pub(super) sources: [&'a Mask; 64],
     pub(super) closed: [&'a Mask; 64],
@@ -36,7 +36,7 @@ pub(super) struct Bricks<'a> {
     centre: &'a Cell,
 }
 
-impl<'a> Bricks<'a> {
+impl<'a> LayerMasks<'a> {
     /// Every solid voxel is a source, and nothing is closed.
     #[inline(always)]
     pub(super) fn new(centre: &'a Cell) -> Self {
@@ -69,33 +69,33 @@ impl<'a> Bricks<'a> {
     }
 
     /// Those of these faces that belong to glass.
-    pub(super) fn only_glass(&self, glazing: &'a Glazing) -> Self {
+    pub(super) fn only_glass(&self, glass_masks: &'a GlassMasks) -> Self {
         let mut bricks = Self { layer: Layer::Glass, sources: [&Mask::EMPTY; 64], ..*self };
-        set_bits(glazing.bricks).for_each(|index| bricks.sources[index] = &glazing.glass[index]);
+        set_bits(glass_masks.bricks).for_each(|index| bricks.sources[index] = &glass_masks.glass[index]);
         bricks
     }
 
     /// The others.
     #[inline(always)]
-    pub(super) fn without_glass(&self, glazing: &'a Glazing) -> Self {
+    pub(super) fn without_glass(&self, glass_masks: &'a GlassMasks) -> Self {
         let mut bricks = self.clone();
-        set_bits(glazing.bricks).for_each(|index| bricks.sources[index] = &glazing.opaque[index]);
+        set_bits(glass_masks.bricks).for_each(|index| bricks.sources[index] = &glass_masks.opaque[index]);
         bricks
     }
 
     /// The faces of the same cell's opaque voxels that glass touches.
     #[inline(always)]
-    pub(super) fn behind(&self, glazing: &'a Glazing) -> Self {
-        let mut bricks = self.without_glass(glazing);
+    pub(super) fn behind(&self, glass_masks: &'a GlassMasks) -> Self {
+        let mut bricks = self.without_glass(glass_masks);
         bricks.layer = Layer::BehindGlass;
         (bricks.closed, bricks.closed_beside) = ([&Mask::FULL; 64], [[&Mask::FULL; 64]; 3]);
-        set_bits(glazing.bricks).for_each(|index| bricks.closed[index] = &glazing.not_glass[index]);
+        set_bits(glass_masks.bricks).for_each(|index| bricks.closed[index] = &glass_masks.not_glass[index]);
         for axis in 0..3 {
-            for index in set_bits(glazing.beside[2 * axis] | glazing.beside[2 * axis + 1]) {
-                bricks.closed_beside[axis][index] = &glazing.not_glass_beside[axis][index];
+            for index in set_bits(glass_masks.beside[2 * axis] | glass_masks.beside[2 * axis + 1]) {
+                bricks.closed_beside[axis][index] = &glass_masks.not_glass_beside[axis][index];
             }
             bricks.candidates[axis] =
-                self.centre.occupied_bricks() & at_or_beside(axis, glazing.bricks, &glazing.beside);
+                self.centre.occupied_bricks() & at_or_beside(axis, glass_masks.bricks, &glass_masks.beside);
         }
         bricks
     }
@@ -103,7 +103,7 @@ impl<'a> Bricks<'a> {
 
 /// The bricks in which any of `layers` may have a face along `axis`.
 #[inline(always)]
-pub(super) fn candidates_of(layers: &[&Bricks<'_>], axis: usize) -> u64 {
+pub(super) fn candidates_of(layers: &[&LayerMasks<'_>], axis: usize) -> u64 {
     layers.iter().fold(0, |all, layer| all | layer.candidates[axis])
 }
 
@@ -113,7 +113,7 @@ pub(super) struct Ids<'a>(pub(super) [Brick<'a>; 64]);
 impl<'a> Ids<'a> {
     /// Looks up the candidates of `layers` in `slabs`.
     #[inline(always)]
-    pub(super) fn look_up(&mut self, centre: &'a Cell, layers: &[&Bricks<'_>], slabs: Slabs) {
+    pub(super) fn look_up(&mut self, centre: &'a Cell, layers: &[&LayerMasks<'_>], slabs: Slabs) {
         let mut wanted = 0;
         for axis in 0..3 {
             let candidates = candidates_of(layers, axis);
@@ -133,7 +133,7 @@ fn look_up<'a>(cell: &'a Cell, among: u64, masks: &mut [&'a Mask; 64]) {
 }
 
 /// Where there is glass in and against a cell. Only the masks of the bricks that have some are up to date.
-pub(super) struct Glazing {
+pub(super) struct GlassMasks {
     bricks: u64,
     glass: [Mask; 64],
     opaque: [Mask; 64],
@@ -143,7 +143,7 @@ pub(super) struct Glazing {
     not_glass_beside: [[Mask; 64]; 3],
 }
 
-impl Glazing {
+impl GlassMasks {
     pub(super) fn new() -> Box<Self> {
         let masks = [Mask::EMPTY; 64];
         Box::new(Self {
@@ -158,7 +158,7 @@ impl Glazing {
 
     /// Finds the glass, and returns whether there is any.
     #[inline(always)]
-    pub(super) fn survey(&mut self, around: &Neighbourhood, glass: &IdSet) -> bool {
+    pub(super) fn find_glass(&mut self, around: &Neighbourhood, glass: &IdSet) -> bool {
         if glass.is_empty() {
             return false;
         }

@@ -3,28 +3,28 @@
 use ejecta_octree::Mask;
 use ejecta_octree::layout::{LOW_X, slab_bricks};
 
-use super::bricks::{Bricks, Ids, STRIDE};
+use super::bricks::{Ids, LayerMasks, STRIDE};
 use super::merge::Slab;
 use super::rows::lay_out;
-use super::{Mode, Recipe};
+use super::{MeshSettings, Mode};
 use crate::Layer;
 use crate::quad::ROWS_AND_RUNS;
 
 /// Fills `out` with the faces and IDs of a slab. Returns a bit for each sheet that has a face.
 #[inline(always)]
 pub(super) fn load<const AXIS: usize>(
-    layers: &[&Bricks<'_>],
+    layers: &[&LayerMasks<'_>],
     ids: &Ids<'_>,
-    recipe: &Recipe,
+    settings: &MeshSettings,
     slab: usize,
     out: &mut Slab,
 ) -> u8 {
     let mut seen = IdBits::default();
     out.bands = [0; 4];
     for (number, bricks) in layers.iter().enumerate().take(2) {
-        load_faces::<AXIS>(bricks, ids, recipe, slab, 2 * number, &mut seen, out);
+        load_faces::<AXIS>(bricks, ids, settings, slab, 2 * number, &mut seen, out);
     }
-    let varying = if recipe.mode == Mode::Textured { 0 } else { seen.set & seen.clear };
+    let varying = if settings.mode == Mode::Textured { 0 } else { seen.set & seen.clear };
     out.choose_id_bits(seen.set & !varying, varying);
     let bands = out.bands.iter().fold(0, |all, bands| all | bands);
     for band in 0..4 {
@@ -41,7 +41,7 @@ pub(super) fn load<const AXIS: usize>(
             let flipped = |i: usize| bricks[i].flipped(bit);
             lay_out::<AXIS>([flipped(0), flipped(1), flipped(2), flipped(3)], set_in_base, rows);
         }
-        out.find_borders(band, recipe);
+        out.find_borders(band, settings);
     }
     (0..4).fold(0, |sheets, sheet| sheets | u8::from(out.bands[sheet] != 0) << sheet)
 }
@@ -63,9 +63,9 @@ fn index_of<const AXIS: usize>(slab: usize, band: usize, i: usize) -> usize {
 /// Lays the faces of one layer out in the two sheets from `first_sheet` on.
 #[inline(always)]
 fn load_faces<const AXIS: usize>(
-    bricks: &Bricks<'_>,
+    bricks: &LayerMasks<'_>,
     ids: &Ids<'_>,
-    recipe: &Recipe,
+    settings: &MeshSettings,
     slab: usize,
     first_sheet: usize,
     seen: &mut IdBits,
@@ -75,7 +75,7 @@ fn load_faces<const AXIS: usize>(
     let cut = if bricks.layer == Layer::BehindGlass { &[&Mask::FULL; 64] } else { &[&Mask::EMPTY; 64] };
     let closed_past = |last_of_half: usize, last: usize| match slab {
         _ if slab == last => &bricks.closed_beside[AXIS],
-        _ if slab == last_of_half && recipe.in_halves => cut,
+        _ if slab == last_of_half && settings.in_halves => cut,
         _ => &bricks.closed,
     };
     let (closed_after, closed_before) = (closed_past(1, 3), closed_past(2, 0));
@@ -90,12 +90,12 @@ fn load_faces<const AXIS: usize>(
             let along = sources & !next_along::<AXIS>(closed, closed_after[index(slab + 1)]);
             let against = sources & !previous_along::<AXIS>(closed, closed_before[index(slab + 3)]);
             (out.staged[0][i], out.staged[1][i]) = (along, against);
-            let found = [u8::from(!along.is_empty()), u8::from(!against.is_empty())];
+            let buffers = [u8::from(!along.is_empty()), u8::from(!against.is_empty())];
             let ((base, varying), counts) =
-                (ids.0[index(slab)].id_bits(), (found[0] | found[1]).wrapping_neg());
+                (ids.0[index(slab)].id_bits(), (buffers[0] | buffers[1]).wrapping_neg());
             seen.set |= (base | varying) & counts;
             seen.clear |= (!base | varying) & counts;
-            any = [any[0] | found[0], any[1] | found[1]];
+            any = [any[0] | buffers[0], any[1] | buffers[1]];
         }
         for (side, any) in any.into_iter().enumerate() {
             if any != 0 {

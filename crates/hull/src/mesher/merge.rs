@@ -7,15 +7,15 @@ use ejecta_octree::Mask;
 
 use super::corners::Corners;
 use super::rows::EightRows;
-use super::{Mode, Recipe};
+use super::{MeshSettings, Mode};
 
 /// One bit for each voxel of a slab: word `8·row + lane`, between spare zeros that stand for rows −8 to −1
 /// and for row 32. Eight rows, the height of a brick, make a band.
 #[derive(Clone, Copy)]
 #[repr(C, align(32))]
-pub(super) struct Bits([u32; 64 + 256 + 8]);
+pub(super) struct BitPlane([u32; 64 + 256 + 8]);
 
-impl Bits {
+impl BitPlane {
     #[inline(always)]
     fn band(&self, band: usize) -> &EightRows {
         self.0[64 + 64 * band..].first_chunk().expect("a slab has four bands")
@@ -50,29 +50,29 @@ pub(super) struct Slab {
     /// Bricks on their way into rows.
     pub(super) staged: [[Mask; 4]; 2],
     /// The sheets: for each of up to two layers, the faces that point along the axis and those that point against it.
-    pub(super) faces: [Bits; 4],
+    pub(super) faces: [BitPlane; 4],
     /// For each sheet, one bit for each band with a face.
     pub(super) bands: [u8; 4],
     /// One plane for each bit in which the IDs vary.
-    pub(super) ids: [Bits; 8],
+    pub(super) ids: [BitPlane; 8],
     pub(super) id_bits: [u32; 8],
     pub(super) plane_count: usize,
     /// The bits that are set in all of the IDs.
     pub(super) common_id: u8,
     /// Where a face cannot join the one before it in its row, and the one in the row before.
-    run_borders: Bits,
-    row_borders: Bits,
+    run_borders: BitPlane,
+    row_borders: BitPlane,
     /// The first and the last face of each run.
-    pub(super) starts: Bits,
-    ends: Bits,
+    pub(super) starts: BitPlane,
+    ends: BitPlane,
     /// The ends of the runs that continue a quad.
-    pub(super) continued: Bits,
+    pub(super) continued: BitPlane,
     pub(super) corners: Corners,
 }
 
 impl Slab {
     pub(super) fn new() -> Box<Self> {
-        let none = Bits([0; 64 + 256 + 8]);
+        let none = BitPlane([0; 64 + 256 + 8]);
         Box::new(Self {
             staged: [[Mask::EMPTY; 4]; 2],
             faces: [none; 4],
@@ -102,9 +102,9 @@ impl Slab {
 
     /// Marks where faces may not merge in a band whose IDs, and those of the band before, are laid out.
     #[inline(always)]
-    pub(super) fn find_borders(&mut self, band: usize, recipe: &Recipe) {
-        let unmerged = if matches!(recipe.mode, Mode::Naive | Mode::Culled) { u32::MAX } else { 0 };
-        let mut in_rows = [unmerged | u32::from(recipe.in_halves) << 16; 64];
+    pub(super) fn find_borders(&mut self, band: usize, settings: &MeshSettings) {
+        let unmerged = if matches!(settings.mode, Mode::Naive | Mode::Culled) { u32::MAX } else { 0 };
+        let mut in_rows = [unmerged | u32::from(settings.in_halves) << 16; 64];
         let mut between_rows = [unmerged; 64];
         for plane in &self.ids[..self.plane_count] {
             let (here, before) = (plane.band(band), plane.rows_before(band));
@@ -115,7 +115,7 @@ impl Slab {
         }
         *self.run_borders.band_mut(band) = in_rows;
         *self.row_borders.band_mut(band) = between_rows;
-        if recipe.in_halves && band == 2 {
+        if settings.in_halves && band == 2 {
             self.row_borders.band_mut(band)[..8].fill(u32::MAX);
         }
     }

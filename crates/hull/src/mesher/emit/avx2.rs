@@ -7,7 +7,7 @@ use bytemuck::cast;
 use super::{List, Lists, rows_continued};
 use crate::Quad;
 use crate::mesher::corners::POSITIONS;
-use crate::mesher::merge::{Bits, Slab};
+use crate::mesher::merge::{BitPlane, Slab};
 use crate::mesher::set_bits;
 
 /// Eight quads.
@@ -52,7 +52,7 @@ fn measure(slab: &Slab, faces: &[u16; 8], real: __m256i, mut high: __m256i) -> E
     let places = _mm256_cvtepu16_epi32(cast(*faces));
     // Each word is shifted so that the corner's bit is its sign.
     let to_sign = _mm256_andnot_si256(places, _mm256_set1_epi32(31));
-    let read = |bits: &Bits, rows: usize| _mm256_sllv_epi32(gather(bits, indices, rows), to_sign);
+    let read = |bits: &BitPlane, rows: usize| _mm256_sllv_epi32(gather(bits, indices, rows), to_sign);
 
     for (plane, &bit) in slab.ids[..slab.plane_count].iter().zip(&slab.id_bits) {
         let is_set = _mm256_srli_epi32::<31>(read(plane, 0));
@@ -83,7 +83,7 @@ fn measure(slab: &Slab, faces: &[u16; 8], real: __m256i, mut high: __m256i) -> E
 /// One load for each lane, since microcode has made the gather instruction very slow on many processors.
 #[inline]
 #[target_feature(enable = "avx2")]
-fn gather(bits: &Bits, indices: [u8; 8], rows: usize) -> __m256i {
+fn gather(bits: &BitPlane, indices: [u8; 8], rows: usize) -> __m256i {
     let word = |lane: usize| bits.word(indices[lane], rows) as i32;
     _mm256_setr_epi32(word(0), word(1), word(2), word(3), word(4), word(5), word(6), word(7))
 }

@@ -47,12 +47,12 @@ impl Buffer {
 /// The room, in quads, that a buffer has to spare after it grows.
 const GROWTH: usize = 512;
 
-pub(super) struct Found {
+pub(super) struct QuadBuffers {
     layers: [Buffer; 3],
     spans: [Span; SEGMENTS],
 }
 
-impl Found {
+impl QuadBuffers {
     pub(super) fn new() -> Self {
         Self { layers: Default::default(), spans: [Span::default(); SEGMENTS] }
     }
@@ -90,7 +90,7 @@ impl Found {
     }
 
     /// Whether `old` already has these quads in `slabs`.
-    pub(super) fn is_as_in(&self, old: &Mesh, slabs: Slabs) -> bool {
+    pub(super) fn matches(&self, old: &Mesh, slabs: Slabs) -> bool {
         let same = |i: usize| self.segment(i) == old.segments(i, 1);
         (0..3).all(|layer| set_bits(slabs.segments()).all(|bit| same(layer * LAYER_SEGMENTS + bit)))
     }

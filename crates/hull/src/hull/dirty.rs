@@ -5,10 +5,10 @@ use rustc_hash::FxHashMap;
 
 use crate::Mode;
 use crate::cells::cells_to_mesh;
-use crate::mesher::{Recipe, Slabs};
+use crate::mesher::{MeshSettings, Slabs};
 
 /// What becomes of a volume when a batch is shown.
-pub(super) enum Fate {
+pub(super) enum VolumeAction {
     /// Some of its meshes change.
     Edited(Palette),
     /// It starts afresh. The cells given here are then built in the background, in this order.
@@ -16,21 +16,21 @@ pub(super) enum Fate {
     Removed,
 }
 
-pub(super) struct Gathered {
-    pub(super) fate: Fate,
+pub(super) struct DirtyVolume {
+    pub(super) action: VolumeAction,
     /// The dirty set. Each cell comes with its voxels as the last edit that touched it left them.
     pub(super) cells: FxHashMap<[i32; 3], (Neighbourhood, Slabs)>,
 }
 
-impl Gathered {
-    pub(super) fn new(fate: Fate) -> Self {
-        Self { fate, cells: FxHashMap::default() }
+impl DirtyVolume {
+    pub(super) fn new(action: VolumeAction) -> Self {
+        Self { action, cells: FxHashMap::default() }
     }
 
     /// All of a model, to appear at once.
     pub(super) fn whole(model: &Model, mode: Mode) -> Self {
         let cells = exposed_cells(model, mode).map(|(cell, around)| (cell, (around, Slabs::ALL))).collect();
-        Self { fate: Fate::Replaced(model.palette.clone(), Vec::new()), cells }
+        Self { action: VolumeAction::Replaced(model.palette.clone(), Vec::new()), cells }
     }
 
     /// All of a model, to appear bit by bit from `near` outward.
@@ -39,11 +39,13 @@ impl Gathered {
         let distance =
             |cell: [i32; 3]| (0..3).map(|i| (32.0 * cell[i] as f32 + 16.0 - near[i]).powi(2)).sum::<f32>();
         cells.sort_by_cached_key(|&(cell, _)| distance(cell) as u64);
-        Self::new(Fate::Replaced(model.palette.clone(), cells))
+        Self::new(VolumeAction::Replaced(model.palette.clone(), cells))
     }
 
     pub(super) fn add(&mut self, model: &Model, changes: &Changes) {
-        let (Fate::Edited(palette) | Fate::Replaced(palette, _)) = &mut self.fate else { return };
+        let (VolumeAction::Edited(palette) | VolumeAction::Replaced(palette, _)) = &mut self.action else {
+            return;
+        };
         palette.clone_from(&model.palette);
         self.cells.reserve(changes.meshes().len());
         for changed in changes.meshes() {
@@ -55,9 +57,9 @@ impl Gathered {
 }
 
 fn exposed_cells(model: &Model, mode: Mode) -> impl Iterator<Item = ([i32; 3], Neighbourhood)> {
-    let recipe = Recipe::new(mode, &model.palette);
-    let cells = cells_to_mesh(&model.tree, &recipe.glass, mode == Mode::Naive).into_iter();
+    let settings = MeshSettings::new(mode, &model.palette);
+    let cells = cells_to_mesh(&model.tree, &settings.glass, mode == Mode::Naive).into_iter();
     cells
         .map(|cell| (cell, model.tree.neighbourhood(cell)))
-        .filter(move |(_, around)| recipe.may_find_faces(around))
+        .filter(move |(_, around)| settings.may_find_faces(around))
 }
