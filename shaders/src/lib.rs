@@ -88,9 +88,9 @@ impl Stage {
             Stage::Backdrop => files!("light", "backdrop"),
             Stage::Block => files!("light", "block"),
             Stage::Puff => files!("light", "puff"),
-            Stage::Occlusion => files!("finish", "occlusion"),
-            Stage::Bloom => files!("finish", "bloom"),
-            Stage::Compose => files!("finish", "compose"),
+            Stage::Occlusion => files!("post_process", "occlusion"),
+            Stage::Bloom => files!("post_process", "bloom"),
+            Stage::Compose => files!("post_process", "compose"),
         };
         format!(
             "const TONE_MAP = {tone_map};\nconst ENCODE_SRGB = {encode_srgb};\nconst DETAILED = {detailed};\n{shared}{own}"

@@ -7,7 +7,7 @@ const GROUND = vec3f(0.215, 0.27, 0.155);
 const UP = vec3f(0.0, 1.0, 0.0);
 
 // The reciprocal of the depth at which `ray` meets the level plane `height` above the eye. It is linear on the screen.
-fn nearness(ray: vec3f, height: f32) -> f32 {
+fn inverse_depth(ray: vec3f, height: f32) -> f32 {
     return ray.y / min(height, -0.01);
 }
 
@@ -45,9 +45,9 @@ fn grid(@builtin(vertex_index) index: u32) -> Painted {
     let direction = normalize(ray);
 
     let afloat = has_water() && frame.water < 0.0;
-    let near = max(nearness(ray, select(-frame.eye.y, frame.water, afloat)), 0.0);
+    let near = max(inverse_depth(ray, select(-frame.eye.y, frame.water, afloat)), 0.0);
     let position = ray / max(near, 1e-7);
-    let ground = matt(GROUND, 0.0, UP, sunlight(UP)).rgb;
+    let ground = shade_diffuse(GROUND, 0.0, UP, sunlight(UP)).rgb;
     let water = mix(1.6 * DEEP_WATER * frame.daylight, sky(reflect(direction, UP)), 0.1 + 0.8 * fresnel(-direction.y));
     let below = through_haze(vec4f(select(ground, water, afloat), 0.0), position).rgb;
     let light = select(sky(direction), below, near > 0.0);
@@ -60,29 +60,29 @@ fn painted(in: Painted) -> @location(0) vec4f {
     return vec4f(in.colour, 1.0);
 }
 
-struct Sight {
+struct ViewRay {
     @builtin(position) clip: vec4f,
     @location(0) ray: vec3f,
 }
 
 @vertex
-fn far_plane(@builtin(vertex_index) index: u32) -> Sight {
+fn far_plane(@builtin(vertex_index) index: u32) -> ViewRay {
     let clip = screen_corner(index);
-    return Sight(vec4f(clip, farthest_depth(), 1.0), ray_through(clip));
+    return ViewRay(vec4f(clip, farthest_depth(), 1.0), ray_through(clip));
 }
 
 fn cloudy_sky(direction: vec3f) -> vec3f {
     let overhead = direction.xz / (max(direction.y, 0.0) + 0.12) * vec2f(1.1, 1.9) + frame.time * 0.004;
-    let billows = 0.55 * smooth_noise(overhead) + 0.29 * smooth_noise(overhead * 2.3) + 0.16 * smooth_noise(overhead * 5.9);
+    let billows = 0.55 * value_noise(overhead) + 0.29 * value_noise(overhead * 2.3) + 0.16 * value_noise(overhead * 5.9);
     let cover = smoothstep(0.5, 0.78, billows) * smoothstep(0.01, 0.2, direction.y);
     let cloud = mix(vec3f(1.5, 1.3, 1.1), vec3f(0.8, 0.78, 0.84), smoothstep(0.62, 0.9, billows));
     return mix(sky(direction), cloud * frame.daylight, 0.85 * cover);
 }
 
 @fragment
-fn sky_and_ground(in: Sight) -> @location(0) vec4f {
+fn sky_and_ground(in: ViewRay) -> @location(0) vec4f {
     let direction = normalize(in.ray);
-    let near = nearness(in.ray, -frame.eye.y);
+    let near = inverse_depth(in.ray, -frame.eye.y);
     if near <= 0.0 {
         let disc = smoothstep(0.9995, 0.9997, dot(direction, frame.sun)) * frame.daylight;
         return expose_opaque(vec4f(cloudy_sky(direction) + 20.0 * disc * SUNLIGHT, 0.0));
@@ -91,27 +91,27 @@ fn sky_and_ground(in: Sight) -> @location(0) vec4f {
     let place = position.xz + frame.eye.xz;
     // Patches of three sizes give the eye a scale. Each fades out before it would shimmer.
     let pixels = -direction.y * frame.focal * near;
-    let tufts = (scatter(place / 2.0) - 0.5) * saturate(pixels * 0.7 - 0.4);
-    let patches = (smooth_noise(floor(place / 2.0) / 11.0) - 0.5) * saturate(pixels * 6.0);
-    let fields = (smooth_noise(place / 170.0) - 0.5) * saturate(pixels * 40.0);
+    let tufts = (hash_noise(place / 2.0) - 0.5) * saturate(pixels * 0.7 - 0.4);
+    let patches = (value_noise(floor(place / 2.0) / 11.0) - 0.5) * saturate(pixels * 6.0);
+    let fields = (value_noise(place / 170.0) - 0.5) * saturate(pixels * 40.0);
     let albedo = GROUND * (1.0 + 0.07 * tufts + 0.09 * patches + vec3f(0.26, 0.12, 0.1) * fields);
-    let direct = sunlight(UP) * sun_visibility(position, UP) + lamplight(position, UP);
-    return expose_opaque(through_haze(through_water(matt(albedo, 0.0, UP, direct), position), position));
+    let direct = sunlight(UP) * sun_visibility(position, UP) + point_light(position, UP);
+    return expose_opaque(through_haze(through_water(shade_diffuse(albedo, 0.0, UP, direct), position), position));
 }
 
 // Clipping by depth cuts this triangle off at the horizon.
 @vertex
-fn water_plane(@builtin(vertex_index) index: u32) -> Sight {
+fn water_plane(@builtin(vertex_index) index: u32) -> ViewRay {
     let clip = screen_corner(index);
     let ray = ray_through(clip);
-    return Sight(vec4f(clip, stored_depth(nearness(ray, frame.water)), 1.0), ray);
+    return ViewRay(vec4f(clip, stored_depth(inverse_depth(ray, frame.water)), 1.0), ray);
 }
 
 // The slope of a few crossing swells. `blur` is the voxels that a pixel spans: shorter waves than that are left out.
 fn ripples(place: vec2f, blur: f32) -> vec2f {
     var slope = vec2f(0.0);
     var wave = vec2f(0.09, 0.05);
-    var bend = 5.0 * smooth_noise(place * 0.021);
+    var bend = 5.0 * value_noise(place * 0.021);
     for (var octave = 0; octave < 6; octave++) {
         let frequency = length(wave);
         let phase = dot(place, wave) + frame.time * 3.2 * sqrt(frequency) + bend;
@@ -124,9 +124,9 @@ fn ripples(place: vec2f, blur: f32) -> vec2f {
 
 // Only what the surface mirrors: what lies beneath has been tinted where it was drawn.
 @fragment
-fn water(in: Sight) -> @location(0) vec4f {
+fn water(in: ViewRay) -> @location(0) vec4f {
     let direction = normalize(in.ray);
-    let near = max(nearness(in.ray, frame.water), 1e-7);
+    let near = max(inverse_depth(in.ray, frame.water), 1e-7);
     let position = in.ray / near;
     let slope = ripples(position.xz + frame.eye.xz, 1.0 / (frame.focal * near * max(-direction.y, 0.02)));
     let normal = normalize(vec3f(slope.x, 1.0, slope.y));
@@ -138,7 +138,7 @@ fn water(in: Sight) -> @location(0) vec4f {
     let above = (sky(reflected) + glitter) * (1.0 - mirrored.a) + mirrored.rgb;
     let mirrored_share = 0.13 + 0.8 * fresnel(-dot(direction, normal));
     // Silt near the surface catches the sun, which is what shows shadows on water.
-    let silt = vec3f(0.03, 0.26, 0.27) * (0.12 * frame.daylight + sun * sunlight(normal) + lamplight(position, UP));
+    let silt = vec3f(0.03, 0.26, 0.27) * (0.12 * frame.daylight + sun * sunlight(normal) + point_light(position, UP));
     let silt_share = 0.25 * (1.0 - mirrored_share);
     let opacity = mirrored_share + silt_share;
     let light = (above * mirrored_share + silt * silt_share) / opacity;

@@ -1,6 +1,6 @@
 // Small boxes that are no part of a volume: chips, projectiles, tracers and the player's figure.
 
-struct Block {
+struct BoxInstance {
     @location(0) centre: vec3f,
     @location(1) half_size: vec3f,
     @location(2) rotation: vec4f,
@@ -19,16 +19,16 @@ fn rotate(rotation: vec4f, point: vec3f) -> vec3f {
 
 // Eighteen vertices: of each pair of opposite faces, the one toward the eye.
 @vertex
-fn vertex(@builtin(vertex_index) index: u32, block: Block) -> Varyings {
+fn vertex(@builtin(vertex_index) index: u32, cuboid: BoxInstance) -> Varyings {
     let axis = select(vec3f(0.0), vec3f(1.0), vec3u(index / 6u) == vec3u(0u, 1u, 2u));
-    let side = select(1.0, -1.0, dot(rotate(block.rotation, axis), block.centre) > 0.0);
+    let side = select(1.0, -1.0, dot(rotate(cuboid.rotation, axis), cuboid.centre) > 0.0);
     let corner = (0x312210u >> (index % 6u * 4u)) & 3u;
     let end = vec2f(f32(corner & 1u), f32(corner >> 1u)) * 2.0 - 1.0;
     let local = (axis + axis.zxy * end.x) * side + axis.yzx * end.y;
-    let position = block.centre + rotate(block.rotation, local * block.half_size);
-    let normal = rotate(block.rotation, axis * side);
-    let direct = sunlight(normal) * sun_visibility(position, normal) + lamplight(position, normal);
-    let light = matt(decode_srgb(block.colour.rgb), block.colour.a, normal, direct);
+    let position = cuboid.centre + rotate(cuboid.rotation, local * cuboid.half_size);
+    let normal = rotate(cuboid.rotation, axis * side);
+    let direct = sunlight(normal) * sun_visibility(position, normal) + point_light(position, normal);
+    let light = shade_diffuse(decode_srgb(cuboid.colour.rgb), cuboid.colour.a, normal, direct);
     return Varyings(frame.clip_from_relative * vec4f(position, 1.0), expose_opaque(through_haze(light, position)));
 }
 

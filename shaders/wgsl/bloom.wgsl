@@ -6,7 +6,7 @@ const CORE_STEP = 1.2;
 const TAIL_STEP = 4.2;
 
 @fragment
-fn gather(in: Screen) -> @location(0) vec4f {
+fn bright_pass(in: Screen) -> @location(0) vec4f {
     let step = 0.25 * vec2f(dpdx(in.uv.x), dpdy(in.uv.y));
     var sum = vec3f(0.0);
     for (var corner = 0u; corner < 4u; corner++) {

@@ -1,6 +1,6 @@
 // The last steps: the scene (first), its ambient occlusion (second) and its bloom (third) become the picture.
 
-fn develop(scene: vec4f, open: f32, halo: vec3f) -> vec3f {
+fn composite(scene: vec4f, open: f32, halo: vec3f) -> vec3f {
     // Light bounces about in a corner, so what is left there has more of the surface's own colour.
     let hue = scene.rgb / (max(scene.r, max(scene.g, scene.b)) + 1e-4);
     let kept = open + 0.35 * open * (1.0 - open) * hue;
@@ -15,14 +15,14 @@ fn halo_at(uv: vec2f) -> vec3f {
 fn present(colour: vec3f, in: Screen) -> vec4f {
     let from_middle = in.uv - 0.5;
     let framed = colour * (1.0 - 0.3 * dot(from_middle, from_middle));
-    let dither = 1.0 + (scatter(in.pixel.xy) - 0.5) * 0.012;
+    let dither = 1.0 + (hash_noise(in.pixel.xy) - 0.5) * 0.012;
     return vec4f(encode(framed * dither), 1.0);
 }
 
 @fragment
 fn one_sample(in: Screen) -> @location(0) vec4f {
     let pixel = vec2i(in.pixel.xy);
-    return present(develop(textureLoad(first, pixel, 0), textureLoad(second, pixel, 0).r, halo_at(in.uv)), in);
+    return present(composite(textureLoad(first, pixel, 0), textureLoad(second, pixel, 0).r, halo_at(in.uv)), in);
 }
 
 // The scene has 2 x 2 samples a pixel. Occlusion was measured at the first of them, so on an edge the others take it
@@ -33,13 +33,13 @@ fn four_samples(in: Screen) -> @location(0) vec4f {
     let last = vec2i(textureDimensions(second)) - 1;
     let own = textureLoad(second, pixel, 0).rg;
     let halo = halo_at(in.uv);
-    var sum = develop(textureLoad(first, 2 * pixel, 0), own.r, halo);
+    var sum = composite(textureLoad(first, 2 * pixel, 0), own.r, halo);
     for (var index = 1; index < 4; index++) {
         let offset = vec2i(index & 1, index >> 1u);
-        let depth = 1.0 / nearness_at(2 * pixel + offset);
+        let depth = 1.0 / inverse_depth_at(2 * pixel + offset);
         let beside = textureLoad(second, min(pixel + offset, last), 0).rg;
         let open = select(own.r, beside.r, abs(beside.g - depth) < abs(own.g - depth));
-        sum += develop(textureLoad(first, 2 * pixel + offset, 0), open, halo);
+        sum += composite(textureLoad(first, 2 * pixel + offset, 0), open, halo);
     }
     return present(0.25 * sum, in);
 }
@@ -50,7 +50,7 @@ fn shown_at(uv: vec2f) -> vec3f {
 
 // Blurs along edges and not across them, after Lottes's FXAA. It reads the picture as it would be shown.
 @fragment
-fn smooth_edges(in: Screen) -> @location(0) vec4f {
+fn fxaa(in: Screen) -> @location(0) vec4f {
     let texel = 1.0 / vec2f(textureDimensions(first));
     let around = vec4f(
         luminance(shown_at(in.uv + texel * vec2f(-0.5, -0.5))),

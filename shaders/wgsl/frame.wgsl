@@ -1,12 +1,12 @@
 // What every stage knows of the frame. Positions are in voxels, measured from the eye along the world's axes.
 
-struct Light {
+struct PointLight {
     // xyz: position. w: the distance at which it has faded out.
     place: vec4f,
     colour: vec4f,
 }
 
-struct Frame {
+struct FrameUniforms {
     clip_from_relative: mat4x4f,
     // The ray through the point (x, y) of clip space is forward + x * right + y * up.
     right: vec3f,
@@ -31,16 +31,16 @@ struct Frame {
     sky_from_relative: mat4x4f,
     // Voxels that a texel spans in each of the four maps above.
     shadow_texel: vec4f,
-    lights: array<Light, 4>,
+    lights: array<PointLight, 4>,
     // Light that reaches everything, even underground.
-    gloom: f32,
+    ambient_floor: f32,
     cascades: u32,
     light_count: u32,
     // None where shadows are left sharp.
     penumbra_taps: u32,
 }
 
-@group(0) @binding(0) var<uniform> frame: Frame;
+@group(0) @binding(0) var<uniform> frame: FrameUniforms;
 // xyz: centre. w: radius. Entry 0 marks nothing.
 @group(0) @binding(1) var<uniform> scorch_marks: array<vec4f, 128>;
 @group(0) @binding(2) var sun_shadows: texture_depth_2d_array;
@@ -60,15 +60,15 @@ fn screen_corner(index: u32) -> vec2f {
 }
 
 // In [0, 1), and unrelated from cell to cell.
-fn scatter(cell: vec2f) -> f32 {
+fn hash_noise(cell: vec2f) -> f32 {
     let bits = bitcast<vec2u>(vec2i(floor(cell)));
     let mixed = (bits.x * 0x9e3779b1u) ^ (bits.y * 0x85ebca77u);
     return f32(i32(((mixed ^ (mixed >> 15u)) * 0xc2b2ae3du) >> 16u)) / 65536.0;
 }
 
-fn smooth_noise(point: vec2f) -> f32 {
+fn value_noise(point: vec2f) -> f32 {
     let blend = smoothstep(vec2f(0.0), vec2f(1.0), fract(point));
-    let near = mix(scatter(point), scatter(point + vec2f(1.0, 0.0)), blend.x);
-    let far = mix(scatter(point + vec2f(0.0, 1.0)), scatter(point + 1.0), blend.x);
+    let near = mix(hash_noise(point), hash_noise(point + vec2f(1.0, 0.0)), blend.x);
+    let far = mix(hash_noise(point + vec2f(0.0, 1.0)), hash_noise(point + 1.0), blend.x);
     return mix(near, far, blend.y);
 }

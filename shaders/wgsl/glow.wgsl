@@ -1,6 +1,6 @@
 // The light that glowing voxels cast on faces near them. Nothing shadows it.
 
-struct Glow {
+struct EmissiveLight {
     position: vec3f,
     // The distance at which it has faded out.
     reach: f32,
@@ -12,10 +12,10 @@ struct Glow {
     lean: vec3f,
 }
 
-@group(0) @binding(5) var<storage, read> glows: array<Glow>;
+@group(0) @binding(5) var<storage, read> glows: array<EmissiveLight>;
 
 // `list` is where the mesh's glows begin, times 256, plus their number.
-fn glowlight(position: vec3f, normal: vec3f, list: u32) -> vec3f {
+fn emissive_light(position: vec3f, normal: vec3f, list: u32) -> vec3f {
     var sum = vec3f(0.0);
     for (var index = 0u; index < (list & 255u); index++) {
         let glow = glows[(list >> 8u) + index];

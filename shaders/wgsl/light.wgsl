@@ -53,7 +53,7 @@ fn shadow_at(place: vec3f, layer: i32, offset: vec2f, nearer: f32) -> f32 {
 
 // A shadow blurs with the distance from what casts it. Each tap takes the shadow of all that lies beyond some
 // distance, and moves it as far as that distance allows; what is nearer stays sharp. `voxel` is in texture units.
-fn soften(sharp: f32, place: vec3f, layer: i32, voxel: f32, chance: f32) -> f32 {
+fn filter_penumbra(sharp: f32, place: vec3f, layer: i32, voxel: f32, chance: f32) -> f32 {
     let depth_of_voxel = -(frame.shadow_from_relative[0] * vec4f(frame.sun, 0.0)).z;
     var heading = vec2f(cos(6.283185 * chance), sin(6.283185 * chance));
     var lit = 0.0;
@@ -92,7 +92,7 @@ fn sun_visibility(position: vec3f, normal: vec3f) -> f32 {
         let clip = frame.clip_from_relative * vec4f(position, 1.0);
         let sample = floor((clip.xy / clip.w + 1.0) * frame.half_size);
         let chance = dot(fract(sample / 2.0), vec2f(1.0, 0.5)) + 0.25 * fract(dot(floor(sample / 2.0), vec2f(0.755, 0.57)));
-        lit = soften(lit, place, layer, texel / frame.shadow_texel[layer], chance);
+        lit = filter_penumbra(lit, place, layer, texel / frame.shadow_texel[layer], chance);
     }
     return select(lit, 1.0, place.x < 0.0);
 }
@@ -101,14 +101,14 @@ fn sun_visibility(position: vec3f, normal: vec3f) -> f32 {
 fn ambient_light(normal: vec3f) -> vec3f {
     let open = mix(BOUNCED_LIGHT, SKYLIGHT, 0.5 + 0.5 * normal.y);
     let sides = 1.0 + 0.16 * dot(normal.xz, frame.sun.xz) - 0.09 * normal.x;
-    return (open * frame.daylight + frame.gloom * (1.0 + 0.35 * normal.y)) * sides;
+    return (open * frame.daylight + frame.ambient_floor * (1.0 + 0.35 * normal.y)) * sides;
 }
 
 fn sunlight(normal: vec3f) -> vec3f {
     return SUNLIGHT * (max(dot(normal, frame.sun), 0.0) * frame.daylight);
 }
 
-fn lamplight(position: vec3f, normal: vec3f) -> vec3f {
+fn point_light(position: vec3f, normal: vec3f) -> vec3f {
     var sum = vec3f(0.0);
     for (var index = 0u; index < frame.light_count; index++) {
         let light = frame.lights[index];
@@ -122,7 +122,7 @@ fn lamplight(position: vec3f, normal: vec3f) -> vec3f {
 }
 
 // A matt surface. Alpha is the share that occlusion may darken, with most of the direct light, so corners show in the sun.
-fn matt(albedo: vec3f, glow: f32, normal: vec3f, direct: vec3f) -> vec4f {
+fn shade_diffuse(albedo: vec3f, glow: f32, normal: vec3f, direct: vec3f) -> vec4f {
     let ambient = ambient_light(normal);
     let total = ambient + direct + glow;
     return vec4f(albedo * total, luminance(ambient + 0.7 * direct) / (luminance(total) + 1e-4));

@@ -6,8 +6,8 @@ struct Varyings {
 }
 
 @vertex
-fn vertex(@builtin(vertex_index) index: u32, placement: Placement) -> Varyings {
-    let corner = pull_corner(index, placement);
+fn vertex(@builtin(vertex_index) index: u32, instance: MeshInstance) -> Varyings {
+    let corner = pull_corner(index, instance);
     let size = abs(corner.normal);
     let y_or_z = select(vec3f(0.0, 0.0, 1.0), vec3f(0.0, 1.0, 0.0), size.y >= size.z);
     let axis = select(y_or_z, vec3f(1.0, 0.0, 0.0), size.x >= max(size.y, size.z));

@@ -8,20 +8,20 @@ const NEAR_REACH = 12.0;
 const SKY_REACH = 30.0;
 
 fn position_at(pixel: vec2i) -> vec3f {
-    return ray_at(pixel) / nearness_at(pixel);
+    return ray_at(pixel) / inverse_depth_at(pixel);
 }
 
 // Steps to the side on which the surface goes on straight, so that an edge does not bend the normal.
 fn tangent_at(pixel: vec2i, near: f32, step: vec2i) -> vec3f {
-    let ahead = nearness_at(pixel + step);
-    let behind = nearness_at(pixel - step);
-    let bend_ahead = abs(2.0 * ahead - nearness_at(pixel + 2 * step) - near);
-    let bend_behind = abs(2.0 * behind - nearness_at(pixel - 2 * step) - near);
+    let ahead = inverse_depth_at(pixel + step);
+    let behind = inverse_depth_at(pixel - step);
+    let bend_ahead = abs(2.0 * ahead - inverse_depth_at(pixel + 2 * step) - near);
+    let bend_behind = abs(2.0 * behind - inverse_depth_at(pixel - 2 * step) - near);
     let here = ray_at(pixel) / near;
     return select(here - ray_at(pixel - step) / behind, ray_at(pixel + step) / ahead - here, bend_ahead < bend_behind);
 }
 
-fn open_nearby(pixel: vec2i, position: vec3f, normal: vec3f, near: f32, start: vec2f, phase: f32) -> f32 {
+fn screen_space_visibility(pixel: vec2i, position: vec3f, normal: vec3f, near: f32, start: vec2f, phase: f32) -> f32 {
     let pixels = clamp(NEAR_REACH * frame.focal * near, 0.012 * frame.focal, 0.2 * frame.focal);
     let reach = pixels / (frame.focal * near);
     var heading = start;
@@ -37,7 +37,7 @@ fn open_nearby(pixel: vec2i, position: vec3f, normal: vec3f, near: f32, start: v
     return saturate(1.0 - 2.3 * blocked / f32(NEAR_TAPS));
 }
 
-fn open_overhead(position: vec3f, normal: vec3f, start: vec2f, phase: f32) -> f32 {
+fn sky_visibility(position: vec3f, normal: vec3f, start: vec2f, phase: f32) -> f32 {
     var heading = start;
     var open = 0.0;
     for (var tap = 0; tap < SKY_TAPS; tap++) {
@@ -54,18 +54,18 @@ fn open_overhead(position: vec3f, normal: vec3f, start: vec2f, phase: f32) -> f3
 }
 
 @fragment
-fn measure(in: Screen) -> @location(0) vec4f {
+fn ambient_occlusion(in: Screen) -> @location(0) vec4f {
     let pixel = vec2i(in.uv * 2.0 * frame.half_size - 0.25);
-    let near = nearness_at(pixel);
+    let near = inverse_depth_at(pixel);
     let position = ray_at(pixel) / near;
     let normal = normalize(cross(tangent_at(pixel, near, vec2i(0, 1)), tangent_at(pixel, near, vec2i(1, 0))));
     // Each 5 x 5 block holds 25 different sets of taps, which the blur then gathers.
-    let block = vec2u(in.pixel.xy) % 5u;
-    let order = f32((block.x + 2u * block.y) % 5u * 5u + (2u * block.x + block.y) % 5u);
+    let cuboid = vec2u(in.pixel.xy) % 5u;
+    let order = f32((cuboid.x + 2u * cuboid.y) % 5u * 5u + (2u * cuboid.x + cuboid.y) % 5u);
     let angle = order * (6.283185 / 25.0);
     let start = vec2f(cos(angle), sin(angle));
     let phase = fract(order * 0.618034 + 0.3);
-    let open = open_nearby(pixel, position, normal, near, start, phase) * open_overhead(position, normal, start, phase);
+    let open = screen_space_visibility(pixel, position, normal, near, start, phase) * sky_visibility(position, normal, start, phase);
     return vec4f(open, 1.0 / near, 0.0, 1.0);
 }
 

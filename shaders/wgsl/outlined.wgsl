@@ -15,26 +15,26 @@ fn outline(corner: Corner, colour: vec3f, outlined: u32) -> Varyings {
 }
 
 @vertex
-fn wireframe(@builtin(vertex_index) index: u32, placement: Placement) -> Varyings {
-    let corner = pull_corner(index, placement);
-    return outline(corner, mix(decode_srgb(stored_colour(corner.look)), vec3f(1.0), 0.3), 15u);
+fn wireframe(@builtin(vertex_index) index: u32, instance: MeshInstance) -> Varyings {
+    let corner = pull_corner(index, instance);
+    return outline(corner, mix(decode_srgb(stored_colour(corner.material)), vec3f(1.0), 0.3), 15u);
 }
 
 @vertex
-fn meshes(@builtin(vertex_index) index: u32, placement: Placement) -> Varyings {
-    let tint = decode_srgb(0.3 + 0.65 * stored_colour(placement.tags.x >> 8u));
-    return outline(pull_corner(index, placement), mix(tint, vec3f(3.0), placement.x_axis.w), 0u);
+fn meshes(@builtin(vertex_index) index: u32, instance: MeshInstance) -> Varyings {
+    let tint = decode_srgb(0.3 + 0.65 * stored_colour(instance.tags.x >> 8u));
+    return outline(pull_corner(index, instance), mix(tint, vec3f(3.0), instance.x_axis.w), 0u);
 }
 
 @vertex
-fn recoloured(@builtin(vertex_index) index: u32, placement: Placement) -> Varyings {
-    let corner = pull_corner(index, placement);
-    return outline(corner, decode_srgb(stored_colour(corner.look)), corner.look >> 28u);
+fn recoloured(@builtin(vertex_index) index: u32, instance: MeshInstance) -> Varyings {
+    let corner = pull_corner(index, instance);
+    return outline(corner, decode_srgb(stored_colour(corner.material)), corner.material >> 28u);
 }
 
 @vertex
-fn grey(@builtin(vertex_index) index: u32, placement: Placement) -> Varyings {
-    return outline(pull_corner(index, placement), vec3f(0.4), 0u);
+fn grey(@builtin(vertex_index) index: u32, instance: MeshInstance) -> Varyings {
+    return outline(pull_corner(index, instance), vec3f(0.4), 0u);
 }
 
 @fragment

@@ -12,13 +12,13 @@ struct Varyings {
 }
 
 @vertex
-fn vertex(@builtin(vertex_index) index: u32, bundle: Placement) -> Varyings {
+fn vertex(@builtin(vertex_index) index: u32, cluster: MeshInstance) -> Varyings {
     let entry = listed[index >> 2u];
     let cell = vec3f(vec3i(vec3u(entry, entry >> 3u, entry >> 6u) & vec3u(7u)));
-    var placement = bundle;
-    placement.origin += vec4f(mat3x3f(bundle.x_axis.xyz, bundle.y_axis, bundle.z_axis) * (32.0 * cell), 0.0);
-    let corner = pull_corner(((entry >> 9u) << 2u) | (index & 3u), placement);
-    let albedo = mix(decode_srgb(stored_colour(corner.look)), TINT, 0.42);
+    var instance = cluster;
+    instance.origin += vec4f(mat3x3f(cluster.x_axis.xyz, cluster.y_axis, cluster.z_axis) * (32.0 * cell), 0.0);
+    let corner = pull_corner(((entry >> 9u) << 2u) | (index & 3u), instance);
+    let albedo = mix(decode_srgb(stored_colour(corner.material)), TINT, 0.42);
     let brightness = 0.62 + dot(corner.normal, vec3f(-0.14, 0.42, 0.3));
     return Varyings(corner.clip, expose(albedo * brightness));
 }

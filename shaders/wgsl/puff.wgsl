@@ -1,6 +1,6 @@
 // Smoke, dust and fire: soft, lumpy discs that face the eye.
 
-struct Puff {
+struct Billboard {
     // w: radius.
     @location(0) centre: vec4f,
     // rgb: as stored. a: opacity.
@@ -19,30 +19,30 @@ struct Varyings {
 }
 
 @vertex
-fn vertex(@builtin(vertex_index) index: u32, puff: Puff) -> Varyings {
+fn vertex(@builtin(vertex_index) index: u32, billboard: Billboard) -> Varyings {
     let corner = (0x312210u >> (index * 4u)) & 3u;
     let end = vec2f(f32(corner & 1u), f32(corner >> 1u)) * 2.0 - 1.0;
     let across = normalize(frame.right) * end.x + normalize(frame.up) * end.y;
-    let range = length(puff.centre.xyz);
+    let range = length(billboard.centre.xyz);
     // Drawn from its near side, so that the surface that it rose from does not cut it in half.
-    let nearer = max(1.0 - 0.7 * puff.centre.w / range, 0.3);
-    let position = (puff.centre.xyz + across * puff.centre.w) * nearer;
+    let nearer = max(1.0 - 0.7 * billboard.centre.w / range, 0.3);
+    let position = (billboard.centre.xyz + across * billboard.centre.w) * nearer;
 
     let normal = normalize(across - 0.6 * frame.forward);
     let sun = SUNLIGHT * (0.3 + 0.3 * dot(normal, frame.sun)) * frame.daylight * sun_visibility(position, frame.sun);
-    let smoke = matt(decode_srgb(puff.colour.rgb), 0.0, normal, sun + lamplight(position, normal)).rgb;
+    let smoke = shade_diffuse(decode_srgb(billboard.colour.rgb), 0.0, normal, sun + point_light(position, normal)).rgb;
     let light = through_haze(vec4f(smoke, 0.0), position).rgb;
     // Smoke thins out as the eye enters it.
-    let opacity = puff.colour.a * saturate(range / puff.centre.w - 0.8);
-    let place = vec4f(end, end * 1.7 + 90.0 * puff.state.y);
-    return Varyings(frame.clip_from_relative * vec4f(position, 1.0), place, vec4f(light, opacity), puff.state.x);
+    let opacity = billboard.colour.a * saturate(range / billboard.centre.w - 0.8);
+    let place = vec4f(end, end * 1.7 + 90.0 * billboard.state.y);
+    return Varyings(frame.clip_from_relative * vec4f(position, 1.0), place, vec4f(light, opacity), billboard.state.x);
 }
 
 @fragment
 fn fragment(in: Varyings) -> @location(0) vec4f {
-    var lumps = smooth_noise(in.place.zw);
+    var lumps = value_noise(in.place.zw);
     if DETAILED {
-        lumps = 0.65 * lumps + 0.35 * smooth_noise(2.7 * in.place.zw);
+        lumps = 0.65 * lumps + 0.35 * value_noise(2.7 * in.place.zw);
     }
     let density = saturate((1.0 - dot(in.place.xy, in.place.xy)) * 1.5 - 0.9 * (1.0 - lumps));
     let opacity = in.light.a * density * density * (3.0 - 2.0 * density);

@@ -1,13 +1,13 @@
 // Vertex pulling: four vertices are made from each packed quad.
 //
-// shape:  x (6 bits)  y (6)  z (6)  width - 1 (5)  height - 1 (5)  direction (3)
-// look:   red (8)  green (8)  blue (8)  shiny (1)  glow (7)
-// In the inspection views the top of `look` instead says which of the four edges are outlined.
+// rect:      x (6 bits)  y (6)  z (6)  width - 1 (5)  height - 1 (5)  direction (3)
+// material:  red (8)  green (8)  blue (8)  shiny (1)  glow (7)
+// In the inspection views the top of `material` instead says which of the four edges are outlined.
 
 @group(1) @binding(0) var<storage, read> quads: array<vec2u>;
 
 // Where one mesh stands.
-struct Placement {
+struct MeshInstance {
     // xyz: its first corner. w: the height within it from which nothing is drawn.
     @location(0) origin: vec4f,
     // w: from 1, when it has just been rebuilt, to 0.
@@ -28,7 +28,7 @@ struct Corner {
     size: vec2f,
     // Like `within`, but whole numbers apart from one plane or mesh to the next.
     pattern: vec2f,
-    look: u32,
+    material: u32,
 }
 
 // Merged quads meet in T-junctions, where rounding would leave pinholes. Each edge moves out by this many pixels,
@@ -41,12 +41,12 @@ fn to_pixels(clip: vec4f) -> vec3f {
     return vec3f(clip.xy * frame.half_size, clip.w);
 }
 
-fn pull_corner(vertex: u32, placement: Placement) -> Corner {
+fn pull_corner(vertex: u32, instance: MeshInstance) -> Corner {
     let quad = quads[vertex >> 2u];
-    let shape = quad.x;
-    let first = vec3f(vec3i(vec3u(shape, shape >> 6u, shape >> 12u) & vec3u(63u)));
-    let size = vec2f(vec2i(vec2u(shape >> 18u, shape >> 23u) & vec2u(31u)) + 1);
-    let direction = shape >> 28u;
+    let rect = quad.x;
+    let first = vec3f(vec3i(vec3u(rect, rect >> 6u, rect >> 12u) & vec3u(63u)));
+    let size = vec2f(vec2i(vec2u(rect >> 18u, rect >> 23u) & vec2u(31u)) + 1);
+    let direction = rect >> 28u;
     let negative = (direction & 1u) != 0u;
     let axis = direction >> 1u;
     let along_normal = select(vec3f(0.0), vec3f(1.0), vec3u(axis) == vec3u(0u, 1u, 2u));
@@ -54,13 +54,13 @@ fn pull_corner(vertex: u32, placement: Placement) -> Corner {
     let along_height = along_normal.yzx;
 
     let ends = vec2f(vec2i(vec2u(vertex, vertex >> 1u) & vec2u(1u)));
-    let end = select(ends, ends.yx, negative != ((placement.tags.x & 1u) != 0u));
+    let end = select(ends, ends.yx, negative != ((instance.tags.x & 1u) != 0u));
     var local = first + along_width * (end.x * size.x) + along_height * (end.y * size.y);
-    local.y = min(local.y, placement.origin.w);
+    local.y = min(local.y, instance.origin.w);
 
-    let axes = mat3x3f(placement.x_axis.xyz, placement.y_axis, placement.z_axis);
+    let axes = mat3x3f(instance.x_axis.xyz, instance.y_axis, instance.z_axis);
     var corner: Corner;
-    corner.position = placement.origin.xyz + axes * local;
+    corner.position = instance.origin.xyz + axes * local;
     corner.clip = frame.clip_from_relative * vec4f(corner.position, 1.0);
 
     let width_step = frame.clip_from_relative * vec4f(axes * along_width, 0.0);
@@ -72,28 +72,28 @@ fn pull_corner(vertex: u32, placement: Placement) -> Corner {
     let outward = clamp(growth, vec2f(-GROWTH_LIMIT), vec2f(GROWTH_LIMIT)) * (2.0 * end - 1.0);
     corner.clip += width_step * outward.x + height_step * outward.y;
 
-    let cut_away = first.y - f32(direction == 2u) >= placement.origin.w;
+    let cut_away = first.y - f32(direction == 2u) >= instance.origin.w;
     corner.clip = select(corner.clip, vec4f(0.0, 0.0, 0.5, 1.0), cut_away);
     corner.normal = normalize(axes * select(along_normal, -along_normal, negative));
     corner.size = size;
     corner.within = vec2f(dot(local - first, along_width), dot(local - first, along_height));
-    let shift = vec2f(vec2i(vec2u(placement.tags.x >> 8u, placement.tags.x >> 20u) & vec2u(511u)));
+    let shift = vec2f(vec2i(vec2u(instance.tags.x >> 8u, instance.tags.x >> 20u) & vec2u(511u)));
     corner.pattern = vec2f(dot(local, along_width), dot(local, along_height) + 33.0 * dot(first, along_normal)) + shift;
-    corner.look = quad.y;
+    corner.material = quad.y;
     return corner;
 }
 
-fn stored_colour(look: u32) -> vec3f {
-    return vec3f(vec3i(vec3u(look, look >> 8u, look >> 16u) & vec3u(255u))) / 255.0;
+fn stored_colour(material: u32) -> vec3f {
+    return vec3f(vec3i(vec3u(material, material >> 8u, material >> 16u) & vec3u(255u))) / 255.0;
 }
 
-fn is_shiny(look: u32) -> bool {
-    return (look & 0x1000000u) != 0u;
+fn is_shiny(material: u32) -> bool {
+    return (material & 0x1000000u) != 0u;
 }
 
 // In multiples of the colour.
-fn glow_of(look: u32) -> f32 {
-    return f32(i32(look >> 25u)) * (5.0 / 127.0);
+fn glow_of(material: u32) -> f32 {
+    return f32(i32(material >> 25u)) * (5.0 / 127.0);
 }
 
 // How much voxels differ in brightness. It fades out as they shrink to a pixel, where it would only shimmer. At low

@@ -1,8 +1,8 @@
 // Depth as the sun, or the sky straight above, sees it.
 
 @vertex
-fn vertex(@builtin(vertex_index) index: u32, placement: Placement) -> @builtin(position) vec4f {
-    return pull_corner(index, placement).clip;
+fn vertex(@builtin(vertex_index) index: u32, instance: MeshInstance) -> @builtin(position) vec4f {
+    return pull_corner(index, instance).clip;
 }
 
 // Clears what the scissor rectangle lets through, which a pass's own clear cannot do.

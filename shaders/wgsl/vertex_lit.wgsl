@@ -1,9 +1,9 @@
 // Opaque faces at low quality: all but the grain is worked out at the vertices.
 
 fn shade(corner: Corner) -> vec3f {
-    let albedo = decode_srgb(stored_colour(corner.look));
-    let direct = sunlight(corner.normal) + lamplight(corner.position, corner.normal);
-    let light = matt(albedo, glow_of(corner.look), corner.normal, direct);
+    let albedo = decode_srgb(stored_colour(corner.material));
+    let direct = sunlight(corner.normal) + point_light(corner.position, corner.normal);
+    let light = shade_diffuse(albedo, glow_of(corner.material), corner.normal, direct);
     return expose(through_haze(light, corner.position).rgb);
 }
 
@@ -15,15 +15,15 @@ struct Grained {
 }
 
 @vertex
-fn near(@builtin(vertex_index) index: u32, placement: Placement) -> Grained {
-    let corner = pull_corner(index, placement);
+fn near(@builtin(vertex_index) index: u32, instance: MeshInstance) -> Grained {
+    let corner = pull_corner(index, instance);
     let grain = grain_at(corner.clip.w) * select(2.0, 1.0, ENCODE_SRGB);
     return Grained(corner.clip, vec4f(shade(corner), grain), corner.pattern);
 }
 
 @fragment
 fn grained(in: Grained) -> @location(0) vec4f {
-    return vec4f(in.colour.rgb * (1.0 + in.colour.a * (scatter(in.pattern) - 0.5)), 1.0);
+    return vec4f(in.colour.rgb * (1.0 + in.colour.a * (hash_noise(in.pattern) - 0.5)), 1.0);
 }
 
 // Far meshes are many small triangles, and a software driver pays for each varying of each of them.
@@ -33,8 +33,8 @@ struct Plain {
 }
 
 @vertex
-fn far(@builtin(vertex_index) index: u32, placement: Placement) -> Plain {
-    let corner = pull_corner(index, placement);
+fn far(@builtin(vertex_index) index: u32, instance: MeshInstance) -> Plain {
+    let corner = pull_corner(index, instance);
     return Plain(corner.clip, shade(corner));
 }
 

@@ -47,7 +47,7 @@ mod draw;
 mod effects;
 mod error;
 mod frame;
-mod lens;
+mod projection;
 mod renderer;
 mod store;
 mod target;

@@ -4,7 +4,7 @@ use glam::Vec2;
 use wgpu::TextureFormat;
 
 use crate::Frame;
-use crate::lens::Lens;
+use crate::projection::Projection;
 
 /// The attachments and the depth convention of a pass that the host owns. Start from [`Target::new`].
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -39,7 +39,7 @@ impl Target {
     /// it hide the voxels, and are hidden by them, where they should. It takes places in voxels *less the camera's
     /// eye* to wgpu's clip space.
     pub fn view_projection(&self, frame: &Frame) -> [[f32; 4]; 4] {
-        Lens::new(&frame.camera, frame.size).clip_from_relative(self.depth_mapping()).to_cols_array_2d()
+        Projection::new(&frame.camera, frame.size).clip_from_relative(self.depth_mapping()).to_cols_array_2d()
     }
 
     /// The `a` and `b` for which the depth buffer holds `a + b / depth`.

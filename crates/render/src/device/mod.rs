@@ -1,12 +1,12 @@
 //! Opening a device, reading pictures back from it, and timing it.
 
 mod gpu;
+mod gpu_timer;
 mod offscreen;
-mod stopwatch;
 
 pub use gpu::Gpu;
+pub(crate) use gpu_timer::GpuTimer;
 pub use offscreen::Offscreen;
-pub(crate) use stopwatch::Stopwatch;
 
 use crate::RenderError;
 

@@ -4,17 +4,17 @@ use bytemuck::{Pod, Zeroable};
 use glam::Vec3;
 use wgpu::{VertexAttribute, VertexBufferLayout, vertex_attr_array};
 
-use crate::effects::{Block, Puff};
-use crate::visibility::{Candidate, SeenBundle};
+use crate::effects::{Billboard, BoxInstance};
+use crate::visibility::{Candidate, VisibleCluster};
 
-pub(super) const MESH_LAYOUT: VertexBufferLayout<'static> = per_instance::<Placement>(
+pub(super) const MESH_LAYOUT: VertexBufferLayout<'static> = per_instance::<MeshInstance>(
     &vertex_attr_array![0 => Float32x4, 1 => Float32x4, 2 => Float32x3, 3 => Float32x3, 4 => Uint32x3],
 );
-pub(super) const BOX_LAYOUT: VertexBufferLayout<'static> = per_instance::<Block>(
+pub(super) const BOX_LAYOUT: VertexBufferLayout<'static> = per_instance::<BoxInstance>(
     &vertex_attr_array![0 => Float32x3, 1 => Float32x3, 2 => Float32x4, 3 => Float32x4],
 );
 pub(super) const BILLBOARD_LAYOUT: VertexBufferLayout<'static> =
-    per_instance::<Puff>(&vertex_attr_array![0 => Float32x4, 1 => Float32x4, 2 => Float32x2]);
+    per_instance::<Billboard>(&vertex_attr_array![0 => Float32x4, 1 => Float32x4, 2 => Float32x2]);
 
 const fn per_instance<T>(attributes: &'static [VertexAttribute]) -> VertexBufferLayout<'static> {
     VertexBufferLayout {
@@ -27,7 +27,7 @@ const fn per_instance<T>(attributes: &'static [VertexAttribute]) -> VertexBuffer
 /// Where one mesh stands. `quad.wgsl` explains each field.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-pub(super) struct Placement {
+pub(super) struct MeshInstance {
     origin: Vec3,
     ceiling: f32,
     x_axis: Vec3,
@@ -39,12 +39,12 @@ pub(super) struct Placement {
     pub(super) glows: u32,
 }
 
-impl Placement {
+impl MeshInstance {
     /// `in_mirror` is whether the picture itself is mirrored.
     pub(super) fn new(mesh: &Candidate, in_mirror: bool) -> Self {
         let mix = |hash: u32, part: i32| (hash.rotate_left(15) ^ part as u32).wrapping_mul(0x9e37_79b1);
         let hash = mesh.key.cell.into_iter().chain([mesh.key.level.into(), 0]).fold(1, mix);
-        Placement {
+        MeshInstance {
             origin: mesh.origin,
             ceiling: mesh.ceiling,
             x_axis: mesh.axes.x_axis,
@@ -57,14 +57,14 @@ impl Placement {
         }
     }
 
-    pub(super) fn of_bundle(bundle: &SeenBundle) -> Self {
-        Placement {
-            origin: bundle.origin,
+    pub(super) fn of_cluster(cluster: &VisibleCluster) -> Self {
+        MeshInstance {
+            origin: cluster.origin,
             ceiling: Candidate::NO_CEILING,
-            x_axis: bundle.axes.x_axis,
-            y_axis: bundle.axes.y_axis,
-            z_axis: bundle.axes.z_axis,
-            seed: u32::from(bundle.axes.determinant() < 0.0),
+            x_axis: cluster.axes.x_axis,
+            y_axis: cluster.axes.y_axis,
+            z_axis: cluster.axes.z_axis,
+            seed: u32::from(cluster.axes.determinant() < 0.0),
             ..Zeroable::zeroed()
         }
     }

@@ -6,7 +6,7 @@ use wgpu::{
     TextureViewDimension,
 };
 
-use super::LIGHT_FORMAT;
+use super::HDR_FORMAT;
 use crate::device::create_texture;
 
 pub(super) const SHADOW_FORMAT: TextureFormat = TextureFormat::Depth16Unorm;
@@ -18,7 +18,7 @@ pub(crate) struct Layouts {
     /// A page of quads alone, and with a list of them.
     pub(crate) quads: [BindGroupLayout; 2],
     pub(super) reflection: BindGroupLayout,
-    pub(super) finish: BindGroupLayout,
+    pub(super) post_process: BindGroupLayout,
     shadow_sampler: Sampler,
     bilinear: Sampler,
     no_shadows: ShadowViews,
@@ -100,18 +100,18 @@ impl Layouts {
             BindingType::Sampler(SamplerBindingType::Comparison),
             storage,
         ];
-        let finish = [picture(true), picture(true), picture(true), picture(false), filtering];
+        let post_process = [picture(true), picture(true), picture(true), picture(false), filtering];
         Layouts {
             device: device.clone(),
             frame: layout("frame", ShaderStages::VERTEX_FRAGMENT, &frame),
             quads: [&[storage][..], &[storage; 2]]
                 .map(|buffers| layout("quads", ShaderStages::VERTEX, buffers)),
             reflection: layout("reflection", ShaderStages::FRAGMENT, &[picture(true), filtering]),
-            finish: layout("finish", ShaderStages::FRAGMENT, &finish),
+            post_process: layout("post-processing", ShaderStages::FRAGMENT, &post_process),
             shadow_sampler: sampler(Some(wgpu::CompareFunction::LessEqual)),
             bilinear: sampler(None),
             no_shadows: ShadowViews::new(device, 1, 1, 1),
-            blank: create_texture(device, "blank", [1; 3], LIGHT_FORMAT, TextureUsages::TEXTURE_BINDING)
+            blank: create_texture(device, "blank", [1; 3], HDR_FORMAT, TextureUsages::TEXTURE_BINDING)
                 .create_view(&Default::default()),
         }
     }
@@ -141,9 +141,9 @@ impl Layouts {
     }
 
     /// Three pictures, and then the scene's depth.
-    pub(super) fn bind_finish(&self, views: [&TextureView; 4]) -> BindGroup {
+    pub(super) fn bind_post_process(&self, views: [&TextureView; 4]) -> BindGroup {
         let views = views.map(BindingResource::TextureView);
-        self.bind(&self.finish, views.into_iter().chain([BindingResource::Sampler(&self.bilinear)]))
+        self.bind(&self.post_process, views.into_iter().chain([BindingResource::Sampler(&self.bilinear)]))
     }
 
     fn bind<'a>(

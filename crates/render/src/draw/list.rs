@@ -6,23 +6,23 @@ use bytemuck::Pod;
 use ejecta_hull::Layer;
 use wgpu::{BindGroup, Buffer, BufferUsages, IndexFormat, RenderPass, RenderPipeline};
 
-use super::instances::Placement;
+use super::instances::MeshInstance;
 use super::pipelines::{Output, Program};
 use super::uniforms::FrameBinding;
 use super::{Context, QUADS_PER_DRAW};
 use crate::device::create_buffer;
-use crate::effects::{Block, Puff};
+use crate::effects::{Billboard, BoxInstance};
 use crate::store::PackedMesh;
 
 /// Data that is gathered and uploaded anew for each frame.
-pub(super) struct Stream<T> {
+pub(super) struct DynamicBuffer<T> {
     pub(super) items: Vec<T>,
     buffer: Option<Buffer>,
 }
 
-impl<T: Pod> Stream<T> {
+impl<T: Pod> DynamicBuffer<T> {
     fn new() -> Self {
-        Stream { items: Vec::new(), buffer: None }
+        DynamicBuffer { items: Vec::new(), buffer: None }
     }
 
     fn upload(&mut self, context: &Context, usage: BufferUsages) {
@@ -47,7 +47,7 @@ impl<T: Pod> Stream<T> {
     }
 }
 
-enum Step {
+enum Command {
     Pipeline(RenderPipeline),
     Group(BindGroup),
     Scissor([u32; 4]),
@@ -57,18 +57,18 @@ enum Step {
     Listed(Range<u32>, u32, u32),
     /// This many vertices, with no buffer.
     Vertices(u32),
-    Blocks,
-    Puffs,
+    Boxes,
+    Billboards,
 }
 
 pub(super) struct DrawList {
     pub(super) binding: FrameBinding,
-    pub(super) placements: Stream<Placement>,
-    pub(super) listed: Stream<u32>,
-    pub(super) blocks: Stream<Block>,
-    pub(super) puffs: Stream<Puff>,
+    pub(super) instances: DynamicBuffer<MeshInstance>,
+    pub(super) listed: DynamicBuffer<u32>,
+    pub(super) boxes: DynamicBuffer<BoxInstance>,
+    pub(super) billboards: DynamicBuffer<Billboard>,
     quad_indices: Buffer,
-    steps: Vec<Step>,
+    commands: Vec<Command>,
     output: Output,
     program: Option<Program>,
     group: Option<BindGroup>,
@@ -81,12 +81,12 @@ impl DrawList {
     pub(super) fn new(context: &Context) -> Self {
         DrawList {
             binding: FrameBinding::new(context),
-            placements: Stream::new(),
-            listed: Stream::new(),
-            blocks: Stream::new(),
-            puffs: Stream::new(),
+            instances: DynamicBuffer::new(),
+            listed: DynamicBuffer::new(),
+            boxes: DynamicBuffer::new(),
+            billboards: DynamicBuffer::new(),
             quad_indices: context.quad_indices.clone(),
-            steps: Vec::new(),
+            commands: Vec::new(),
             output: Output::SHADOW,
             program: None,
             group: None,
@@ -96,11 +96,11 @@ impl DrawList {
     }
 
     pub(super) fn begin(&mut self, output: Output) {
-        self.placements.items.clear();
+        self.instances.items.clear();
         self.listed.items.clear();
-        self.blocks.items.clear();
-        self.puffs.items.clear();
-        self.steps.clear();
+        self.boxes.items.clear();
+        self.billboards.items.clear();
+        self.commands.clear();
         (self.output, self.program, self.group, self.triangles, self.draws) = (output, None, None, 0, 0);
     }
 
@@ -112,30 +112,30 @@ impl DrawList {
         mesh: &PackedMesh,
         layers: &[Layer],
         facing: u8,
-        placement: u32,
+        instance: u32,
     ) {
         for (.., list) in mesh.lists(layers, facing) {
             let quads = mesh.slot.first() + list.start..mesh.slot.first() + list.end;
-            self.stretch(context, program, &mesh.slot.group, quads, placement);
+            self.quad_range(context, program, &mesh.slot.group, quads, instance);
         }
     }
 
     /// Draws a stretch of the page, or of the list, that `group` binds.
-    pub(super) fn stretch(
+    pub(super) fn quad_range(
         &mut self,
         context: &mut Context,
         program: Program,
         group: &BindGroup,
         quads: Range<u32>,
-        placement: u32,
+        instance: u32,
     ) {
         self.switch(context, program, Some(group));
         self.triangles += 2 * u64::from(quads.end - quads.start);
-        match self.steps.last_mut() {
-            Some(Step::Quads(last, same)) if *same == placement && last.end == quads.start => {
+        match self.commands.last_mut() {
+            Some(Command::Quads(last, same)) if *same == instance && last.end == quads.start => {
                 last.end = quads.end
             }
-            _ => self.steps.push(Step::Quads(quads, placement)),
+            _ => self.commands.push(Command::Quads(quads, instance)),
         }
     }
 
@@ -146,12 +146,12 @@ impl DrawList {
         program: Program,
         mesh: &PackedMesh,
         indices: Range<u32>,
-        placement: u32,
+        instance: u32,
     ) {
         if !indices.is_empty() {
             self.switch(context, program, Some(&mesh.slot.group));
             self.triangles += u64::from(indices.end - indices.start) / 3;
-            self.steps.push(Step::Listed(indices, mesh.slot.first(), placement));
+            self.commands.push(Command::Listed(indices, mesh.slot.first(), instance));
         }
     }
 
@@ -163,49 +163,51 @@ impl DrawList {
         count: u32,
     ) {
         self.switch(context, program, group);
-        self.steps.push(Step::Vertices(count));
+        self.commands.push(Command::Vertices(count));
     }
 
-    /// Draws all of [`Self::blocks`].
-    pub(super) fn blocks(&mut self, context: &mut Context) {
-        if !self.blocks.items.is_empty() {
-            self.switch(context, Program::BLOCKS, None);
-            self.steps.push(Step::Blocks);
+    /// Draws all of [`Self::boxes`].
+    pub(super) fn boxes(&mut self, context: &mut Context) {
+        if !self.boxes.items.is_empty() {
+            self.switch(context, Program::BOXES, None);
+            self.commands.push(Command::Boxes);
         }
     }
 
-    /// Draws all of [`Self::puffs`], farthest first.
-    pub(super) fn puffs(&mut self, context: &mut Context) {
-        if !self.puffs.items.is_empty() {
-            self.puffs.items.sort_by(|a, b| b.centre.length_squared().total_cmp(&a.centre.length_squared()));
-            self.switch(context, Program::PUFFS, None);
-            self.steps.push(Step::Puffs);
+    /// Draws all of [`Self::billboards`], farthest first.
+    pub(super) fn billboards(&mut self, context: &mut Context) {
+        if !self.billboards.items.is_empty() {
+            self.billboards
+                .items
+                .sort_by(|a, b| b.centre.length_squared().total_cmp(&a.centre.length_squared()));
+            self.switch(context, Program::BILLBOARDS, None);
+            self.commands.push(Command::Billboards);
         }
     }
 
     /// Confines what follows to x, y, width and height.
     pub(super) fn scissor(&mut self, rectangle: [u32; 4]) {
-        self.steps.push(Step::Scissor(rectangle));
+        self.commands.push(Command::Scissor(rectangle));
     }
 
     fn switch(&mut self, context: &mut Context, program: Program, group: Option<&BindGroup>) {
         if self.program.replace(program) != Some(program) {
-            self.steps.push(Step::Pipeline(context.pipelines.get(program, self.output)));
+            self.commands.push(Command::Pipeline(context.pipelines.get(program, self.output)));
         }
         if let Some(group) = group.filter(|&group| self.group.as_ref() != Some(group)) {
             self.group = Some(group.clone());
-            self.steps.push(Step::Group(group.clone()));
+            self.commands.push(Command::Group(group.clone()));
         }
     }
 
     pub(super) fn end(&mut self, context: &Context) {
-        self.placements.upload(context, BufferUsages::VERTEX);
+        self.instances.upload(context, BufferUsages::VERTEX);
         self.listed.upload(context, BufferUsages::INDEX);
-        self.blocks.upload(context, BufferUsages::VERTEX);
-        self.puffs.upload(context, BufferUsages::VERTEX);
-        let draws = self.steps.iter().map(|step| match step {
-            Step::Pipeline(_) | Step::Group(_) | Step::Scissor(_) => 0,
-            Step::Quads(quads, _) => u64::from((quads.end - quads.start).div_ceil(QUADS_PER_DRAW)),
+        self.boxes.upload(context, BufferUsages::VERTEX);
+        self.billboards.upload(context, BufferUsages::VERTEX);
+        let draws = self.commands.iter().map(|command| match command {
+            Command::Pipeline(_) | Command::Group(_) | Command::Scissor(_) => 0,
+            Command::Quads(quads, _) => u64::from((quads.end - quads.start).div_ceil(QUADS_PER_DRAW)),
             _ => 1,
         });
         self.draws = draws.sum();
@@ -215,32 +217,32 @@ impl DrawList {
         pass.set_bind_group(0, &self.binding.group, &[]);
         // The format tells which of the two index buffers is bound. `None`: the placements are not bound either.
         let mut bound = None;
-        for step in &self.steps {
-            match step {
-                Step::Pipeline(pipeline) => pass.set_pipeline(pipeline),
-                Step::Group(group) => pass.set_bind_group(1, group, &[]),
-                &Step::Scissor([x, y, width, height]) => pass.set_scissor_rect(x, y, width, height),
-                Step::Quads(quads, placement) => {
+        for command in &self.commands {
+            match command {
+                Command::Pipeline(pipeline) => pass.set_pipeline(pipeline),
+                Command::Group(group) => pass.set_bind_group(1, group, &[]),
+                &Command::Scissor([x, y, width, height]) => pass.set_scissor_rect(x, y, width, height),
+                Command::Quads(quads, instance) => {
                     self.bind_indices(pass, &mut bound, IndexFormat::Uint16);
                     for first in quads.clone().step_by(QUADS_PER_DRAW as usize) {
                         let count = (quads.end - first).min(QUADS_PER_DRAW);
-                        pass.draw_indexed(0..6 * count, 4 * first as i32, *placement..placement + 1);
+                        pass.draw_indexed(0..6 * count, 4 * first as i32, *instance..instance + 1);
                     }
                 }
-                Step::Listed(indices, first, placement) => {
+                Command::Listed(indices, first, instance) => {
                     self.bind_indices(pass, &mut bound, IndexFormat::Uint32);
-                    pass.draw_indexed(indices.clone(), 4 * *first as i32, *placement..placement + 1);
+                    pass.draw_indexed(indices.clone(), 4 * *first as i32, *instance..instance + 1);
                 }
-                Step::Vertices(count) => pass.draw(0..*count, 0..1),
-                Step::Blocks => {
+                Command::Vertices(count) => pass.draw(0..*count, 0..1),
+                Command::Boxes => {
                     bound = None;
-                    pass.set_vertex_buffer(0, self.blocks.slice());
-                    pass.draw(0..18, 0..self.blocks.items.len() as u32);
+                    pass.set_vertex_buffer(0, self.boxes.slice());
+                    pass.draw(0..18, 0..self.boxes.items.len() as u32);
                 }
-                Step::Puffs => {
+                Command::Billboards => {
                     bound = None;
-                    pass.set_vertex_buffer(0, self.puffs.slice());
-                    pass.draw(0..6, 0..self.puffs.items.len() as u32);
+                    pass.set_vertex_buffer(0, self.billboards.slice());
+                    pass.draw(0..6, 0..self.billboards.items.len() as u32);
                 }
             }
         }
@@ -248,7 +250,7 @@ impl DrawList {
 
     fn bind_indices(&self, pass: &mut RenderPass, bound: &mut Option<IndexFormat>, format: IndexFormat) {
         if bound.is_none() {
-            pass.set_vertex_buffer(0, self.placements.slice());
+            pass.set_vertex_buffer(0, self.instances.slice());
         }
         if bound.replace(format) != Some(format) {
             let indices =

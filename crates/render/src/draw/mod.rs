@@ -1,22 +1,22 @@
 //! Turning what is visible into passes and draw calls.
 
-mod finish;
-mod glow;
 mod instances;
 mod layouts;
+mod light_lists;
 mod list;
 mod pass;
 mod pipelines;
+mod post_process;
 mod scene;
 mod shadows;
 mod sprites;
 mod uniforms;
 
-pub(crate) use finish::Finish;
-pub(crate) use pass::{Passes, Scratch, size_of_view};
+pub(crate) use pass::{Passes, RenderTexture, size_of_view};
+pub(crate) use post_process::PostProcess;
 pub(crate) use scene::{Counts, ScenePass, Sources};
 pub(crate) use shadows::{Casters, Shadows};
-pub(crate) use uniforms::Uniforms;
+pub(crate) use uniforms::FrameUniforms;
 
 use wgpu::util::DeviceExt;
 use wgpu::{Buffer, Device, Queue, TextureFormat};
@@ -25,7 +25,7 @@ use layouts::Layouts;
 use pipelines::Pipelines;
 
 /// Holds light before it is tone mapped.
-pub(crate) const LIGHT_FORMAT: TextureFormat = TextureFormat::Rgba16Float;
+pub(crate) const HDR_FORMAT: TextureFormat = TextureFormat::Rgba16Float;
 pub(crate) const DEPTH_FORMAT: TextureFormat = TextureFormat::Depth32Float;
 
 /// As many as 16-bit indices reach, less one: some back ends take the last index to end a strip.

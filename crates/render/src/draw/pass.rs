@@ -5,12 +5,12 @@ use wgpu::{
     TextureView,
 };
 
-use crate::device::{Stopwatch, create_texture};
+use crate::device::{GpuTimer, create_texture};
 
 /// An encoder whose passes may be timed together.
 pub(crate) struct Passes<'a> {
     pub(crate) encoder: &'a mut CommandEncoder,
-    pub(crate) stopwatch: Option<&'a mut Stopwatch>,
+    pub(crate) timer: Option<&'a mut GpuTimer>,
 }
 
 impl Passes<'_> {
@@ -36,22 +36,22 @@ impl Passes<'_> {
                 depth_ops: Some(Operations { load, store: StoreOp::Store }),
                 stencil_ops: None,
             }),
-            timestamp_writes: self.stopwatch.as_mut().and_then(|stopwatch| stopwatch.writes(is_last)),
+            timestamp_writes: self.timer.as_mut().and_then(|timer| timer.writes(is_last)),
             ..Default::default()
         })
     }
 }
 
 /// A texture that one pass draws into and another may read. It is made again when its size changes.
-pub(crate) struct Scratch {
+pub(crate) struct RenderTexture {
     label: &'static str,
     format: TextureFormat,
     view: Option<TextureView>,
 }
 
-impl Scratch {
+impl RenderTexture {
     pub(crate) fn new(label: &'static str, format: TextureFormat) -> Self {
-        Scratch { label, format, view: None }
+        RenderTexture { label, format, view: None }
     }
 
     pub(crate) fn sized(&mut self, device: &Device, size: [u32; 2]) -> TextureView {

@@ -18,22 +18,22 @@ pub(super) struct Program {
     vertex: &'static str,
     fragment: Option<&'static str>,
     input: Input,
-    merge: Merge,
+    blend: Blend,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 enum Input {
     Nothing,
     Quads,
-    Bundles,
-    Blocks,
-    Puffs,
+    Clusters,
+    Boxes,
+    Billboards,
     Reflection,
     Pictures,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-enum Merge {
+enum Blend {
     Opaque,
     /// Premultiplied, and leaving the depth as it is.
     Translucent,
@@ -41,42 +41,41 @@ enum Merge {
     /// Whatever the depth, and replacing that too.
     Replace,
     /// Whatever the depth, and leaving it as it is.
-    Paint,
+    IgnoreDepth,
 }
 
 impl Program {
-    pub(super) const NORMALS: Self = Self::quads(Stage::Normals, "vertex", "fragment", Merge::Opaque);
+    pub(super) const NORMALS: Self = Self::quads(Stage::Normals, "vertex", "fragment", Blend::Opaque);
     pub(super) const WIREFRAME: Self = Self::outlined("wireframe");
     pub(super) const MESHES: Self = Self::outlined("meshes");
     pub(super) const RECOLOURED: Self = Self::outlined("recoloured");
     pub(super) const GREY: Self = Self::outlined("grey");
-    pub(super) const GRAINED: Self = Self::quads(Stage::VertexLit, "near", "grained", Merge::Opaque);
-    pub(super) const PLAIN: Self = Self::quads(Stage::VertexLit, "far", "plain", Merge::Opaque);
-    pub(super) const PIXEL_LIT: Self = Self::quads(Stage::Surface, "vertex", "opaque", Merge::Opaque);
-    pub(super) const MIRRORED: Self = Self::quads(Stage::Surface, "vertex", "mirrored", Merge::Opaque);
-    pub(super) const GLASS: Self = Self::quads(Stage::Surface, "vertex", "glass", Merge::Translucent);
+    pub(super) const GRAINED: Self = Self::quads(Stage::VertexLit, "near", "grained", Blend::Opaque);
+    pub(super) const PLAIN: Self = Self::quads(Stage::VertexLit, "far", "plain", Blend::Opaque);
+    pub(super) const PIXEL_LIT: Self = Self::quads(Stage::Surface, "vertex", "opaque", Blend::Opaque);
+    pub(super) const MIRRORED: Self = Self::quads(Stage::Surface, "vertex", "mirrored", Blend::Opaque);
+    pub(super) const GLASS: Self = Self::quads(Stage::Surface, "vertex", "glass", Blend::Translucent);
     pub(super) const PREVIEW: Self =
-        Self::new(Stage::Preview, "vertex", "fragment", Input::Bundles, Merge::Translucent);
-    pub(super) const PREVIEW_DEPTH: Self = Self { merge: Merge::DepthOnly, ..Self::PREVIEW };
+        Self::new(Stage::Preview, "vertex", "fragment", Input::Clusters, Blend::Translucent);
+    pub(super) const PREVIEW_DEPTH: Self = Self { blend: Blend::DepthOnly, ..Self::PREVIEW };
     pub(super) const SHADOW: Self =
-        Self { fragment: None, ..Self::quads(Stage::Shadow, "vertex", "", Merge::Opaque) };
+        Self { fragment: None, ..Self::quads(Stage::Shadow, "vertex", "", Blend::Opaque) };
     pub(super) const ERASE_SHADOW: Self =
-        Self { vertex: "erase", input: Input::Nothing, merge: Merge::Replace, ..Self::SHADOW };
+        Self { vertex: "erase", input: Input::Nothing, blend: Blend::Replace, ..Self::SHADOW };
     pub(super) const PAINTED_BACKDROP: Self =
-        Self::new(Stage::Backdrop, "grid", "painted", Input::Nothing, Merge::Opaque);
-    pub(super) const UNDERCOAT: Self = Self { merge: Merge::Paint, ..Self::PAINTED_BACKDROP };
+        Self::new(Stage::Backdrop, "grid", "painted", Input::Nothing, Blend::Opaque);
+    pub(super) const BACKDROP_PREPASS: Self = Self { blend: Blend::IgnoreDepth, ..Self::PAINTED_BACKDROP };
     pub(super) const BACKDROP: Self =
-        Self::new(Stage::Backdrop, "far_plane", "sky_and_ground", Input::Nothing, Merge::Opaque);
+        Self::new(Stage::Backdrop, "far_plane", "sky_and_ground", Input::Nothing, Blend::Opaque);
     pub(super) const WATER: Self =
-        Self::new(Stage::Backdrop, "water_plane", "water", Input::Reflection, Merge::Translucent);
-    pub(super) const BLOCKS: Self =
-        Self::new(Stage::Block, "vertex", "fragment", Input::Blocks, Merge::Opaque);
-    pub(super) const PUFFS: Self =
-        Self::new(Stage::Puff, "vertex", "fragment", Input::Puffs, Merge::Translucent);
+        Self::new(Stage::Backdrop, "water_plane", "water", Input::Reflection, Blend::Translucent);
+    pub(super) const BOXES: Self = Self::new(Stage::Block, "vertex", "fragment", Input::Boxes, Blend::Opaque);
+    pub(super) const BILLBOARDS: Self =
+        Self::new(Stage::Puff, "vertex", "fragment", Input::Billboards, Blend::Translucent);
 
     /// One of the steps after the scene.
-    pub(super) const fn finishing(stage: Stage, fragment: &'static str) -> Self {
-        Self::new(stage, "vertex", fragment, Input::Pictures, Merge::Replace)
+    pub(super) const fn post_process(stage: Stage, fragment: &'static str) -> Self {
+        Self::new(stage, "vertex", fragment, Input::Pictures, Blend::Replace)
     }
 
     const fn new(
@@ -84,17 +83,17 @@ impl Program {
         vertex: &'static str,
         fragment: &'static str,
         input: Input,
-        merge: Merge,
+        blend: Blend,
     ) -> Self {
-        Program { stage, vertex, fragment: Some(fragment), input, merge }
+        Program { stage, vertex, fragment: Some(fragment), input, blend }
     }
 
-    const fn quads(stage: Stage, vertex: &'static str, fragment: &'static str, merge: Merge) -> Self {
-        Self::new(stage, vertex, fragment, Input::Quads, merge)
+    const fn quads(stage: Stage, vertex: &'static str, fragment: &'static str, blend: Blend) -> Self {
+        Self::new(stage, vertex, fragment, Input::Quads, blend)
     }
 
     const fn outlined(vertex: &'static str) -> Self {
-        Self::quads(Stage::Outlined, vertex, "fragment", Merge::Opaque)
+        Self::quads(Stage::Outlined, vertex, "fragment", Blend::Opaque)
     }
 }
 
@@ -140,9 +139,9 @@ pub(crate) struct Pipelines {
     device: Device,
     plain: PipelineLayout,
     quads: PipelineLayout,
-    bundles: PipelineLayout,
+    clusters: PipelineLayout,
     reflection: PipelineLayout,
-    finish: PipelineLayout,
+    post_process: PipelineLayout,
     modules: FxHashMap<(Stage, Switches), ShaderModule>,
     made: FxHashMap<(Program, Output), RenderPipeline>,
 }
@@ -160,9 +159,9 @@ impl Pipelines {
             device: device.clone(),
             plain: create(&[frame]),
             quads: create(&[frame, Some(&layouts.quads[0])]),
-            bundles: create(&[frame, Some(&layouts.quads[1])]),
+            clusters: create(&[frame, Some(&layouts.quads[1])]),
             reflection: create(&[frame, Some(&layouts.reflection)]),
-            finish: create(&[frame, Some(&layouts.finish)]),
+            post_process: create(&[frame, Some(&layouts.post_process)]),
             modules: FxHashMap::default(),
             made: FxHashMap::default(),
         }
@@ -191,16 +190,16 @@ impl Pipelines {
         let (layout, instances): (_, &[Option<VertexBufferLayout>]) = match program.input {
             Input::Nothing => (&self.plain, &[]),
             Input::Quads => (&self.quads, &[Some(MESH_LAYOUT)]),
-            Input::Bundles => (&self.bundles, &[Some(MESH_LAYOUT)]),
-            Input::Blocks => (&self.plain, &[Some(BOX_LAYOUT)]),
-            Input::Puffs => (&self.plain, &[Some(BILLBOARD_LAYOUT)]),
+            Input::Clusters => (&self.clusters, &[Some(MESH_LAYOUT)]),
+            Input::Boxes => (&self.plain, &[Some(BOX_LAYOUT)]),
+            Input::Billboards => (&self.plain, &[Some(BILLBOARD_LAYOUT)]),
             Input::Reflection => (&self.reflection, &[]),
-            Input::Pictures => (&self.finish, &[]),
+            Input::Pictures => (&self.post_process, &[]),
         };
         let targets = [output.colour.map(|format| wgpu::ColorTargetState {
             format,
-            blend: (program.merge == Merge::Translucent).then(|| translucent(output.switches().tone_map)),
-            write_mask: if program.merge == Merge::DepthOnly {
+            blend: (program.blend == Blend::Translucent).then(|| translucent(output.switches().tone_map)),
+            write_mask: if program.blend == Blend::DepthOnly {
                 ColorWrites::empty()
             } else {
                 ColorWrites::ALL
@@ -216,14 +215,15 @@ impl Pipelines {
                 buffers: instances,
             },
             primitive: wgpu::PrimitiveState {
-                cull_mode: matches!(program.input, Input::Quads | Input::Bundles).then_some(wgpu::Face::Back),
+                cull_mode: matches!(program.input, Input::Quads | Input::Clusters)
+                    .then_some(wgpu::Face::Back),
                 ..Default::default()
             },
             depth_stencil: output.depth.map(|format| wgpu::DepthStencilState {
                 format,
-                depth_write_enabled: Some(!matches!(program.merge, Merge::Translucent | Merge::Paint)),
-                depth_compare: Some(match (program.merge, output.reversed_depth) {
-                    (Merge::Replace | Merge::Paint, _) => CompareFunction::Always,
+                depth_write_enabled: Some(!matches!(program.blend, Blend::Translucent | Blend::IgnoreDepth)),
+                depth_compare: Some(match (program.blend, output.reversed_depth) {
+                    (Blend::Replace | Blend::IgnoreDepth, _) => CompareFunction::Always,
                     (_, true) => CompareFunction::GreaterEqual,
                     (_, false) => CompareFunction::LessEqual,
                 }),

@@ -4,15 +4,15 @@ use ejecta_hull::{Layer, VolumeId};
 use glam::Vec4;
 use wgpu::{BindGroup, RenderPass, TextureView};
 
-use super::glow::Glows;
-use super::instances::Placement;
+use super::instances::MeshInstance;
+use super::light_lists::LightLists;
 use super::list::DrawList;
 use super::pipelines::{Output, Program};
 use super::sprites::gather_sprites;
-use super::{Context, Shadows, Uniforms};
-use crate::lens::Lens;
+use super::{Context, FrameUniforms, Shadows};
+use crate::projection::Projection;
 use crate::store::{Caps, Overlay, Store};
-use crate::visibility::{ALL_DIRECTIONS, Candidate, Occlusion, SeenBundle, Viewer};
+use crate::visibility::{ALL_DIRECTIONS, Candidate, Occlusion, Viewer, VisibleCluster};
 use crate::{Frame, Target, View};
 
 /// Seconds for which a rebuilt mesh stands out in the `meshes` view.
@@ -44,7 +44,7 @@ pub(crate) struct ScenePass {
     occlusion: Occlusion,
     /// From the eye.
     marks: Vec<Vec4>,
-    glows: Glows,
+    glows: LightLists,
     quads_in_frustum: u64,
 }
 
@@ -55,7 +55,7 @@ impl ScenePass {
             list: DrawList::new(context),
             occlusion: Occlusion::new(software),
             marks: Vec::new(),
-            glows: Glows::default(),
+            glows: LightLists::default(),
             quads_in_frustum: 0,
         }
     }
@@ -82,43 +82,43 @@ impl ScenePass {
         context: &mut Context,
         sources: Sources,
         overlay: &mut Overlay,
-        lens: &Lens,
+        projection: &Projection,
         target: &Target,
         reflection: Option<&TextureView>,
     ) {
         let frame = sources.frame;
-        let uniforms = self.begin(context, sources, lens, target);
+        let uniforms = self.begin(context, sources, projection, target);
         let opaque = opaque_layers(frame.view);
-        let viewer = Viewer::for_camera(lens, frame, &sources.store.world().cells);
+        let viewer = Viewer::for_camera(projection, frame, &sources.store.world().cells);
         let mut meshes = viewer.select(sources.store, sources.caps);
         self.quads_in_frustum =
             meshes.iter().map(|mesh| u64::from(mesh.packed.count(opaque, ALL_DIRECTIONS))).sum();
         // What is cut away hides nothing, and samples that are not pixel centres are not tracked.
         if frame.culling && frame.cutaway.is_none() && target.samples == 1 {
-            self.occlusion.cull(&mut meshes, lens, target.near, opaque, &mut self.list.listed.items);
+            self.occlusion.cull(&mut meshes, projection, target.near, opaque, &mut self.list.listed.items);
         }
         overlay.update(
             frame,
             sources.store,
             meshes.iter().filter_map(|mesh| mesh.world_mesh().map(|_| mesh.key.cell.into())),
         );
-        self.place(context, &meshes, frame, lens);
+        self.place(context, &meshes, frame, projection);
 
         if frame.view == View::Normals {
             self.opaque(context, frame, &meshes, overlay, &uniforms);
             return self.list.end(context);
         }
         // Where much of it will show, a software driver paints all of the backdrop faster than it tests for depth.
-        let from_outside = sources.store.world().cells.distance_to(lens.eye.as_vec3()) > 0.0;
+        let from_outside = sources.store.world().cells.distance_to(projection.eye.as_vec3()) > 0.0;
         let is_plain = frame.environment.backdrop && !frame.is_detailed() && frame.water_in_view().is_none();
-        let undercoat = target.is_blank && is_plain && from_outside;
-        if undercoat {
-            self.list.vertices(context, Program::UNDERCOAT, None, BACKDROP_GRID_VERTICES);
+        let backdrop_first = target.is_blank && is_plain && from_outside;
+        if backdrop_first {
+            self.list.vertices(context, Program::BACKDROP_PREPASS, None, BACKDROP_GRID_VERTICES);
         }
         self.opaque(context, frame, &meshes, overlay, &uniforms);
-        gather_sprites(frame, lens, &mut self.list.blocks.items, &mut self.list.puffs.items);
-        self.list.blocks(context);
-        if frame.environment.backdrop && !undercoat {
+        gather_sprites(frame, projection, &mut self.list.boxes.items, &mut self.list.billboards.items);
+        self.list.boxes(context);
+        if frame.environment.backdrop && !backdrop_first {
             self.surroundings(context, frame, reflection);
         }
         self.translucent(context, frame, &meshes);
@@ -131,39 +131,45 @@ impl ScenePass {
         &mut self,
         context: &mut Context,
         sources: Sources,
-        lens: &Lens,
+        projection: &Projection,
         target: &Target,
     ) {
-        self.begin(context, sources, lens, target);
-        let mut meshes = Viewer::for_camera(lens, sources.frame, &sources.store.world().cells)
+        self.begin(context, sources, projection, target);
+        let mut meshes = Viewer::for_camera(projection, sources.frame, &sources.store.world().cells)
             .select(sources.store, sources.caps);
-        let water = sources.frame.environment.water_level.unwrap_or(0.0) - lens.eye.y as f32;
+        let water = sources.frame.environment.water_level.unwrap_or(0.0) - projection.eye.y as f32;
         meshes.retain(|mesh| mesh.bounds.max.y > water);
-        self.place(context, &meshes, sources.frame, lens);
+        self.place(context, &meshes, sources.frame, projection);
         for (index, mesh) in numbered(&meshes) {
             self.list.quads(context, Program::MIRRORED, mesh.packed, &SURFACE, mesh.facing, index);
         }
         self.list.end(context);
     }
 
-    fn begin(&mut self, context: &Context, sources: Sources, lens: &Lens, target: &Target) -> Uniforms {
+    fn begin(
+        &mut self,
+        context: &Context,
+        sources: Sources,
+        projection: &Projection,
+        target: &Target,
+    ) -> FrameUniforms {
         let Sources { frame, store, shadows, .. } = sources;
-        let mut uniforms = Uniforms::new(frame, lens, target, &store.world().cells);
-        shadows.describe(&mut uniforms, lens.eye);
+        let mut uniforms = FrameUniforms::new(frame, projection, target, &store.world().cells);
+        shadows.describe(&mut uniforms, projection.eye);
         self.marks.clear();
-        self.marks.extend(frame.effects.into_iter().flat_map(|effects| effects.scorch_marks(lens)));
-        self.glows.gather(frame, store, lens);
+        self.marks.extend(frame.effects.into_iter().flat_map(|effects| effects.scorch_marks(projection)));
+        self.glows.gather(frame, store, projection);
         self.list.begin(Output::scene(target, frame.is_detailed()));
         self.list.binding.write(context, &uniforms, &self.marks, shadows.views());
         uniforms
     }
 
     /// Gives each mesh the placement of the same index.
-    fn place(&mut self, context: &Context, meshes: &[Candidate], frame: &Frame, lens: &Lens) {
-        self.list.placements.items.extend(meshes.iter().map(|mesh| {
-            let mut placement = Placement::new(mesh, lens.mirrored);
+    fn place(&mut self, context: &Context, meshes: &[Candidate], frame: &Frame, projection: &Projection) {
+        self.list.instances.items.extend(meshes.iter().map(|mesh| {
+            let mut instance = MeshInstance::new(mesh, projection.mirrored);
             if let Some(rebuilt_at) = mesh.resident.and_then(|mesh| mesh.rebuilt_at) {
-                placement.flash =
+                instance.flash =
                     (1.0 - (frame.time - rebuilt_at).abs() / FLASH_SECONDS).max(0.0).powi(2) as f32;
             }
             // Marks stay where they were made, so a body that passed through one would flicker.
@@ -172,10 +178,10 @@ impl ScenePass {
                     .zip(&self.marks)
                     .filter(|(_, mark)| mesh.bounds.distance_to(mark.truncate()) < mark.w);
                 // The newest four are left.
-                placement.marks = near.fold(0, |marks, (index, _)| marks << 8 | index);
+                instance.marks = near.fold(0, |marks, (index, _)| marks << 8 | index);
             }
-            placement.glows = self.glows.list(&mesh.bounds);
-            placement
+            instance.glows = self.glows.list(&mesh.bounds);
+            instance
         }));
         self.list.binding.write_glows(context, &self.glows.listed);
     }
@@ -186,11 +192,11 @@ impl ScenePass {
         frame: &Frame,
         meshes: &[Candidate],
         overlay: &Overlay,
-        uniforms: &Uniforms,
+        uniforms: &FrameUniforms,
     ) {
         for (index, mesh) in numbered(meshes) {
             let copy = mesh.world_mesh().and_then(|_| overlay.get(mesh.key.cell.into()));
-            let is_scorched = self.list.placements.items[index as usize].marks != 0;
+            let is_scorched = self.list.instances.items[index as usize].marks != 0;
             let program = match frame.view {
                 View::Shaded if frame.is_detailed() || is_scorched => Program::PIXEL_LIT,
                 View::Shaded if uniforms.shows_grain(&mesh.bounds) => Program::GRAINED,
@@ -216,17 +222,17 @@ impl ScenePass {
                 self.list.quads(context, Program::GLASS, mesh.packed, &[Layer::Glass], mesh.facing, index);
             }
         }
-        self.list.puffs(context);
+        self.list.billboards(context);
     }
 
-    fn previews(&mut self, context: &mut Context, bundles: &[SeenBundle]) {
-        let first = self.list.placements.items.len() as u32;
-        self.list.placements.items.extend(bundles.iter().map(Placement::of_bundle));
+    fn previews(&mut self, context: &mut Context, clusters: &[VisibleCluster]) {
+        let first = self.list.instances.items.len() as u32;
+        self.list.instances.items.extend(clusters.iter().map(MeshInstance::of_cluster));
         // Its depth goes first, so that only the nearest faces of a preview are blended.
         for program in [Program::PREVIEW_DEPTH, Program::PREVIEW] {
-            for (index, seen) in (first..).zip(bundles) {
+            for (index, seen) in (first..).zip(clusters) {
                 for quads in &seen.quads {
-                    self.list.stretch(context, program, &seen.bundle.group, quads.clone(), index);
+                    self.list.quad_range(context, program, &seen.cluster.group, quads.clone(), index);
                 }
             }
         }

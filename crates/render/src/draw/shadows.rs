@@ -9,16 +9,16 @@ use ejecta_hull::Layer;
 use glam::{DVec3, Mat3, Mat4, UVec2, Vec2, Vec3, Vec4};
 use wgpu::{LoadOp, TextureView};
 
-use super::instances::Placement;
+use super::instances::MeshInstance;
 use super::layouts::ShadowViews;
 use super::list::DrawList;
 use super::pipelines::{Output, Program};
-use super::{Context, Passes, Uniforms};
+use super::{Context, FrameUniforms, Passes};
 use crate::Quality;
 use crate::bounds::Bounds;
-use crate::lens::Lens;
+use crate::projection::Projection;
 use crate::store::{Caps, Store};
-use crate::visibility::{Sight, Viewer};
+use crate::visibility::{Viewer, Viewpoint};
 
 const MAX_CASCADES: usize = 3;
 /// A finer cascade is added while a texel spans more voxels than this.
@@ -33,7 +33,7 @@ const LAYERS: [Layer; 2] = [Layer::Opaque, Layer::BehindGlass];
 
 /// The box that one map looks into.
 #[derive(Clone, Copy, PartialEq)]
-struct Projection {
+struct ShadowFrustum {
     /// Right, up, and toward the light.
     axes: Mat3,
     centre: Vec3,
@@ -44,11 +44,11 @@ struct Projection {
     cutaway: Option<i32>,
 }
 
-impl Projection {
+impl ShadowFrustum {
     fn around(bounds: &Bounds, toward: Vec3, side: u32, cutaway: Option<i32>) -> Self {
         let right = Vec3::Y.cross(toward).normalize_or(Vec3::X);
         let up = toward.cross(right);
-        Projection {
+        ShadowFrustum {
             axes: Mat3::from_cols(right, up, toward),
             centre: bounds.centre(),
             half_width: 1.02 * bounds.reach_along(right).max(bounds.reach_along(up)),
@@ -59,13 +59,13 @@ impl Projection {
     }
 
     /// A third as wide, and mostly ahead of the eye.
-    fn finer(&self, lens: &Lens) -> Self {
+    fn finer(&self, projection: &Projection) -> Self {
         let half_width = self.half_width / 3.0;
         let step = half_width / 4.0;
-        let focus =
-            self.axes.transpose() * (lens.eye.as_vec3() + lens.forward * 0.6 * half_width - self.centre);
+        let focus = self.axes.transpose()
+            * (projection.eye.as_vec3() + projection.forward * 0.6 * half_width - self.centre);
         let shift = self.axes * ((focus.truncate() / step).round() * step).extend(0.0);
-        Projection { centre: self.centre + shift, half_width, ..*self }
+        ShadowFrustum { centre: self.centre + shift, half_width, ..*self }
     }
 
     fn texel(&self) -> f32 {
@@ -109,7 +109,7 @@ impl Projection {
         let planes =
             [(right, -edge(x)), (-right, edge(x + width)), (down, -edge(y)), (-down, edge(y + height))];
         let planes = planes.map(|(normal, offset)| Vec4::from((normal, offset + spare)));
-        let mut viewer = Viewer::new(self.centre.into(), Sight::FromAfar(self.axes.z_axis), planes);
+        let mut viewer = Viewer::new(self.centre.into(), Viewpoint::Directional(self.axes.z_axis), planes);
         viewer.cutaway = self.cutaway;
         viewer
     }
@@ -133,11 +133,11 @@ fn rectangles(rows: &[u32]) -> Vec<[u32; 4]> {
     found
 }
 
-struct Map {
+struct ShadowMap {
     attachment: TextureView,
     list: DrawList,
     /// What it holds, if anything.
-    drawn: Option<Projection>,
+    drawn: Option<ShadowFrustum>,
 }
 
 #[derive(Default)]
@@ -146,7 +146,7 @@ pub(crate) struct Shadows {
     /// Texels a side of the sun's maps.
     side: u32,
     /// The sun's, finest first, and then the sky's.
-    maps: Vec<Map>,
+    maps: Vec<ShadowMap>,
 }
 
 /// What the maps are drawn of.
@@ -155,7 +155,7 @@ pub(crate) struct Casters<'a> {
     pub(crate) caps: &'a Caps,
     pub(crate) cutaway: Option<i32>,
     /// Where they have changed since the last frame.
-    pub(crate) disturbances: &'a [Bounds],
+    pub(crate) dirty_bounds: &'a [Bounds],
 }
 
 impl Shadows {
@@ -169,7 +169,7 @@ impl Shadows {
         context: &mut Context,
         passes: &mut Passes,
         casters: &Casters,
-        lens: &Lens,
+        projection: &Projection,
         sun: Vec3,
         quality: Quality,
     ) -> u64 {
@@ -187,17 +187,17 @@ impl Shadows {
 
         let wanted = if quality == Quality::High { 4096 } else { 2048 };
         let side = context.device.limits().max_texture_dimension_2d.min(wanted);
-        let mut projections = vec![Projection::around(&bounds, sun, side, casters.cutaway)];
-        while projections.len() < MAX_CASCADES && projections[0].texel() > COARSEST_TEXEL {
-            projections.insert(0, projections[0].finer(lens));
+        let mut frusta = vec![ShadowFrustum::around(&bounds, sun, side, casters.cutaway)];
+        while frusta.len() < MAX_CASCADES && frusta[0].texel() > COARSEST_TEXEL {
+            frusta.insert(0, frusta[0].finer(projection));
         }
         // Taps for ambient occlusion reach beyond what casts it.
-        projections.push(Projection::around(&bounds.grown(2.0), Vec3::Y, side / 2, casters.cutaway));
+        frusta.push(ShadowFrustum::around(&bounds.grown(2.0), Vec3::Y, side / 2, casters.cutaway));
 
-        if (self.side, self.maps.len()) != (side, projections.len()) {
-            let cascades = projections.len() as u32 - 1;
+        if (self.side, self.maps.len()) != (side, frusta.len()) {
+            let cascades = frusta.len() as u32 - 1;
             let views = ShadowViews::new(&context.device, side, cascades, side / 2);
-            let map = |cascade| Map {
+            let map = |cascade| ShadowMap {
                 attachment: views.attachment(cascade),
                 list: DrawList::new(context),
                 drawn: None,
@@ -210,58 +210,58 @@ impl Shadows {
         }
         self.maps
             .iter_mut()
-            .zip(projections)
-            .map(|(map, projection)| map.update(context, passes, casters, projection))
+            .zip(frusta)
+            .map(|(map, frustum)| map.update(context, passes, casters, frustum))
             .sum()
     }
 
     /// Tells shaders that measure from `eye` where the maps lie.
-    pub(super) fn describe(&self, uniforms: &mut Uniforms, eye: DVec3) {
-        let mut projections = self.maps.iter().filter_map(|map| map.drawn);
-        let Some(sky) = projections.next_back() else { return };
+    pub(super) fn describe(&self, uniforms: &mut FrameUniforms, eye: DVec3) {
+        let mut frusta = self.maps.iter().filter_map(|map| map.drawn);
+        let Some(sky) = frusta.next_back() else { return };
         uniforms.sky_from_relative = sky.texture_from_relative(eye);
         uniforms.shadow_texel.w = sky.texel();
-        for (cascade, projection) in projections.enumerate() {
-            uniforms.shadow_from_relative[cascade] = projection.texture_from_relative(eye);
-            uniforms.shadow_texel[cascade] = projection.texel();
+        for (cascade, frustum) in frusta.enumerate() {
+            uniforms.shadow_from_relative[cascade] = frustum.texture_from_relative(eye);
+            uniforms.shadow_texel[cascade] = frustum.texel();
             uniforms.cascades += 1;
         }
     }
 }
 
-impl Map {
+impl ShadowMap {
     fn update(
         &mut self,
         context: &mut Context,
         passes: &mut Passes,
         casters: &Casters,
-        projection: Projection,
+        frustum: ShadowFrustum,
     ) -> u64 {
-        let kept = self.drawn.replace(projection) == Some(projection);
+        let kept = self.drawn.replace(frustum) == Some(frustum);
         let stale = if kept {
-            rectangles(&projection.tiles_under(casters.disturbances))
+            rectangles(&frustum.tiles_under(casters.dirty_bounds))
         } else {
             vec![[0, 0, TILES, TILES]]
         };
         if stale.is_empty() {
             return 0;
         }
-        let mut uniforms = Uniforms::zeroed();
-        uniforms.clip_from_relative = projection.clip_from_centred();
-        uniforms.half_size = Vec2::splat(projection.side as f32 / 2.0);
+        let mut uniforms = FrameUniforms::zeroed();
+        uniforms.clip_from_relative = frustum.clip_from_centred();
+        uniforms.half_size = Vec2::splat(frustum.side as f32 / 2.0);
 
         let list = &mut self.list;
         list.begin(Output::SHADOW);
         list.binding.write(context, &uniforms, &[], None);
         for rectangle in stale {
-            list.scissor(rectangle.map(|tiles| tiles * projection.side / TILES));
+            list.scissor(rectangle.map(|tiles| tiles * frustum.side / TILES));
             if kept {
                 list.vertices(context, Program::ERASE_SHADOW, None, 3);
             }
-            for mesh in projection.viewer(rectangle).select(casters.store, casters.caps) {
-                let placement = list.placements.items.len() as u32;
-                list.placements.items.push(Placement::new(&mesh, false));
-                list.quads(context, Program::SHADOW, mesh.packed, &LAYERS, mesh.facing, placement);
+            for mesh in frustum.viewer(rectangle).select(casters.store, casters.caps) {
+                let instance = list.instances.items.len() as u32;
+                list.instances.items.push(MeshInstance::new(&mesh, false));
+                list.quads(context, Program::SHADOW, mesh.packed, &LAYERS, mesh.facing, instance);
             }
         }
         list.end(context);

@@ -2,8 +2,8 @@
 
 use glam::{Quat, Vec3};
 
-use crate::effects::{Block, Puff};
-use crate::lens::Lens;
+use crate::effects::{Billboard, BoxInstance};
+use crate::projection::Projection;
 use crate::{Frame, View};
 
 /// The boxes of the player's figure: centre from the feet, half size, colour.
@@ -15,19 +15,24 @@ const FIGURE: [([f32; 3], [f32; 3], [u8; 3]); 5] = [
     ([0.0, 17.3, 0.0], [1.8, 0.7, 1.8], [255, 215, 40]),
 ];
 
-pub(super) fn gather_sprites(frame: &Frame, lens: &Lens, blocks: &mut Vec<Block>, puffs: &mut Vec<Puff>) {
-    if let Some(feet) = frame.marker.map(|feet| lens.relative(feet)) {
-        blocks.extend(FIGURE.map(|(centre, half_size, colour)| {
-            Block::new(feet + Vec3::from(centre), half_size.into(), Quat::IDENTITY, colour, 0.5)
+pub(super) fn gather_sprites(
+    frame: &Frame,
+    projection: &Projection,
+    boxes: &mut Vec<BoxInstance>,
+    billboards: &mut Vec<Billboard>,
+) {
+    if let Some(feet) = frame.marker.map(|feet| projection.relative(feet)) {
+        boxes.extend(FIGURE.map(|(centre, half_size, colour)| {
+            BoxInstance::new(feet + Vec3::from(centre), half_size.into(), Quat::IDENTITY, colour, 0.5)
         }));
     }
     for projectile in frame.projectiles {
-        projectile.gather(lens, blocks, puffs);
+        projectile.gather(projection, boxes, billboards);
     }
     let pixel = 2.0 * (frame.camera.fov_y.to_radians() / 2.0).tan() / frame.size[1] as f32;
-    blocks.extend(frame.strokes.iter().map(|stroke| stroke.block(lens, pixel)));
+    boxes.extend(frame.strokes.iter().map(|stroke| stroke.instance(projection, pixel)));
     // Smoke would hide what the other views are for.
     if let Some(effects) = frame.effects.filter(|_| frame.view == View::Shaded) {
-        effects.gather(lens, blocks, puffs);
+        effects.gather(projection, boxes, billboards);
     }
 }

@@ -5,12 +5,12 @@ use glam::{Mat4, Vec2, Vec3, Vec4};
 use wgpu::{BindGroup, Buffer, BufferUsages};
 
 use super::Context;
-use super::glow::Glow;
 use super::layouts::ShadowViews;
+use super::light_lists::EmissiveLight;
 use crate::bounds::Bounds;
 use crate::device::create_buffer;
-use crate::effects::{Light, MAX_SCORCH_MARKS};
-use crate::lens::Lens;
+use crate::effects::{MAX_SCORCH_MARKS, PointLight};
+use crate::projection::Projection;
 use crate::{Frame, Quality, Target, View};
 
 /// Haze is half of the picture at this many voxels, or farther where that would veil the scene.
@@ -25,7 +25,7 @@ const NO_WATER: f32 = -1e6;
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-pub(crate) struct Uniforms {
+pub(crate) struct FrameUniforms {
     pub(super) clip_from_relative: Mat4,
     right: Vec3,
     focal: f32,
@@ -42,19 +42,19 @@ pub(crate) struct Uniforms {
     pub(super) shadow_from_relative: [Mat4; 3],
     pub(super) sky_from_relative: Mat4,
     pub(super) shadow_texel: Vec4,
-    lights: [Light; 4],
-    gloom: f32,
+    lights: [PointLight; 4],
+    ambient_floor: f32,
     pub(super) cascades: u32,
     light_count: u32,
     penumbra_taps: u32,
 }
 
-impl Uniforms {
+impl FrameUniforms {
     /// Without shadows. `world` is around the world's meshes.
-    pub(crate) fn new(frame: &Frame, lens: &Lens, target: &Target, world: &Bounds) -> Self {
-        let eye = lens.eye.as_vec3();
+    pub(crate) fn new(frame: &Frame, projection: &Projection, target: &Target, world: &Bounds) -> Self {
+        let eye = projection.eye.as_vec3();
         let enclosed = frame.environment.underground && frame.view == View::Shaded;
-        let (daylight, gloom, haze) = if enclosed && frame.cutaway.is_some() {
+        let (daylight, ambient_floor, haze) = if enclosed && frame.cutaway.is_some() {
             (0.0, 0.55, HAZE_DISTANCE)
         } else if enclosed && world.distance_to(eye) == 0.0 {
             (0.0, 0.035, UNDERGROUND_HAZE_DISTANCE)
@@ -65,31 +65,31 @@ impl Uniforms {
         };
         let water = frame.environment.water_level.filter(|_| frame.view == View::Shaded);
         let depth_mapping = target.depth_mapping();
-        let mut uniforms = Uniforms {
-            clip_from_relative: lens.clip_from_relative(depth_mapping),
-            right: lens.right,
-            focal: lens.focal(),
-            up: lens.up,
+        let mut uniforms = FrameUniforms {
+            clip_from_relative: projection.clip_from_relative(depth_mapping),
+            right: projection.right,
+            focal: projection.focal(),
+            up: projection.up,
             // An f32 of more than a few hours would move the waves in jerks.
             time: frame.time.rem_euclid(8192.0) as f32,
-            forward: lens.forward,
+            forward: projection.forward,
             haze: haze.recip(),
             eye,
             water: water.map_or(NO_WATER, |level| level - eye.y),
             sun: Vec3::from(frame.environment.sun).normalize_or(Vec3::Y),
             daylight,
-            half_size: lens.half_size(),
+            half_size: projection.half_size(),
             depth_mapping,
-            gloom,
+            ambient_floor,
             penumbra_taps: if frame.quality == Quality::High { PENUMBRA_TAPS } else { 0 },
             ..Zeroable::zeroed()
         };
-        let lamp = frame.lamp.map(|lamp| Light {
-            position: lens.relative(lamp),
+        let lamp = frame.lamp.map(|lamp| PointLight {
+            position: projection.relative(lamp),
             reach: LAMP_REACH,
             colour: LAMP_COLOUR.extend(0.0),
         });
-        let flashes = frame.effects.into_iter().flat_map(|effects| effects.lights(lens));
+        let flashes = frame.effects.into_iter().flat_map(|effects| effects.lights(projection));
         for (slot, light) in uniforms.lights.iter_mut().zip(lamp.into_iter().chain(flashes)) {
             *slot = light;
             uniforms.light_count += 1;
@@ -118,7 +118,7 @@ impl FrameBinding {
         let create = |label, size: usize| {
             create_buffer(&context.device, label, size as u64, BufferUsages::UNIFORM | BufferUsages::COPY_DST)
         };
-        let uniforms = create("frame", size_of::<Uniforms>());
+        let uniforms = create("frame", size_of::<FrameUniforms>());
         let marks = create("scorch marks", (MAX_SCORCH_MARKS + 1) * size_of::<Vec4>());
         let glows = Self::room_for_glows(context, 1);
         FrameBinding {
@@ -133,7 +133,7 @@ impl FrameBinding {
     pub(super) fn write(
         &mut self,
         context: &Context,
-        uniforms: &Uniforms,
+        uniforms: &FrameUniforms,
         marks: &[Vec4],
         shadows: Option<&ShadowViews>,
     ) {
@@ -147,7 +147,7 @@ impl FrameBinding {
         }
     }
 
-    pub(super) fn write_glows(&mut self, context: &Context, glows: &[Glow]) {
+    pub(super) fn write_glows(&mut self, context: &Context, glows: &[EmissiveLight]) {
         if self.glows.size() < size_of_val(glows) as u64 {
             self.glows = Self::room_for_glows(context, glows.len().next_power_of_two());
             self.bind(context);
@@ -158,7 +158,7 @@ impl FrameBinding {
     }
 
     fn room_for_glows(context: &Context, count: usize) -> Buffer {
-        let size = (count * size_of::<Glow>()) as u64;
+        let size = (count * size_of::<EmissiveLight>()) as u64;
         create_buffer(&context.device, "glows", size, BufferUsages::STORAGE | BufferUsages::COPY_DST)
     }
 
@@ -179,12 +179,12 @@ mod tests {
     #[test]
     fn the_shaders_lay_the_frame_out_as_rust_does() {
         macro_rules! offsets {
-            ($($field:ident),*) => { [$((stringify!($field), offset_of!(Uniforms, $field))),*] };
+            ($($field:ident),*) => { [$((stringify!($field), offset_of!(FrameUniforms, $field))),*] };
         }
         #[rustfmt::skip]
         let expected = offsets![
             clip_from_relative, right, focal, up, time, forward, haze, eye, water, sun, daylight, half_size,
-            depth_mapping, shadow_from_relative, sky_from_relative, shadow_texel, lights, gloom, cascades, light_count,
+            depth_mapping, shadow_from_relative, sky_from_relative, shadow_texel, lights, ambient_floor, cascades, light_count,
             penumbra_taps
         ];
         let module = naga::front::wgsl::parse_str(&Stage::Normals.source(Switches::default())).unwrap();
@@ -197,7 +197,7 @@ mod tests {
         let found: Vec<_> =
             members.iter().map(|member| (member.name.as_deref().unwrap(), member.offset as usize)).collect();
         assert_eq!(found, expected);
-        assert_eq!(*span as usize, size_of::<Uniforms>());
+        assert_eq!(*span as usize, size_of::<FrameUniforms>());
         assert_eq!(
             type_of("scorch_marks").size(module.to_ctx()) as usize,
             (MAX_SCORCH_MARKS + 1) * size_of::<Vec4>()

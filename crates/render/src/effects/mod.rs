@@ -12,11 +12,11 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
 use particles::{Chip, Cloud, Flash, Tracer};
-pub(crate) use primitives::{Block, Light, Puff};
+pub(crate) use primitives::{Billboard, BoxInstance, PointLight};
 pub use sprites::{Projectile, Stroke};
 
 use crate::Camera;
-use crate::lens::Lens;
+use crate::projection::Projection;
 
 /// Past these, the oldest make room.
 const MAX_CHIPS: usize = 3000;
@@ -177,21 +177,26 @@ impl Effects {
     }
 
     /// Centres, from the eye, and how far the soot reaches. Oldest first.
-    pub(crate) fn scorch_marks(&self, lens: &Lens) -> impl Iterator<Item = Vec4> {
+    pub(crate) fn scorch_marks(&self, projection: &Projection) -> impl Iterator<Item = Vec4> {
         self.marks.iter().map(|&(centre, radius)| {
-            lens.relative(centre.map(f64::from)).extend(SCORCH_REACH * radius.max(1.0))
+            projection.relative(centre.map(f64::from)).extend(SCORCH_REACH * radius.max(1.0))
         })
     }
 
     /// Appends the particles, as the instances that draw them.
-    pub(crate) fn gather(&self, lens: &Lens, blocks: &mut Vec<Block>, puffs: &mut Vec<Puff>) {
-        blocks.extend(self.chips.iter().map(|chip| chip.block(lens)));
-        blocks.extend(self.tracers.iter().map(|tracer| tracer.block(lens)));
-        puffs.extend(self.clouds.iter().map(|cloud| cloud.puff(lens)));
+    pub(crate) fn gather(
+        &self,
+        projection: &Projection,
+        boxes: &mut Vec<BoxInstance>,
+        billboards: &mut Vec<Billboard>,
+    ) {
+        boxes.extend(self.chips.iter().map(|chip| chip.instance(projection)));
+        boxes.extend(self.tracers.iter().map(|tracer| tracer.instance(projection)));
+        billboards.extend(self.clouds.iter().map(|cloud| cloud.billboard(projection)));
     }
 
-    pub(crate) fn lights(&self, lens: &Lens) -> impl Iterator<Item = Light> {
-        self.flashes.iter().map(|flash| flash.light(lens))
+    pub(crate) fn lights(&self, projection: &Projection) -> impl Iterator<Item = PointLight> {
+        self.flashes.iter().map(|flash| flash.light(projection))
     }
 
     /// Adds one like `kind` somewhere in a ball, moving outward.

@@ -3,8 +3,8 @@
 use ejecta_octree::Octree;
 use glam::{DVec3, Quat, Vec3};
 
-use super::{Block, Light, Puff};
-use crate::lens::Lens;
+use super::{Billboard, BoxInstance, PointLight};
+use crate::projection::Projection;
 
 /// Voxels a second, each second.
 const GRAVITY: f32 = 98.1;
@@ -58,10 +58,10 @@ impl Chip {
         !is_blocked(self.position - underside)
     }
 
-    pub(super) fn block(&self, lens: &Lens) -> Block {
+    pub(super) fn instance(&self, projection: &Projection) -> BoxInstance {
         let half_size = self.half_size * (self.seconds_left / 0.35).min(1.0);
-        Block::new(
-            lens.relative(self.position),
+        BoxInstance::new(
+            projection.relative(self.position),
             Vec3::splat(half_size),
             Quat::from_scaled_axis(self.turn),
             self.colour,
@@ -110,14 +110,14 @@ impl Cloud {
         self.age < self.life
     }
 
-    pub(super) fn puff(&self, lens: &Lens) -> Puff {
+    pub(super) fn billboard(&self, projection: &Projection) -> Billboard {
         let spent = self.age / self.life;
         let heat = if self.age < self.burn { 1.0 - self.age / self.burn } else { 0.0 };
         let radius = self.radius * (0.7 + 1.1 * spent.sqrt());
         // Smoke and dust take a moment to rise, which also lets the fire among them be seen.
         let risen = if self.burn > 0.0 { 1.0 } else { (0.1 + self.age / 0.2).min(1.0) };
         let opacity = self.opacity * risen * (1.0 - spent).powf(1.5);
-        Puff::new(lens.relative(self.position), radius, self.colour, opacity, heat, self.seed)
+        Billboard::new(projection.relative(self.position), radius, self.colour, opacity, heat, self.seed)
     }
 }
 
@@ -134,10 +134,10 @@ impl Flash {
         self.age < FLASH_SECONDS
     }
 
-    pub(super) fn light(&self, lens: &Lens) -> Light {
+    pub(super) fn light(&self, projection: &Projection) -> PointLight {
         let strength = (1.0 - self.age / FLASH_SECONDS).powi(2);
         let colour = (Vec3::new(22.0, 11.0, 3.5) * strength).extend(0.0);
-        Light { position: lens.relative(self.position), reach: 6.0 * self.radius, colour }
+        PointLight { position: projection.relative(self.position), reach: 6.0 * self.radius, colour }
     }
 }
 
@@ -154,12 +154,13 @@ impl Tracer {
         self.age < TRACER_SECONDS
     }
 
-    pub(super) fn block(&self, lens: &Lens) -> Block {
-        let tail = lens.relative(self.from.lerp(self.to, 0.05 + 0.9 * f64::from(self.age / TRACER_SECONDS)));
-        let head = lens.relative(self.to);
+    pub(super) fn instance(&self, projection: &Projection) -> BoxInstance {
+        let tail =
+            projection.relative(self.from.lerp(self.to, 0.05 + 0.9 * f64::from(self.age / TRACER_SECONDS)));
+        let head = projection.relative(self.to);
         let rotation = Quat::from_rotation_arc(Vec3::Z, (head - tail).normalize_or(Vec3::Z));
         let thickness = 0.03 + 0.0015 * tail.length();
         let half_size = Vec3::new(thickness, thickness, head.distance(tail) / 2.0);
-        Block::new(head.midpoint(tail), half_size, rotation, [255, 205, 120], 4.0)
+        BoxInstance::new(head.midpoint(tail), half_size, rotation, [255, 205, 120], 4.0)
     }
 }

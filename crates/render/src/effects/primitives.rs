@@ -6,7 +6,7 @@ use glam::{Quat, Vec3, Vec4};
 /// A point light. `frame.wgsl` explains each field.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-pub(crate) struct Light {
+pub(crate) struct PointLight {
     pub(crate) position: Vec3,
     pub(crate) reach: f32,
     pub(crate) colour: Vec4,
@@ -15,23 +15,23 @@ pub(crate) struct Light {
 /// A small box. `block.wgsl` explains each field.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-pub(crate) struct Block {
+pub(crate) struct BoxInstance {
     centre: Vec3,
     half_size: Vec3,
     rotation: [f32; 4],
     colour: [f32; 4],
 }
 
-impl Block {
+impl BoxInstance {
     pub(crate) fn new(centre: Vec3, half_size: Vec3, rotation: Quat, colour: [u8; 3], glow: f32) -> Self {
-        Block { centre, half_size, rotation: rotation.into(), colour: unit_colour(colour, glow).into() }
+        BoxInstance { centre, half_size, rotation: rotation.into(), colour: unit_colour(colour, glow).into() }
     }
 }
 
 /// A puff of smoke or fire. `puff.wgsl` explains each field.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-pub(crate) struct Puff {
+pub(crate) struct Billboard {
     pub(crate) centre: Vec3,
     radius: f32,
     colour: [f32; 4],
@@ -39,7 +39,7 @@ pub(crate) struct Puff {
     seed: f32,
 }
 
-impl Puff {
+impl Billboard {
     pub(crate) fn new(
         centre: Vec3,
         radius: f32,
@@ -48,7 +48,7 @@ impl Puff {
         heat: f32,
         seed: f32,
     ) -> Self {
-        Puff { centre, radius, colour: unit_colour(colour, opacity).into(), heat, seed }
+        Billboard { centre, radius, colour: unit_colour(colour, opacity).into(), heat, seed }
     }
 }
 

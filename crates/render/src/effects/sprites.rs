@@ -2,8 +2,8 @@
 
 use glam::{Quat, Vec3};
 
-use super::{Block, Puff};
-use crate::lens::Lens;
+use super::{Billboard, BoxInstance};
+use crate::projection::Projection;
 
 /// Something in flight. Places and lengths are in voxels. Start from [`Projectile::new`].
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -36,7 +36,7 @@ pub struct Stroke {
 /// How far a stroke is drawn nearer to the eye than it is, in voxels.
 const STROKE_LIFT: f32 = 1.5;
 
-const TRAIL_PUFFS: u8 = 12;
+const TRAIL_BILLBOARDS: u8 = 12;
 
 impl Stroke {
     /// One that is a pixel wide.
@@ -45,13 +45,15 @@ impl Stroke {
     }
 
     /// `pixel` is the width of a pixel at a distance of one voxel.
-    pub(crate) fn block(&self, lens: &Lens, pixel: f32) -> Block {
-        let [from, to] =
-            self.ends.map(|end| lens.relative(end)).map(|end| end.move_towards(Vec3::ZERO, STROKE_LIFT));
+    pub(crate) fn instance(&self, projection: &Projection, pixel: f32) -> BoxInstance {
+        let [from, to] = self
+            .ends
+            .map(|end| projection.relative(end))
+            .map(|end| end.move_towards(Vec3::ZERO, STROKE_LIFT));
         let rotation = Quat::from_rotation_arc(Vec3::Z, (to - from).normalize_or(Vec3::Z));
         let radius = self.width / 2.0 * pixel * from.midpoint(to).length();
         let half_size = Vec3::new(0.0, 0.0, from.distance(to) / 2.0) + radius;
-        Block::new(from.midpoint(to), half_size, rotation, self.colour, 0.5)
+        BoxInstance::new(from.midpoint(to), half_size, rotation, self.colour, 0.5)
     }
 }
 
@@ -61,23 +63,35 @@ impl Projectile {
         Projectile { position, velocity, radius, burning: false }
     }
 
-    pub(crate) fn gather(&self, lens: &Lens, blocks: &mut Vec<Block>, puffs: &mut Vec<Puff>) {
-        let (centre, radius) = (lens.relative(self.position), self.radius);
+    pub(crate) fn gather(
+        &self,
+        projection: &Projection,
+        boxes: &mut Vec<BoxInstance>,
+        billboards: &mut Vec<Billboard>,
+    ) {
+        let (centre, radius) = (projection.relative(self.position), self.radius);
         let rotation = Quat::from_scaled_axis(Vec3::from(self.position.map(|along| (along * 0.08) as f32)));
         let (colour, glow) = if self.burning { ([255, 120, 40], 4.0) } else { ([44, 46, 52], 0.0) };
         // Three crossed boxes make a ball, as voxels would.
-        blocks.extend(
-            Vec3::AXES.map(|axis| Block::new(centre, (0.65 + 0.35 * axis) * radius, rotation, colour, glow)),
+        boxes.extend(
+            Vec3::AXES
+                .map(|axis| BoxInstance::new(centre, (0.65 + 0.35 * axis) * radius, rotation, colour, glow)),
         );
         if !self.burning {
             let spark = centre + rotation * Vec3::Y * radius * 1.25;
-            return blocks.push(Block::new(spark, Vec3::splat(radius / 4.0), rotation, [255, 160, 50], 7.0));
+            return boxes.push(BoxInstance::new(
+                spark,
+                Vec3::splat(radius / 4.0),
+                rotation,
+                [255, 160, 50],
+                7.0,
+            ));
         }
         let step = Vec3::from(self.velocity).normalize_or_zero() * radius * 1.4;
-        puffs.extend((0..TRAIL_PUFFS).map(|index| {
-            let along = f32::from(index) / f32::from(TRAIL_PUFFS);
+        billboards.extend((0..TRAIL_BILLBOARDS).map(|index| {
+            let along = f32::from(index) / f32::from(TRAIL_BILLBOARDS);
             let (centre, seed) = (centre - step * f32::from(index), (along + rotation.x).rem_euclid(1.0));
-            Puff::new(
+            Billboard::new(
                 centre,
                 radius * (2.0 + 1.5 * along),
                 [70, 64, 60],

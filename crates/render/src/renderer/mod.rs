@@ -7,12 +7,12 @@ use ejecta_hull::{Batch, MeshKey, VolumeId};
 use rustc_hash::FxHashSet;
 use wgpu::{Color, CommandEncoder, Device, LoadOp, Queue, RenderPass, TextureView};
 
-use crate::device::Stopwatch;
+use crate::device::GpuTimer;
 use crate::draw::{
-    Casters, Context, Counts, DEPTH_FORMAT, Finish, LIGHT_FORMAT, Passes, ScenePass, Scratch, Shadows,
-    Sources, Uniforms, size_of_view,
+    Casters, Context, Counts, DEPTH_FORMAT, FrameUniforms, HDR_FORMAT, Passes, PostProcess, RenderTexture,
+    ScenePass, Shadows, Sources, size_of_view,
 };
-use crate::lens::Lens;
+use crate::projection::Projection;
 use crate::store::{Caps, Overlay, Pool, Store};
 use crate::visibility::Viewer;
 use crate::{Frame, Quality, RenderError, Style, Target, Transform};
@@ -29,12 +29,12 @@ pub struct Renderer {
     shadows: Shadows,
     scene: ScenePass,
     mirrored: ScenePass,
-    finish: Finish,
-    light: Scratch,
-    depth: Scratch,
-    reflection: Scratch,
-    reflection_depth: Scratch,
-    stopwatch: Option<Stopwatch>,
+    post_process: PostProcess,
+    light: RenderTexture,
+    depth: RenderTexture,
+    reflection: RenderTexture,
+    reflection_depth: RenderTexture,
+    timer: Option<GpuTimer>,
     shadow_triangles: u64,
 }
 
@@ -77,12 +77,12 @@ impl Renderer {
             shadows: Shadows::default(),
             scene: ScenePass::new(&context, software),
             mirrored: ScenePass::new(&context, software),
-            finish: Finish::new(),
-            light: Scratch::new("light", LIGHT_FORMAT),
-            depth: Scratch::new("depth", DEPTH_FORMAT),
-            reflection: Scratch::new("reflection", LIGHT_FORMAT),
-            reflection_depth: Scratch::new("reflection's depth", DEPTH_FORMAT),
-            stopwatch: Stopwatch::new(device, queue),
+            post_process: PostProcess::new(),
+            light: RenderTexture::new("light", HDR_FORMAT),
+            depth: RenderTexture::new("depth", DEPTH_FORMAT),
+            reflection: RenderTexture::new("reflection", HDR_FORMAT),
+            reflection_depth: RenderTexture::new("reflection's depth", DEPTH_FORMAT),
+            timer: GpuTimer::new(device, queue),
             shadow_triangles: 0,
             context,
         }
@@ -119,14 +119,16 @@ impl Renderer {
     /// The coarse meshes of the world that `frame` would use, the most urgent first, for
     /// [`Hull::request_coarse`](ejecta_hull::Hull::request_coarse). Until one arrives, finer ones are drawn.
     pub fn wanted_coarse(&self, frame: &Frame) -> Vec<MeshKey> {
-        let lens = Lens::new(&frame.camera, frame.size);
-        let wanted_by = |lens: Lens| {
-            Viewer::for_camera(&lens, frame, &self.store.world().cells).wanted_coarse(&self.store)
+        let projection = Projection::new(&frame.camera, frame.size);
+        let wanted_by = |projection: Projection| {
+            Viewer::for_camera(&projection, frame, &self.store.world().cells).wanted_coarse(&self.store)
         };
-        let mut wanted = wanted_by(lens);
+        let mut wanted = wanted_by(projection);
         if let Some(height) = frame.mirror_height() {
             let direct: FxHashSet<_> = wanted.iter().copied().collect();
-            wanted.extend(wanted_by(lens.reflected(height)).into_iter().filter(|key| !direct.contains(key)));
+            wanted.extend(
+                wanted_by(projection.reflected(height)).into_iter().filter(|key| !direct.contains(key)),
+            );
         }
         wanted
     }
@@ -138,8 +140,8 @@ impl Renderer {
         let frame = &Frame { size: size_of_view(picture), ..frame.clone() };
         let device = self.context.device.clone();
         let mut encoder = device.create_command_encoder(&Default::default());
-        let mut stopwatch = self.stopwatch.take();
-        let passes = &mut Passes { encoder: &mut encoder, stopwatch: stopwatch.as_mut() };
+        let mut timer = self.timer.take();
+        let passes = &mut Passes { encoder: &mut encoder, timer: timer.as_mut() };
 
         let samples = self.samples_a_side(frame);
         let size = frame.size.map(|side| side * samples);
@@ -150,17 +152,23 @@ impl Renderer {
         let attachments = (Some((colour, Color::BLACK)), Some((&depth, LoadOp::Clear(0.0))));
         self.scene.draw(&mut passes.begin("scene", attachments.0, attachments.1, light.is_none()));
         if let Some(light) = &light {
-            self.finish.run(&mut self.context, passes, self.scene.frame_group(), [light, &depth], picture);
+            self.post_process.run(
+                &mut self.context,
+                passes,
+                self.scene.frame_group(),
+                [light, &depth],
+                picture,
+            );
         }
 
-        self.stopwatch = stopwatch.inspect(|stopwatch| stopwatch.read_later(&device, &mut encoder));
+        self.timer = timer.inspect(|timer| timer.read_later(&device, &mut encoder));
         self.context.queue.submit([encoder.finish()]);
     }
 
     /// Gets `frame` ready for [`Self::draw`] in a pass that `target` describes. Shadows and reflections are drawn
     /// with `encoder`, which must be submitted before the next call.
     pub fn prepare(&mut self, encoder: &mut CommandEncoder, frame: &Frame, target: Target) {
-        self.prepare_passes(&mut Passes { encoder, stopwatch: None }, frame, 1, &target);
+        self.prepare_passes(&mut Passes { encoder, timer: None }, frame, 1, &target);
     }
 
     /// Draws what was last prepared. It changes the pass's pipeline, its bind groups 0 and 1, its vertex buffer 0 and
@@ -180,8 +188,8 @@ impl Renderer {
         depth: &TextureView,
         picture: &TextureView,
     ) {
-        let passes = &mut Passes { encoder, stopwatch: None };
-        self.finish.run(&mut self.context, passes, self.scene.frame_group(), [light, depth], picture);
+        let passes = &mut Passes { encoder, timer: None };
+        self.post_process.run(&mut self.context, passes, self.scene.frame_group(), [light, depth], picture);
     }
 
     /// Memory so far, and the work of the last frame.
@@ -202,7 +210,7 @@ impl Renderer {
     /// The GPU's time for the newest [`Self::render`] that is known to have finished. `None` before that, and on a
     /// device without [`wgpu::Features::TIMESTAMP_QUERY`].
     pub fn gpu_time(&self) -> Option<Duration> {
-        self.stopwatch.as_ref()?.latest()
+        self.timer.as_ref()?.latest()
     }
 
     fn samples_a_side(&self, frame: &Frame) -> u32 {
@@ -213,35 +221,42 @@ impl Renderer {
     }
 
     fn prepare_passes(&mut self, passes: &mut Passes, frame: &Frame, samples: u32, target: &Target) {
-        let lens = Lens::new(&frame.camera, frame.size.map(|side| side * samples));
+        let projection = Projection::new(&frame.camera, frame.size.map(|side| side * samples));
         self.store.date_fresh_meshes(frame.time);
-        self.store.bundle_previews();
+        self.store.cluster_previews();
         self.caps.update(frame.cutaway.zip(frame.world), &self.store);
 
-        let disturbances = &self.store.take_disturbances();
-        let sky = Uniforms::new(frame, &lens, target, &self.store.world().cells);
+        let dirty_bounds = &self.store.take_dirty_bounds();
+        let sky = FrameUniforms::new(frame, &projection, target, &self.store.world().cells);
         self.shadow_triangles = 0;
         if frame.is_detailed() && sky.daylight > 0.0 {
             let casters =
-                Casters { store: &self.store, caps: &self.caps, cutaway: frame.cutaway, disturbances };
+                Casters { store: &self.store, caps: &self.caps, cutaway: frame.cutaway, dirty_bounds };
             self.shadow_triangles =
-                self.shadows.update(&mut self.context, passes, &casters, &lens, sky.sun, frame.quality);
+                self.shadows.update(&mut self.context, passes, &casters, &projection, sky.sun, frame.quality);
         } else {
             self.shadows = Shadows::default();
         }
 
         let sources = Sources { frame, store: &self.store, caps: &self.caps, shadows: &self.shadows };
         let reflection = frame.mirror_height().map(|height| {
-            let lens = lens.reflected(height);
+            let projection = projection.reflected(height);
             let [colour, depth] = [&mut self.reflection, &mut self.reflection_depth]
-                .map(|it| it.sized(&self.context.device, lens.size));
-            let target = Target::new(LIGHT_FORMAT, DEPTH_FORMAT);
-            self.mirrored.prepare_reflection(&mut self.context, sources, &lens, &target);
+                .map(|it| it.sized(&self.context.device, projection.size));
+            let target = Target::new(HDR_FORMAT, DEPTH_FORMAT);
+            self.mirrored.prepare_reflection(&mut self.context, sources, &projection, &target);
             let attachments = (Some((&colour, Color::TRANSPARENT)), Some((&depth, LoadOp::Clear(0.0))));
             self.mirrored.draw(&mut passes.begin("reflection", attachments.0, attachments.1, false));
             colour
         });
-        self.scene.prepare(&mut self.context, sources, &mut self.overlay, &lens, target, reflection.as_ref());
+        self.scene.prepare(
+            &mut self.context,
+            sources,
+            &mut self.overlay,
+            &projection,
+            target,
+            reflection.as_ref(),
+        );
     }
 }
 

@@ -6,7 +6,7 @@ use glam::IVec3;
 use rustc_hash::FxHashMap;
 
 use super::packed_mesh::PackedMesh;
-use super::packed_quad::{Look, PackedQuad, Shape};
+use super::packed_quad::{PackedMaterial, PackedQuad, PackedRect};
 use super::{Pool, Store, Usage};
 use crate::bounds::Bounds;
 
@@ -79,7 +79,7 @@ impl Caps {
     fn build(&mut self, tree: &Octree, cell: IVec3, height: i32) -> Option<PackedMesh> {
         let [below, above] = [height - 1, height].map(|y| solid_rows(tree, (cell * 32).with_y(y)));
         let mut rows: [u32; 32] = std::array::from_fn(|z| below[z] & above[z]);
-        let look = Look::of(Entry::new(COLOUR, Material::Bedrock));
+        let material = PackedMaterial::of(Entry::new(COLOUR, Material::Bedrock));
         let y = ((height - 1) & 31) as u8;
         let packed = PackedMesh::upload(&mut self.pool, |layer, direction, packed| {
             if (layer, direction) != (Layer::Opaque, Direction::PosY) {
@@ -95,8 +95,9 @@ impl Caps {
                         .take_while(|row| **row & run == run)
                         .map(|row| *row &= !run)
                         .count();
-                    let shape = Shape::new(direction, [x as u8, y, z as u8], [width as u8, 1, depth as u8]);
-                    packed.push(PackedQuad { shape, look });
+                    let rect =
+                        PackedRect::new(direction, [x as u8, y, z as u8], [width as u8, 1, depth as u8]);
+                    packed.push(PackedQuad { rect, material });
                 }
             }
         });

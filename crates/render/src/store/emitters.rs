@@ -5,7 +5,7 @@ use ejecta_octree::Direction;
 use glam::{IVec3, Vec3};
 
 use super::packed_mesh::LAYERS;
-use super::packed_quad::Look;
+use super::packed_quad::PackedMaterial;
 
 const MOST_A_MESH: usize = 4;
 /// A face joins an emitter within this many voxels of it. A farther one starts another, while there is room.
@@ -25,12 +25,12 @@ pub(crate) struct Emitter {
 }
 
 impl Emitter {
-    pub(super) fn all_of(mesh: &Mesh, looks: &[Look; 256]) -> Vec<Self> {
+    pub(super) fn all_of(mesh: &Mesh, materials: &[PackedMaterial; 256]) -> Vec<Self> {
         let mut emitters = Vec::<Self>::new();
         for (layer, direction) in LAYERS.into_iter().flat_map(|layer| Direction::ALL.map(|it| (layer, it))) {
             let normal = IVec3::from(direction.offset()).as_vec3();
             for quad in mesh.quads(layer, direction) {
-                let Some(light) = looks[quad.id().index()].emission() else { continue };
+                let Some(light) = materials[quad.id().index()].emission() else { continue };
                 let [min, size] = [quad.min(), quad.size()].map(|triple| Vec3::from(triple.map(f32::from)));
                 let (centre, area) = (min + 0.5 * (size + normal), size.element_product());
                 let face = Emitter { centre, power: light * area, lean: normal, area };

@@ -1,8 +1,8 @@
 //! The volumes, and their meshes on the GPU.
 
-mod bundles;
 mod caps;
 mod cell_tree;
+mod clusters;
 mod emitters;
 mod overlay;
 mod packed_mesh;
@@ -17,21 +17,21 @@ use ejecta_octree::{Direction, IdSet, Palette};
 use glam::IVec3;
 use rustc_hash::FxHashMap;
 
-pub(crate) use bundles::Bundle;
 pub(crate) use caps::Caps;
 pub(crate) use cell_tree::CellTree;
+pub(crate) use clusters::Cluster;
 pub(crate) use emitters::Emitter;
 pub(crate) use overlay::Overlay;
 use packed_mesh::LAYERS;
 pub(crate) use packed_mesh::PackedMesh;
-use packed_quad::{Look, PackedQuad, Shape};
+use packed_quad::{PackedMaterial, PackedQuad, PackedRect};
 pub(crate) use pool::{Pool, Usage};
 
 use crate::bounds::Bounds;
 use crate::{RenderError, Transform};
 
 /// Past this many, the boxes of what has changed are merged in pairs.
-const MAX_DISTURBANCES: usize = 1024;
+const MAX_DIRTY_BOUNDS: usize = 1024;
 
 /// How a volume is drawn.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -52,7 +52,7 @@ pub(crate) struct Store {
     /// Of the world alone.
     cells: CellTree,
     /// Boxes in the world within which something that casts a shadow has come, gone or moved.
-    disturbances: Vec<Bounds>,
+    dirty_bounds: Vec<Bounds>,
     /// Grows by one with each mesh that arrives.
     serial: u64,
     /// The full-detail meshes that edits have brought since the last frame.
@@ -64,7 +64,7 @@ pub(crate) struct Volume {
     pub(crate) transform: Transform,
     pub(crate) style: Style,
     /// By level and cell.
-    pub(crate) meshes: FxHashMap<(u8, IVec3), Resident>,
+    pub(crate) meshes: FxHashMap<(u8, IVec3), ResidentMesh>,
     /// By cell, for the full-detail meshes that have any.
     pub(crate) emitters: FxHashMap<IVec3, Vec<Emitter>>,
     /// Around the cells of its full-detail meshes, in its own coordinates.
@@ -72,10 +72,10 @@ pub(crate) struct Volume {
     /// Whether `cells` may be larger than it need be.
     loose: bool,
     /// Of a preview, unless its meshes have changed since the last frame.
-    pub(crate) bundles: Option<Vec<Bundle>>,
+    pub(crate) clusters: Option<Vec<Cluster>>,
 }
 
-pub(crate) struct Resident {
+pub(crate) struct ResidentMesh {
     /// Shared with the hull, which holds it anyway.
     pub(crate) source: Arc<Mesh>,
     /// `None` for a coarse mesh with no quads.
@@ -95,7 +95,7 @@ impl Default for Volume {
             emitters: FxHashMap::default(),
             cells: Bounds::EMPTY,
             loose: false,
-            bundles: None,
+            clusters: None,
         }
     }
 }
@@ -120,7 +120,7 @@ impl Store {
             pool,
             volumes: BTreeMap::from([(VolumeId::WORLD.0, Volume::default())]),
             cells: CellTree::default(),
-            disturbances: Vec::new(),
+            dirty_bounds: Vec::new(),
             serial: 0,
             fresh: Vec::new(),
         }
@@ -152,8 +152,8 @@ impl Store {
         casting.fold(Bounds::EMPTY, |all, bounds| all.union(&bounds))
     }
 
-    pub(crate) fn take_disturbances(&mut self) -> Vec<Bounds> {
-        std::mem::take(&mut self.disturbances)
+    pub(crate) fn take_dirty_bounds(&mut self) -> Vec<Bounds> {
+        std::mem::take(&mut self.dirty_bounds)
     }
 
     /// Notes that the meshes of the latest edits are first seen at `time`.
@@ -168,12 +168,12 @@ impl Store {
     }
 
     /// Lists the quads of each preview that is new or has changed. One whose lists do not fit in memory has none.
-    pub(crate) fn bundle_previews(&mut self) {
+    pub(crate) fn cluster_previews(&mut self) {
         for volume in self.volumes.values_mut() {
             if volume.style != Style::Preview {
-                volume.bundles = None;
-            } else if volume.bundles.is_none() {
-                volume.bundles = Some(Bundle::all_of(volume, &self.pool).unwrap_or_default());
+                volume.clusters = None;
+            } else if volume.clusters.is_none() {
+                volume.clusters = Some(Cluster::all_of(volume, &self.pool).unwrap_or_default());
             }
         }
     }
@@ -189,26 +189,27 @@ impl Store {
         change(volume);
         if before != (volume.transform, volume.style) {
             let shadow = volume.casting(&volume.cells);
-            self.disturb(shadow_before);
-            self.disturb(shadow);
+            self.mark_dirty(shadow_before);
+            self.mark_dirty(shadow);
         }
     }
 
     /// After an error the rest of the batch is still applied, less the meshes that do not fit.
     pub(crate) fn apply(&mut self, batch: &Batch) -> Result<(), RenderError> {
         let mut result = Ok(());
-        let mut looks: Option<(VolumeId, [Look; 256])> = None;
+        let mut materials: Option<(VolumeId, [PackedMaterial; 256])> = None;
         for update in &batch.updates {
             match update {
                 Update::Volume(id, palette) => {
-                    looks = None;
+                    materials = None;
                     result = result.and(self.set_palette(*id, palette));
                 }
                 Update::Mesh(key, mesh) => {
-                    looks.take_if(|(id, _)| *id != key.volume);
+                    materials.take_if(|(id, _)| *id != key.volume);
                     let palette = &self.volumes.entry(key.volume.0).or_default().palette;
-                    let (_, looks) = looks.get_or_insert_with(|| (key.volume, Look::table(palette)));
-                    result = result.and(self.set_mesh(*key, mesh, looks));
+                    let (_, materials) =
+                        materials.get_or_insert_with(|| (key.volume, PackedMaterial::table(palette)));
+                    result = result.and(self.set_mesh(*key, mesh, materials));
                     if batch.is_edit && key.level == 0 {
                         self.note_fresh(*key);
                     }
@@ -238,24 +239,31 @@ impl Store {
         self.fresh.push((key.volume.0, key.cell.into()));
     }
 
-    fn set_mesh(&mut self, key: MeshKey, source: &Arc<Mesh>, looks: &[Look; 256]) -> Result<(), RenderError> {
+    fn set_mesh(
+        &mut self,
+        key: MeshKey,
+        source: &Arc<Mesh>,
+        materials: &[PackedMaterial; 256],
+    ) -> Result<(), RenderError> {
         let (old, mut glows) = (self.take_mesh(key), false);
         let packed = PackedMesh::upload(&mut self.pool, |layer, direction, packed| {
             let (quads, start) = (source.quads(layer, direction).iter(), packed.len());
-            packed.extend(
-                quads.map(|quad| PackedQuad { shape: Shape::of(quad), look: looks[quad.id().index()] }),
-            );
-            glows |= packed[start..].iter().fold(false, |any, quad| any | quad.look.glows());
+            packed.extend(quads.map(|quad| PackedQuad {
+                rect: PackedRect::of(quad),
+                material: materials[quad.id().index()],
+            }));
+            glows |= packed[start..].iter().fold(false, |any, quad| any | quad.material.glows());
         });
         let packed = packed.inspect_err(|_| self.remove_mesh(key))?;
         let (volume, cell) = (self.volumes.entry(key.volume.0).or_default(), IVec3::from(key.cell));
         self.serial += 1;
-        let resident = Resident { source: Arc::clone(source), packed, serial: self.serial, rebuilt_at: None };
+        let resident =
+            ResidentMesh { source: Arc::clone(source), packed, serial: self.serial, rebuilt_at: None };
         volume.meshes.insert((key.level, cell), resident);
         if key.level == 0 {
             volume.cells = volume.cells.union(&Bounds::of_cell(cell, 0));
             if glows {
-                volume.emitters.insert(cell, Emitter::all_of(source, looks));
+                volume.emitters.insert(cell, Emitter::all_of(source, materials));
             }
             if !old && key.volume == VolumeId::WORLD {
                 self.cells.insert(cell);
@@ -268,12 +276,12 @@ impl Store {
     fn take_mesh(&mut self, key: MeshKey) -> bool {
         let Some(volume) = self.volumes.get_mut(&key.volume.0) else { return false };
         let old = volume.meshes.remove(&(key.level, key.cell.into()));
-        volume.bundles = None;
+        volume.clusters = None;
         if key.level == 0 {
             volume.emitters.remove(&IVec3::from(key.cell));
         }
         let shadow = volume.casting(&Bounds::of_cell(key.cell.into(), 0)).filter(|_| key.level == 0);
-        self.disturb(shadow);
+        self.mark_dirty(shadow);
         old.map(|old| old.packed.map(|packed| self.pool.free(packed.slot))).is_some()
     }
 
@@ -290,7 +298,7 @@ impl Store {
     fn clear(&mut self, id: VolumeId) {
         let Some(volume) = self.volumes.get_mut(&id.0) else { return };
         let shadow = volume.casting(&volume.cells);
-        (volume.cells, volume.bundles) = (Bounds::EMPTY, None);
+        (volume.cells, volume.clusters) = (Bounds::EMPTY, None);
         volume.emitters.clear();
         for packed in std::mem::take(&mut volume.meshes).into_values().filter_map(|mesh| mesh.packed) {
             self.pool.free(packed.slot);
@@ -298,7 +306,7 @@ impl Store {
         if id == VolumeId::WORLD {
             self.cells = CellTree::default();
         }
-        self.disturb(shadow);
+        self.mark_dirty(shadow);
     }
 
     /// Quads carry their colours, so those of an entry that has changed are packed again.
@@ -324,15 +332,15 @@ impl Store {
                 (MeshKey { volume: id, level, cell: cell.into() }, Arc::clone(&mesh.source))
             })
             .collect();
-        let looks = Look::table(palette);
-        affected.iter().try_for_each(|(key, mesh)| self.set_mesh(*key, mesh, &looks))
+        let materials = PackedMaterial::table(palette);
+        affected.iter().try_for_each(|(key, mesh)| self.set_mesh(*key, mesh, &materials))
     }
 
-    fn disturb(&mut self, bounds: Option<Bounds>) {
-        if self.disturbances.len() >= MAX_DISTURBANCES {
-            self.disturbances =
-                self.disturbances.chunks(2).map(|pair| pair[0].union(&pair[pair.len() - 1])).collect();
+    fn mark_dirty(&mut self, bounds: Option<Bounds>) {
+        if self.dirty_bounds.len() >= MAX_DIRTY_BOUNDS {
+            self.dirty_bounds =
+                self.dirty_bounds.chunks(2).map(|pair| pair[0].union(&pair[pair.len() - 1])).collect();
         }
-        self.disturbances.extend(bounds);
+        self.dirty_bounds.extend(bounds);
     }
 }

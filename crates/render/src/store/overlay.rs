@@ -7,8 +7,8 @@ use glam::{IVec3, Vec3};
 use rustc_hash::FxHashMap;
 
 use super::packed_mesh::PackedMesh;
-use super::packed_quad::{Look, PackedQuad, Shape};
-use super::{Pool, Resident, Store, Usage};
+use super::packed_quad::{PackedMaterial, PackedQuad, PackedRect};
+use super::{Pool, ResidentMesh, Store, Usage};
 use crate::{Frame, View};
 
 const BRICK_LEVEL: u8 = ejecta_octree::NodeKey::BRICK_LEVEL;
@@ -32,14 +32,14 @@ const LEAST_LOAD: f32 = 0.003;
 
 pub(crate) struct Overlay {
     pool: Pool,
-    meshes: FxHashMap<IVec3, (Stamp, Option<PackedMesh>)>,
+    meshes: FxHashMap<IVec3, (CacheKey, Option<PackedMesh>)>,
     /// By cell, and within it by brick: the place on the scale of loads, from 0 to 255.
     loads: FxHashMap<IVec3, [u8; 64]>,
 }
 
 /// What a copy was made from, besides the mesh with this serial number.
 #[derive(PartialEq)]
-enum Stamp {
+enum CacheKey {
     /// The cell's voxels, and the level of its node: leaves can split and merge with no face changing.
     Nodes(u64, Cell, Option<u8>),
     Loads(u64, [u8; 64]),
@@ -82,14 +82,14 @@ impl Overlay {
             let Some(mesh) = world.get(&(0, cell)) else { continue };
             let root = NodeKey::containing((cell << MESH_LEVEL).into(), MESH_LEVEL);
             let loads = self.loads.get(&cell).copied().unwrap_or([0; 64]);
-            let stamp = tree.map_or(Stamp::Loads(mesh.serial, loads), |tree| {
-                Stamp::Nodes(
+            let cache_key = tree.map_or(CacheKey::Loads(mesh.serial, loads), |tree| {
+                CacheKey::Nodes(
                     mesh.serial,
                     tree.cell(cell.into()),
                     tree.node(root).map(|node| node.key.level()),
                 )
             });
-            if self.meshes.get(&cell).is_some_and(|(old, _)| *old == stamp) {
+            if self.meshes.get(&cell).is_some_and(|(old, _)| *old == cache_key) {
                 continue;
             }
             if let Some((_, Some(old))) = self.meshes.remove(&cell) {
@@ -99,12 +99,12 @@ impl Overlay {
                 Some(tree) => self.recolour(mesh, root, &|key| leaf_colour(tree, key)),
                 None => self.recolour(mesh, root, &|key| load_colour(&loads, key)),
             };
-            self.meshes.insert(cell, (stamp, packed));
+            self.meshes.insert(cell, (cache_key, packed));
         }
     }
 
     /// A mesh that does not fit in memory has no copy, and is drawn grey.
-    fn recolour(&mut self, mesh: &Resident, root: NodeKey, paint: &Paint<'_>) -> Option<PackedMesh> {
+    fn recolour(&mut self, mesh: &ResidentMesh, root: NodeKey, paint: &Paint<'_>) -> Option<PackedMesh> {
         let packed = PackedMesh::upload(&mut self.pool, |layer, direction, packed| {
             if layer != Layer::BehindGlass {
                 mesh.source.quads(layer, direction).iter().for_each(|quad| cut(quad, root, paint, packed));
@@ -153,8 +153,9 @@ fn cut(quad: &Quad, root: NodeKey, paint: &Paint<'_>, pieces: &mut Vec<PackedQua
                 | u8::from(piece.max[axis] == outline.max[axis]) << 2
         });
         let local = (IVec3::from(piece.min) - origin).as_u8vec3().into();
-        let shape = Shape::new(quad.direction(), local, piece.size().map(|side| side as u8));
-        pieces.push(PackedQuad { shape, look: Look::outlined(colour, edges[0] | edges[1] << 1) });
+        let rect = PackedRect::new(quad.direction(), local, piece.size().map(|side| side as u8));
+        pieces
+            .push(PackedQuad { rect, material: PackedMaterial::outlined(colour, edges[0] | edges[1] << 1) });
         false
     });
 }

@@ -28,7 +28,7 @@ pub(crate) struct PackedMesh {
     pub(crate) bounds: Bounds,
     /// For the positive directions and then the negative, the plane of the hindmost quad: from behind that, all of
     /// them face away.
-    pub(crate) hindmost: [Vec3A; 2],
+    pub(crate) rear_planes: [Vec3A; 2],
     /// Unit faces for each quad.
     pub(crate) mean_area: f32,
 }
@@ -41,7 +41,7 @@ impl PackedMesh {
     ) -> Result<Option<Self>, RenderError> {
         let mut quads = Vec::with_capacity(1024);
         let mut starts = [0; 19];
-        let mut hindmost = [UVec3::splat(32), UVec3::ZERO];
+        let mut rear_planes = [UVec3::splat(32), UVec3::ZERO];
         let (mut min, mut max, mut area) = (UVec3::MAX, UVec3::ZERO, 0);
         for (list, direction) in DIRECTIONS.into_iter().cycle().take(18).enumerate() {
             fill(LAYERS[list / 6], direction, &mut quads);
@@ -50,12 +50,12 @@ impl PackedMesh {
             let (mut low, mut high) = (UVec3::MAX, UVec3::ZERO);
             let [along_width, along_height] = [1, 2].map(|turn| UVec3::AXES[(axis + turn) % 3]);
             for quad in &quads[starts[list] as usize..] {
-                let (corner, [width, height]) = (quad.shape.corner(), quad.shape.size());
+                let (corner, [width, height]) = (quad.rect.corner(), quad.rect.size());
                 low = low.min(corner);
                 high = high.max(corner + along_width * width + along_height * height);
                 area += width * height;
             }
-            let plane = &mut hindmost[usize::from(!direction.is_positive())][axis];
+            let plane = &mut rear_planes[usize::from(!direction.is_positive())][axis];
             *plane = if direction.is_positive() { low[axis].min(*plane) } else { high[axis].max(*plane) };
             (min, max) = (min.min(low), max.max(high));
         }
@@ -67,7 +67,7 @@ impl PackedMesh {
             starts,
             filled: (0..18).map(|list| u32::from(starts[list] != starts[list + 1]) << list).sum(),
             bounds: Bounds { min: min.as_vec3(), max: max.as_vec3() },
-            hindmost: hindmost.map(|planes| planes.as_vec3a()),
+            rear_planes: rear_planes.map(|planes| planes.as_vec3a()),
             mean_area: area as f32 / quads.len() as f32,
         }))
     }

@@ -9,9 +9,9 @@ use glam::{UVec3, Vec3};
 /// the one after that.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(transparent)]
-pub(crate) struct Shape(u32);
+pub(crate) struct PackedRect(u32);
 
-impl Shape {
+impl PackedRect {
     /// The faces toward `direction` of a box of voxels that is one thick that way.
     #[inline]
     pub(crate) fn new(direction: Direction, min: [u8; 3], size: [u8; 3]) -> Self {
@@ -20,12 +20,14 @@ impl Shape {
         corner[axis] += u32::from(direction.is_positive());
         let [width, height] = [1, 2].map(|turn| u32::from(size[(axis + turn) % 3]) - 1);
         let direction = direction.index() as u32;
-        Shape(corner[0] | corner[1] << 6 | corner[2] << 12 | width << 18 | height << 23 | direction << 28)
+        PackedRect(
+            corner[0] | corner[1] << 6 | corner[2] << 12 | width << 18 | height << 23 | direction << 28,
+        )
     }
 
     #[inline]
     pub(crate) fn of(quad: &Quad) -> Self {
-        Shape::new(quad.direction(), quad.min(), quad.size())
+        PackedRect::new(quad.direction(), quad.min(), quad.size())
     }
 
     /// The corner with the least coordinates.
@@ -44,13 +46,18 @@ impl Shape {
 /// a palette, and each of hundreds of bodies a palette on the GPU.
 #[derive(Clone, Copy, PartialEq, Eq, Pod, Zeroable)]
 #[repr(transparent)]
-pub(crate) struct Look(u32);
+pub(crate) struct PackedMaterial(u32);
 
-impl Look {
+impl PackedMaterial {
     pub(crate) fn of(entry: Entry) -> Self {
         let [red, green, blue] = entry.colour;
         let glow = entry.glow.div_ceil(2).min(127);
-        Look(u32::from_le_bytes([red, green, blue, glow << 1 | u8::from(entry.material == Material::Metal)]))
+        PackedMaterial(u32::from_le_bytes([
+            red,
+            green,
+            blue,
+            glow << 1 | u8::from(entry.material == Material::Metal),
+        ]))
     }
 
     #[inline]
@@ -70,14 +77,14 @@ impl Look {
 
     /// Bits 0 and 1 of `edges` outline the sides at which the width and the height begin; 2 and 3, where they end.
     pub(crate) fn outlined([red, green, blue]: [u8; 3], edges: u8) -> Self {
-        Look(u32::from_le_bytes([red, green, blue, edges << 4]))
+        PackedMaterial(u32::from_le_bytes([red, green, blue, edges << 4]))
     }
 
     /// The look of each ID. One that the palette lacks is grey.
-    pub(crate) fn table(palette: &Palette) -> [Look; 256] {
-        let mut table = [Look(0x80_80_80); 256];
+    pub(crate) fn table(palette: &Palette) -> [PackedMaterial; 256] {
+        let mut table = [PackedMaterial(0x80_80_80); 256];
         for (id, entry) in palette.iter() {
-            table[id.index()] = Look::of(entry);
+            table[id.index()] = PackedMaterial::of(entry);
         }
         table
     }
@@ -86,6 +93,6 @@ impl Look {
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct PackedQuad {
-    pub(crate) shape: Shape,
-    pub(crate) look: Look,
+    pub(crate) rect: PackedRect,
+    pub(crate) material: PackedMaterial,
 }

@@ -46,13 +46,13 @@ pub(super) struct Patch {
 
 /// Pixels that are covered, but by quads that are not yet known to be in front.
 #[derive(Default)]
-pub(super) struct Pending {
+pub(super) struct PendingCoverage {
     pub(super) patches: Vec<Patch>,
     /// Columns, and their row.
     pub(super) spans: Vec<(Range<u32>, u32)>,
 }
 
-impl Pending {
+impl PendingCoverage {
     pub(super) fn clear(&mut self) {
         self.patches.clear();
         self.spans.clear();
@@ -60,13 +60,13 @@ impl Pending {
 }
 
 #[derive(Default)]
-pub(super) struct Coverage {
+pub(super) struct CoverageBuffer {
     /// Each row is padded, so that eight bytes can be read from any of its pixels.
     bits: Vec<u8>,
     stride: usize,
 }
 
-impl Coverage {
+impl CoverageBuffer {
     /// Opens the pixels of `columns`, rounded outward to whole bytes, and covers the rest.
     pub(super) fn reset(&mut self, [width, height]: [u32; 2], columns: Range<u32>) {
         self.stride = width as usize / 8 + 8;
@@ -104,7 +104,7 @@ impl Coverage {
 
     /// Covers what is pending, and empties it.
     #[inline]
-    pub(super) fn settle(&mut self, pending: &mut Pending) {
+    pub(super) fn commit(&mut self, pending: &mut PendingCoverage) {
         for Patch { x, y, rows } in pending.patches.drain(..) {
             (y..).zip(rows).for_each(|(y, pixels)| self.cover(Strip { x, y, pixels }));
         }

@@ -3,8 +3,8 @@
 mod coverage;
 mod occlusion;
 mod raster;
-mod sieve;
 mod sweep;
+mod triangle_culling;
 
 use std::ops::Range;
 
@@ -14,8 +14,8 @@ use glam::{DVec3, IVec3, Mat3, Vec3, Vec3A, Vec4};
 pub(crate) use occlusion::Occlusion;
 
 use crate::bounds::Bounds;
-use crate::lens::Lens;
-use crate::store::{Bundle, Caps, PackedMesh, Resident, Store, Volume};
+use crate::projection::Projection;
+use crate::store::{Caps, Cluster, PackedMesh, ResidentMesh, Store, Volume};
 use crate::{Frame, Style, Transform, View};
 
 /// A bit for each of +X, +Y, +Z, −X, −Y and −Z.
@@ -29,11 +29,11 @@ const GROWTH_LIMIT: f32 = 0.5;
 const SMALL_WORLD: f32 = 1000.0;
 
 #[derive(Clone, Copy)]
-pub(crate) enum Sight {
+pub(crate) enum Viewpoint {
     /// A camera at the viewer's origin.
-    FromOrigin,
+    Perspective,
     /// A light that lies infinitely far in this direction.
-    FromAfar(Vec3),
+    Directional(Vec3),
 }
 
 /// A camera or a light, and what it wants drawn.
@@ -44,12 +44,12 @@ pub(crate) struct Viewer {
     /// The cell that holds the origin, and where it is in that cell.
     cell: Vec3A,
     within_cell: Vec3A,
-    sight: Sight,
+    viewpoint: Viewpoint,
     /// All that it sees lies on the positive side of each.
     planes: [Vec4; 4],
     culling: bool,
     /// Past this distance level 1 is enough, past twice this level 2, and so on.
-    detail_distance: Option<f32>,
+    lod_distance: Option<f32>,
     pub(crate) cutaway: Option<i32>,
     /// Whether it takes previews for solid volumes.
     solid_previews: bool,
@@ -60,7 +60,7 @@ pub(crate) struct Candidate<'a> {
     pub(crate) key: MeshKey,
     pub(crate) packed: &'a PackedMesh,
     /// `None` for a cap.
-    pub(crate) resident: Option<&'a Resident>,
+    pub(crate) resident: Option<&'a ResidentMesh>,
     /// Its first corner, from the viewer's origin.
     pub(crate) origin: Vec3,
     /// One of its units along each of its axes.
@@ -78,8 +78,8 @@ pub(crate) struct Candidate<'a> {
 }
 
 /// A part of a preview that a camera may see.
-pub(crate) struct SeenBundle<'a> {
-    pub(crate) bundle: &'a Bundle,
+pub(crate) struct VisibleCluster<'a> {
+    pub(crate) cluster: &'a Cluster,
     /// Its corner, from the camera.
     pub(crate) origin: Vec3,
     pub(crate) axes: Mat3,
@@ -100,26 +100,26 @@ impl<'a> Candidate<'a> {
 }
 
 impl Viewer {
-    pub(crate) fn new(origin: DVec3, sight: Sight, planes: [Vec4; 4]) -> Self {
+    pub(crate) fn new(origin: DVec3, viewpoint: Viewpoint, planes: [Vec4; 4]) -> Self {
         let cell = (origin / 32.0).floor();
         Viewer {
             origin,
             cell: cell.as_vec3a(),
             within_cell: (origin - cell * 32.0).as_vec3a(),
-            sight,
+            viewpoint,
             planes,
             culling: true,
-            detail_distance: None,
+            lod_distance: None,
             cutaway: None,
             solid_previews: false,
         }
     }
 
     /// The viewer for a frame's camera. `world` is the bounding box of the world's meshes.
-    pub(crate) fn for_camera(lens: &Lens, frame: &Frame, world: &Bounds) -> Self {
-        let [x, y, w] = lens.rows();
+    pub(crate) fn for_camera(projection: &Projection, frame: &Frame, world: &Bounds) -> Self {
+        let [x, y, w] = projection.rows();
         // The frustum has a pixel to spare, as quads are drawn slightly larger than they are.
-        let spare = 1.0 + 1.0 / lens.half_size();
+        let spare = 1.0 + 1.0 / projection.half_size();
         let planes = [w * spare.x + x, w * spare.x - x, w * spare.y + y, w * spare.y - y];
         // Coarse meshes would not meet the caps of a cut-away.
         let is_small = world.half_size().max_element() <= SMALL_WORLD / 2.0;
@@ -128,10 +128,14 @@ impl Viewer {
         let least = if matches!(frame.view, View::Nodes | View::Load) { SMALL_WORLD * 2.0 } else { 0.0 };
         Viewer {
             culling: frame.culling,
-            detail_distance: may_resample.then(|| lens.detail_distance(frame.size[1]).max(least)),
+            lod_distance: may_resample.then(|| projection.lod_distance(frame.size[1]).max(least)),
             cutaway: frame.cutaway,
             solid_previews: frame.view == View::Normals,
-            ..Viewer::new(lens.eye, Sight::FromOrigin, planes.map(|normal| Vec4::from((normal, 0.0))))
+            ..Viewer::new(
+                projection.eye,
+                Viewpoint::Perspective,
+                planes.map(|normal| Vec4::from((normal, 0.0))),
+            )
         }
     }
 
@@ -170,20 +174,20 @@ impl Viewer {
     }
 
     /// The parts of previews to draw, for a camera.
-    pub(crate) fn select_previews<'a>(&self, store: &'a Store) -> Vec<SeenBundle<'a>> {
+    pub(crate) fn select_previews<'a>(&self, store: &'a Store) -> Vec<VisibleCluster<'a>> {
         let mut found = Vec::new();
         for volume in store.volumes() {
-            for bundle in volume.bundles.iter().flatten() {
-                let origin = (volume.transform.apply(bundle.corner.as_dvec3()) - self.origin).as_vec3();
+            for cluster in volume.clusters.iter().flatten() {
+                let origin = (volume.transform.apply(cluster.corner.as_dvec3()) - self.origin).as_vec3();
                 let axes = volume.transform.axes.as_mat3();
-                if self.may_see(&bundle.bounds.placed(&axes, origin)) {
+                if self.may_see(&cluster.bounds.placed(&axes, origin)) {
                     let eye = Vec3A::from(axes.transpose() * -origin);
-                    let doubt = if self.culling { doubt_about(eye) } else { f32::INFINITY };
-                    found.push(SeenBundle {
-                        bundle,
+                    let tolerance = if self.culling { backface_tolerance(eye) } else { f32::INFINITY };
+                    found.push(VisibleCluster {
+                        cluster,
                         origin,
                         axes,
-                        quads: bundle.facing(eye, doubt).collect(),
+                        quads: cluster.facing(eye, tolerance).collect(),
                     });
                 }
             }
@@ -196,7 +200,7 @@ impl Viewer {
         let mut wanted = Vec::new();
         let reach =
             self.relative(&store.world().cells).corners().map(Vec3::length).into_iter().fold(0.0, f32::max);
-        if self.detail_distance.is_some_and(|distance| distance < reach) {
+        if self.lod_distance.is_some_and(|distance| distance < reach) {
             self.descend_world(store, &mut |key| {
                 wanted.extend((key.level > 0).then_some(key));
                 true
@@ -240,7 +244,7 @@ impl Viewer {
             }
             let bounds = self.relative(&Bounds::of_cell(cell, level).intersection(&extent));
             let will_do = |start: f32| bounds.distance_to(Vec3::ZERO) > start * (1 << (level - 1)) as f32;
-            if self.may_see(&bounds.grown(1.0)) && !(self.detail_distance.is_some_and(will_do) && take(key)) {
+            if self.may_see(&bounds.grown(1.0)) && !(self.lod_distance.is_some_and(will_do) && take(key)) {
                 pending.extend(store.world_cells().children(cell, level).map(|child| (child, level - 1)));
             }
         }
@@ -251,7 +255,7 @@ impl Viewer {
         key: MeshKey,
         volume: &Volume,
         packed: &'a PackedMesh,
-        resident: Option<&'a Resident>,
+        resident: Option<&'a ResidentMesh>,
     ) -> Option<Candidate<'a>> {
         let (corner, unit) = (IVec3::from(key.origin()), (1 << key.level) as f32);
         let origin = (volume.transform.apply(corner.as_dvec3()) - self.origin).as_vec3();
@@ -292,20 +296,22 @@ impl Viewer {
 
     fn facing(&self, packed: &PackedMesh, axes: &Mat3, origin: Vec3) -> u8 {
         let local = |along: Vec3| Vec3A::from(axes.transpose() * along);
-        let (positive, negative) = match self.sight {
-            Sight::FromOrigin => {
+        let (positive, negative) = match self.viewpoint {
+            Viewpoint::Perspective => {
                 let eye = local(-origin) / axes.x_axis.length_squared();
-                let doubt = doubt_about(eye);
-                let [positive, negative] = packed.hindmost;
-                ((eye + doubt).cmpgt(positive), (eye - doubt).cmplt(negative))
+                let tolerance = backface_tolerance(eye);
+                let [positive, negative] = packed.rear_planes;
+                ((eye + tolerance).cmpgt(positive), (eye - tolerance).cmplt(negative))
             }
-            Sight::FromAfar(toward) => (local(toward).cmpgt(Vec3A::ZERO), local(toward).cmplt(Vec3A::ZERO)),
+            Viewpoint::Directional(toward) => {
+                (local(toward).cmpgt(Vec3A::ZERO), local(toward).cmplt(Vec3A::ZERO))
+            }
         };
         (positive.bitmask() | negative.bitmask() << 3) as u8
     }
 }
 
 /// How far to doubt the eye's place in a mesh's units: rounding may turn a quad that is all but edge-on toward it.
-fn doubt_about(eye: Vec3A) -> f32 {
+fn backface_tolerance(eye: Vec3A) -> f32 {
     0.02 + 1e-3 * eye.abs().max_element()
 }

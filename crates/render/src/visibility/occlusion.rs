@@ -12,11 +12,11 @@ use std::thread;
 use ejecta_hull::{Layer, VolumeId};
 use glam::Vec3;
 
-use super::coverage::{Coverage, Pending, Strip};
-use super::sieve::{Screen, Sieve};
+use super::coverage::{CoverageBuffer, PendingCoverage, Strip};
 use super::sweep::{STEPS, Sweep};
+use super::triangle_culling::{TriangleCuller, Viewport};
 use super::{Candidate, GROWTH_LIMIT};
-use crate::lens::Lens;
+use crate::projection::Projection;
 
 /// Cells that touch are at most this many ranks apart.
 const NEIGHBOURING_RANKS: i32 = 3;
@@ -25,12 +25,12 @@ const QUADS_WORTH_A_THREAD: u32 = 8000;
 
 pub(crate) struct Occlusion {
     /// The left and the right of the picture, or in the first, all of it.
-    halves: [Half; 2],
-    effort: Effort,
+    tiles: [Tile; 2],
+    budget: Budget,
 }
 
 #[derive(Clone, Copy)]
-struct Effort {
+struct Budget {
     /// A mesh is sieved quad by quad if its mean quad spans this many pixels, face-on.
     least_pixels: f32,
     /// No mesh is sieved once a half has sieved this many quads. It also bounds the list of indices.
@@ -42,44 +42,44 @@ struct Effort {
 /// What both halves work from.
 struct Task<'a> {
     candidates: &'a [Candidate<'a>],
-    lens: &'a Lens,
-    screen: Screen,
+    projection: &'a Projection,
+    viewport: Viewport,
     opaque: &'a [Layer],
-    effort: Effort,
+    budget: Budget,
 }
 
 #[derive(Default)]
-struct Half {
-    coverage: Coverage,
+struct Tile {
+    coverage: CoverageBuffer,
     sweep: Sweep,
     /// By the step of the sweep.
-    pending: Vec<Pending>,
+    pending: Vec<PendingCoverage>,
     /// Pixels on the very edge of a quad, by rank. A neighbour's grown edge may yet win them.
     edges: VecDeque<(i32, Vec<Strip>)>,
     /// One for each candidate.
-    verdicts: Vec<Verdict>,
+    results: Vec<Visibility>,
     triangles: Vec<u8>,
 }
 
 #[derive(Clone)]
-enum Verdict {
+enum Visibility {
     Hidden,
     Whole,
-    /// Its part of [`Half::triangles`].
-    Sieved(Range<usize>),
+    /// Its part of [`Tile::triangles`].
+    PerTriangle(Range<usize>),
 }
 
 impl Occlusion {
     /// A GPU draws a quad far faster than the CPU can judge it, so there only large, near quads are worth sieving,
     /// for what they hide. A software driver takes several times longer than the sieve, on cores that are idle now.
     pub(crate) fn new(software: bool) -> Self {
-        let effort = if software {
+        let budget = if software {
             let shared = thread::available_parallelism().is_ok_and(|cores| cores.get() > 1);
-            Effort { least_pixels: 0.0, quads: 2_000_000, shared }
+            Budget { least_pixels: 0.0, quads: 2_000_000, shared }
         } else {
-            Effort { least_pixels: 48.0, quads: 16_000, shared: false }
+            Budget { least_pixels: 48.0, quads: 16_000, shared: false }
         };
-        Occlusion { halves: Default::default(), effort }
+        Occlusion { tiles: Default::default(), budget }
     }
 
     /// Drops the candidates that are hidden, and lists in `indices` the visible triangles of those that it sieves.
@@ -87,7 +87,7 @@ impl Occlusion {
     pub(crate) fn cull(
         &mut self,
         candidates: &mut Vec<Candidate>,
-        lens: &Lens,
+        projection: &Projection,
         near: f32,
         opaque: &[Layer],
         indices: &mut Vec<u32>,
@@ -96,31 +96,35 @@ impl Occlusion {
         if candidates.iter().all(|mesh| mesh.key.volume != VolumeId::WORLD) {
             return;
         }
-        let task = Task { candidates, lens, screen: Screen::new(lens, near), opaque, effort: self.effort };
+        let task = Task {
+            candidates,
+            projection,
+            viewport: Viewport::new(projection, near),
+            opaque,
+            budget: self.budget,
+        };
         let quads = candidates
             .iter()
             .fold(0_u32, |sum, mesh| sum.saturating_add(mesh.packed.count(opaque, mesh.facing)));
-        let ([left, right], width) = (&mut self.halves, lens.size[0]);
-        right.verdicts.clear();
+        let ([left, right], width) = (&mut self.tiles, projection.size[0]);
+        right.results.clear();
         thread::scope(|scope| {
-            let helped = task.effort.shared
+            let helped = task.budget.shared
                 && quads >= QUADS_WORTH_A_THREAD
-                && thread::Builder::new()
-                    .spawn_scoped(scope, || right.judge(&task, width / 2..width))
-                    .is_ok();
-            left.judge(&task, 0..if helped { width / 2 } else { width });
+                && thread::Builder::new().spawn_scoped(scope, || right.cull(&task, width / 2..width)).is_ok();
+            left.cull(&task, 0..if helped { width / 2 } else { width });
         });
 
-        let [left, right] = &mut self.halves;
-        right.verdicts.resize(candidates.len(), Verdict::Hidden);
-        let mut verdicts = left.verdicts.iter().cloned().zip(right.verdicts.iter().cloned());
+        let [left, right] = &mut self.tiles;
+        right.results.resize(candidates.len(), Visibility::Hidden);
+        let mut results = left.results.iter().cloned().zip(right.results.iter().cloned());
         candidates.retain_mut(|mesh| {
-            let triangles = match verdicts.next().expect("each candidate has a verdict") {
-                (Verdict::Hidden, Verdict::Hidden) => return false,
-                (Verdict::Whole, _) | (_, Verdict::Whole) => return true,
-                (Verdict::Sieved(part), Verdict::Hidden) => &left.triangles[part],
-                (Verdict::Hidden, Verdict::Sieved(part)) => &right.triangles[part],
-                (Verdict::Sieved(part), Verdict::Sieved(other)) => {
+            let triangles = match results.next().expect("each candidate has a result") {
+                (Visibility::Hidden, Visibility::Hidden) => return false,
+                (Visibility::Whole, _) | (_, Visibility::Whole) => return true,
+                (Visibility::PerTriangle(part), Visibility::Hidden) => &left.triangles[part],
+                (Visibility::Hidden, Visibility::PerTriangle(part)) => &right.triangles[part],
+                (Visibility::PerTriangle(part), Visibility::PerTriangle(other)) => {
                     let both = &mut left.triangles[part];
                     both.iter_mut().zip(&right.triangles[other]).for_each(|(both, other)| *both |= other);
                     both
@@ -133,12 +137,12 @@ impl Occlusion {
     }
 }
 
-impl Half {
-    fn judge(&mut self, task: &Task, columns: Range<u32>) {
-        self.coverage.reset(task.lens.size, columns);
-        self.pending.resize_with(STEPS, Pending::default);
+impl Tile {
+    fn cull(&mut self, task: &Task, columns: Range<u32>) {
+        self.coverage.reset(task.projection.size, columns);
+        self.pending.resize_with(STEPS, PendingCoverage::default);
         self.edges.clear();
-        self.verdicts.clear();
+        self.results.clear();
         self.triangles.clear();
         for candidate in task.candidates {
             let out_of_reach =
@@ -146,27 +150,27 @@ impl Half {
             while let Some((_, strips)) = self.edges.pop_front_if(out_of_reach) {
                 strips.into_iter().for_each(|strip| self.coverage.cover(strip));
             }
-            let verdict = self.verdict(task, candidate);
-            self.verdicts.push(verdict);
+            let result = self.test_mesh(task, candidate);
+            self.results.push(result);
         }
     }
 
-    fn verdict(&mut self, task: &Task, candidate: &Candidate) -> Verdict {
+    fn test_mesh(&mut self, task: &Task, candidate: &Candidate) -> Visibility {
         let area = task
-            .screen
+            .viewport
             .pixels_under(&candidate.bounds.grown(GROWTH_LIMIT * (1 << candidate.key.level) as f32));
         if !self.coverage.any_open(&area) {
-            return Verdict::Hidden;
+            return Visibility::Hidden;
         }
         let Some(mesh) = candidate.resident else {
-            return Verdict::Whole;
+            return Visibility::Whole;
         };
-        let scale = task.lens.focal() / candidate.bounds.distance_to(Vec3::ZERO).max(1.0);
+        let scale = task.projection.focal() / candidate.bounds.distance_to(Vec3::ZERO).max(1.0);
         let hides = candidate.world_mesh().is_some();
         let pixels = if hides { candidate.packed.mean_area * scale * scale } else { 0.0 };
         let start = self.triangles.len();
-        if pixels < task.effort.least_pixels || start >= task.effort.quads as usize {
-            return Verdict::Whole;
+        if pixels < task.budget.least_pixels || start >= task.budget.quads as usize {
+            return Visibility::Whole;
         }
 
         if self.edges.back().is_none_or(|(rank, _)| *rank != candidate.rank) {
@@ -175,15 +179,17 @@ impl Half {
         let edges = &mut self.edges.back_mut().expect("one was just added").1;
         let edges_before = edges.len();
         let faces = self.sweep.order(candidate, &mesh.source, task.opaque);
-        Sieve { screen: &task.screen, coverage: &mut self.coverage, pending: &mut self.pending, edges }.mesh(
-            candidate,
-            faces,
-            &mut self.triangles,
-        );
+        TriangleCuller {
+            viewport: &task.viewport,
+            coverage: &mut self.coverage,
+            pending: &mut self.pending,
+            edges,
+        }
+        .cull_mesh(candidate, faces, &mut self.triangles);
         if !hides {
             edges.truncate(edges_before);
         }
-        Verdict::Sieved(start..self.triangles.len())
+        Visibility::PerTriangle(start..self.triangles.len())
     }
 }
 
@@ -221,7 +227,7 @@ mod tests {
 
     /// The picture tests exercise the effort of the adapter that they run on. This one checks both against each other.
     #[test]
-    fn with_a_gpus_effort_a_room_still_hides_the_world_and_nothing_visible_is_lost() {
+    fn with_a_gpus_budget_a_room_still_hides_the_world_and_nothing_visible_is_lost() {
         let mut model = Model::default();
         let stone = model.palette.add(Entry::new([99; 3], Material::Stone)).unwrap();
         for ball in Region::new([-6, 0, -12], [6, 3, 0]).points() {
@@ -238,11 +244,13 @@ mod tests {
         hull.finish().unwrap().iter().for_each(|batch| store.apply(batch).unwrap());
 
         let frame = Frame::new(Camera::new([3.0, 20.0, 40.0], [0.0, 20.0, 0.0]), [1280, 720]);
-        let lens = Lens::new(&frame.camera, frame.size);
-        let in_frustum = Viewer::for_camera(&lens, &frame, &store.world().cells).select(&store, &caps).len();
+        let projection = Projection::new(&frame.camera, frame.size);
+        let in_frustum =
+            Viewer::for_camera(&projection, &frame, &store.world().cells).select(&store, &caps).len();
         let [light, thorough] = [false, true].map(|software| {
-            let mut meshes = Viewer::for_camera(&lens, &frame, &store.world().cells).select(&store, &caps);
-            Occlusion::new(software).cull(&mut meshes, &lens, 0.05, &[Layer::Opaque], &mut Vec::new());
+            let mut meshes =
+                Viewer::for_camera(&projection, &frame, &store.world().cells).select(&store, &caps);
+            Occlusion::new(software).cull(&mut meshes, &projection, 0.05, &[Layer::Opaque], &mut Vec::new());
             meshes.iter().map(|mesh| mesh.key.cell).collect::<Vec<_>>()
         });
         assert!(thorough.iter().any(|cell| cell[2] < -1), "the window shows something");

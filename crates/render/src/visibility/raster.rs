@@ -1,39 +1,39 @@
 //! Which open pixel centres one quad falls on.
 //!
 //! The GPU draws a quad a little larger than it is, and rounds. So a centre that is near an edge counts as touched,
-//! but not as covered for good: see [`DOUBT`] and [`SURE`].
+//! but not as covered for good: see [`EDGE_TOLERANCE`] and [`GUARANTEED_GROWTH`].
 
 use glam::{Mat4, UVec4, Vec2, Vec3A, Vec4, Vec4Swizzles};
 
 use super::GROWTH_PIXELS;
-use super::coverage::{Coverage, Patch, Pending, ROWS_AT_ONCE, Rectangle, Strip};
+use super::coverage::{CoverageBuffer, Patch, PendingCoverage, ROWS_AT_ONCE, Rectangle, Strip};
 
 /// The GPU snaps vertices to 1/256 of a pixel, and neither it nor this module computes exactly.
 pub(super) const ROUNDING: f32 = 0.008;
 /// In pixels: the GPU may draw a centre this far outside a quad, and none of its neighbours one this far inside.
-const DOUBT: f32 = GROWTH_PIXELS + ROUNDING;
+const EDGE_TOLERANCE: f32 = GROWTH_PIXELS + ROUNDING;
 /// In pixels: the GPU is sure to draw a centre this far outside a quad, if the quad has grown fully.
-const SURE: f32 = GROWTH_PIXELS - ROUNDING;
+const GUARANTEED_GROWTH: f32 = GROWTH_PIXELS - ROUNDING;
 
 /// Bit 0 stands for the triangle that holds a quad's first corner, and bit 1 for the other.
 pub(super) const BOTH_TRIANGLES: u8 = 0b11;
 
-pub(super) struct Raster<'a> {
-    pub(super) coverage: &'a Coverage,
+pub(super) struct Rasteriser<'a> {
+    pub(super) coverage: &'a CoverageBuffer,
     /// Receives the pixels that it covers.
-    pub(super) pending: &'a mut Pending,
+    pub(super) pending: &'a mut PendingCoverage,
     /// Receives the open pixels that are sure to be drawn, but lie within a neighbour's reach.
     pub(super) edges: &'a mut Vec<Strip>,
 }
 
-impl Raster<'_> {
+impl Rasteriser<'_> {
     /// A quad before the eye that has grown fully, and is no wider than a strip. Its corners run counter-clockwise
     /// from the first, in pixels from the first centre of `area`; growth moves none by more than `reach`. Returns the
     /// triangles to draw.
     ///
     /// Nearly all quads come this way, so it works on four rows at once and hardly branches.
     #[inline(always)]
-    pub(super) fn small(&mut self, x: Vec4, y: Vec4, reach: f32, area: &Rectangle) -> u8 {
+    pub(super) fn small_quad(&mut self, x: Vec4, y: Vec4, reach: f32, area: &Rectangle) -> u8 {
         let width = area.columns.end - area.columns.start;
         let whole = |row: u32| Strip { x: area.columns.start, y: row, pixels: (1 << width) - 1 };
         let (mut open, mut first) = (0, area.rows.start);
@@ -48,17 +48,17 @@ impl Raster<'_> {
         }
 
         let sides = Lines::between([x, y], [x.yzwx(), y.yzwx()]);
-        let (drawn, inside) = (sides.moved_out(DOUBT), sides.moved_out(-DOUBT));
+        let (drawn, inside) = (sides.moved_out(EDGE_TOLERANCE), sides.moved_out(-EDGE_TOLERANCE));
         let diagonal = Lines::between([x.yyyy(), y.yyyy()], [x.wwww(), y.wwww()]);
-        let diagonal_doubt = diagonal.stretch * reach;
+        let diagonal_tolerance = diagonal.stretch * reach;
         let limit = Vec4::splat(width as i32 as f32 - 0.5);
         let (mut left, mut right) = (0, 0);
         let mut heights = Vec4::new(0.0, 1.0, 2.0, 3.0);
         for first in area.rows.clone().step_by(ROWS_AT_ONCE as usize) {
             let (may_draw, covers) = (drawn.spans(heights, limit), inside.spans(heights, limit));
             let across = diagonal.slope * heights + diagonal.offset;
-            let before = pixels_before(across + diagonal_doubt, limit);
-            let well_before = pixels_before(across - diagonal_doubt, limit);
+            let before = pixels_before(across + diagonal_tolerance, limit);
+            let well_before = pixels_before(across - diagonal_tolerance, limit);
             for row in 0..ROWS_AT_ONCE as usize {
                 let strip = whole(first + row as u32);
                 let touched = self.coverage.open(strip) & may_draw[row];
@@ -66,7 +66,7 @@ impl Raster<'_> {
                 right |= touched & !well_before[row];
                 if touched & !covers[row] != 0 {
                     // `stretch` is up to √2 times too large, which is safe only for doubt.
-                    let sure = sides.moved_out(0.7 * SURE).spans(heights, limit)[row];
+                    let sure = sides.moved_out(0.7 * GUARANTEED_GROWTH).spans(heights, limit)[row];
                     self.edges.push(Strip { pixels: touched & sure, ..strip });
                 }
             }
@@ -80,7 +80,7 @@ impl Raster<'_> {
     /// Any quad, as a corner and two sides. These are homogeneous: (x, y, 1) in pixels from `middle`, times the
     /// depth. An edge is then a cross product, and needs no clipping even where the quad passes behind the eye.
     /// `winding` is 1 if the width turns counter-clockwise into the height, or else −1.
-    pub(super) fn any(
+    pub(super) fn general_quad(
         &mut self,
         [corner, width, height]: [Vec3A; 3],
         winding: f32,
@@ -107,12 +107,13 @@ impl Raster<'_> {
 
         let mut triangles = 0;
         for y in area.rows.clone() {
-            let drawn = span(y, DOUBT);
+            let drawn = span(y, EDGE_TOLERANCE);
             if Strip::across(drawn.clone(), y).any(|strip| self.coverage.open(strip) != 0) {
                 triangles = BOTH_TRIANGLES;
-                let inside = span(y, -DOUBT);
+                let inside = span(y, -EDGE_TOLERANCE);
                 if inside != drawn {
-                    self.edges.extend(Strip::across(span(y, if grown { SURE } else { -ROUNDING }), y));
+                    self.edges
+                        .extend(Strip::across(span(y, if grown { GUARANTEED_GROWTH } else { -ROUNDING }), y));
                 }
                 self.pending.spans.push((inside, y));
             }

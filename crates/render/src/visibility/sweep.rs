@@ -21,7 +21,7 @@ pub(super) const STEPS: usize = 2 * SIDE as usize + 2;
 
 /// A quad, as the box of the voxels that it is the face of.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Face {
+pub(super) struct SweptQuad {
     pub(super) min: [u8; 3],
     pub(super) size: [u8; 3],
     /// The index of its direction.
@@ -36,14 +36,14 @@ pub(super) struct Face {
 
 #[derive(Default)]
 pub(super) struct Sweep {
-    listed: Vec<Face>,
-    ordered: Vec<Face>,
+    listed: Vec<SweptQuad>,
+    ordered: Vec<SweptQuad>,
 }
 
 impl Sweep {
     /// The quads of `layers` that may face the eye, by the step that reaches them. Only a full-detail mesh of the world
     /// is swept, and only from outside: in any other, no quad is passed before the last step.
-    pub(super) fn order(&mut self, candidate: &Candidate, mesh: &Mesh, layers: &[Layer]) -> &[Face] {
+    pub(super) fn order(&mut self, candidate: &Candidate, mesh: &Mesh, layers: &[Layer]) -> &[SweptQuad] {
         let middle = candidate.origin + f32::from(SIDE / 2);
         let axis = middle.abs().max_position();
         let is_swept = candidate.world_mesh().is_some() && middle[axis].abs() >= f32::from(SIDE / 2);
@@ -64,7 +64,7 @@ impl Sweep {
                     }
                     false => (0, STEPS as u8 - 1),
                 };
-                Face { min, size, direction: direction.index() as u8, reached, passed, index }
+                SweptQuad { min, size, direction: direction.index() as u8, reached, passed, index }
             }));
         }
         if !is_swept {
@@ -74,7 +74,7 @@ impl Sweep {
         let mut starts = [0; STEPS + 1];
         self.listed.iter().for_each(|face| starts[usize::from(face.reached) + 1] += 1);
         (0..STEPS).for_each(|step| starts[step + 1] += starts[step]);
-        self.ordered.resize(self.listed.len(), Face::default());
+        self.ordered.resize(self.listed.len(), SweptQuad::default());
         for face in &self.listed {
             let next = &mut starts[usize::from(face.reached)];
             self.ordered[*next] = *face;

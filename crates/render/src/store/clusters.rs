@@ -23,7 +23,7 @@ const CELL_BITS: u32 = 3 * LEVEL as u32;
 const _: () = assert!(Pool::MOST_QUADS_A_PAGE <= 1 << (u32::BITS - CELL_BITS));
 
 /// The meshes of a volume that lie in one cube of 256 voxels and in one page.
-pub(crate) struct Bundle {
+pub(crate) struct Cluster {
     /// The cube's first voxel.
     pub(crate) corner: IVec3,
     /// Around its quads, from that corner.
@@ -37,7 +37,7 @@ pub(crate) struct Bundle {
     meshes: [Vec<(f32, u32)>; 6],
 }
 
-impl Bundle {
+impl Cluster {
     pub(super) fn all_of(volume: &Volume, pool: &Pool) -> Result<Vec<Self>, RenderError> {
         let mut members = BTreeMap::<_, Vec<_>>::new();
         for (&(level, cell), mesh) in &volume.meshes {
@@ -46,7 +46,7 @@ impl Bundle {
                 members.entry(key).or_default().push((cell & ((1 << LEVEL) - 1), packed));
             }
         }
-        members.into_iter().map(|((cube, _), meshes)| Bundle::new(cube.into(), meshes, pool)).collect()
+        members.into_iter().map(|((cube, _), meshes)| Cluster::new(cube.into(), meshes, pool)).collect()
     }
 
     /// `members` must not be empty. Each has its cell within the cube.
@@ -54,7 +54,7 @@ impl Bundle {
         let (mut list, mut starts) = (Vec::new(), [0; 6]);
         let meshes = std::array::from_fn(|side| {
             let plane = |(cell, mesh): &(IVec3, &PackedMesh)| {
-                along(side, cell.as_vec3a() * 32.0 + mesh.hindmost[side / 3])
+                along(side, cell.as_vec3a() * 32.0 + mesh.rear_planes[side / 3])
             };
             members.sort_unstable_by(|a, b| plane(a).total_cmp(&plane(b)));
             starts[side] = list.len() as u32;
@@ -68,7 +68,7 @@ impl Bundle {
             ends.collect()
         });
         let boxes = members.iter().map(|(cell, mesh)| mesh.bounds.moved(cell.as_vec3() * 32.0));
-        Ok(Bundle {
+        Ok(Cluster {
             corner: cube * (32 << LEVEL),
             bounds: boxes.fold(Bounds::EMPTY, |all, bounds| all.union(&bounds)),
             group: pool.bind_list(&members[0].1.slot, &list)?,
@@ -77,12 +77,12 @@ impl Bundle {
         })
     }
 
-    /// The stretches of the list in which some quad may face an eye that is within `doubt` of `eye`, which is measured
+    /// The stretches of the list in which some quad may face an eye that is within `tolerance` of `eye`, which is measured
     /// from the corner.
-    pub(crate) fn facing(&self, eye: Vec3A, doubt: f32) -> impl Iterator<Item = Range<u32>> {
+    pub(crate) fn facing(&self, eye: Vec3A, tolerance: f32) -> impl Iterator<Item = Range<u32>> {
         (0..6).filter_map(move |side| {
             let meshes = &self.meshes[side];
-            let count = meshes.partition_point(|(plane, _)| *plane < along(side, eye) + doubt);
+            let count = meshes.partition_point(|(plane, _)| *plane < along(side, eye) + tolerance);
             Some(self.starts[side]..meshes[..count].last()?.1).filter(|quads| !quads.is_empty())
         })
     }

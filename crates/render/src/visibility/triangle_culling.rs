@@ -3,12 +3,12 @@
 use ejecta_octree::Direction;
 use glam::{Mat3A, Vec2, Vec3, Vec3A, Vec4, Vec4Swizzles};
 
-use super::coverage::{Coverage, Pending, Rectangle, Strip};
-use super::raster::{BOTH_TRIANGLES, ROUNDING, Raster, centres_before};
-use super::sweep::Face;
+use super::coverage::{CoverageBuffer, PendingCoverage, Rectangle, Strip};
+use super::raster::{BOTH_TRIANGLES, ROUNDING, Rasteriser, centres_before};
+use super::sweep::SweptQuad;
 use super::{Candidate, GROWTH_LIMIT, GROWTH_PIXELS};
 use crate::bounds::Bounds;
-use crate::lens::Lens;
+use crate::projection::Projection;
 
 /// Quads are projected this many at a time before any is judged. Projecting is a long chain of arithmetic and judging
 /// a hard guess; one straight after the other, the processor would wait out the chain at every wrong guess.
@@ -16,7 +16,7 @@ const BATCH: usize = 64;
 /// A point that is not this many voxels before the eye is not divided by its depth.
 const LEAST_DEPTH: f32 = 0.01;
 
-pub(super) struct Screen {
+pub(super) struct Viewport {
     pixels_from_relative: Mat3A,
     /// The column and row at the middle of the picture.
     middle: Vec2,
@@ -28,16 +28,16 @@ pub(super) struct Screen {
     clearance: f32,
 }
 
-impl Screen {
-    pub(super) fn new(lens: &Lens, near: f32) -> Self {
-        let limits = lens.half_size() * 2.0 - 0.5;
-        Screen {
-            pixels_from_relative: lens.pixels_from_relative().into(),
-            middle: lens.half_size() - 0.5,
+impl Viewport {
+    pub(super) fn new(projection: &Projection, near: f32) -> Self {
+        let limits = projection.half_size() * 2.0 - 0.5;
+        Viewport {
+            pixels_from_relative: projection.pixels_from_relative().into(),
+            middle: projection.half_size() - 0.5,
             limits: Vec4::from((limits, limits)),
-            focal: lens.focal(),
-            forward: lens.forward,
-            clearance: (near * lens.slant()).max(0.25),
+            focal: projection.focal(),
+            forward: projection.forward,
+            clearance: (near * projection.slant()).max(0.25),
         }
     }
 
@@ -72,17 +72,17 @@ impl Screen {
     }
 }
 
-pub(super) struct Sieve<'a> {
-    pub(super) screen: &'a Screen,
-    pub(super) coverage: &'a mut Coverage,
+pub(super) struct TriangleCuller<'a> {
+    pub(super) viewport: &'a Viewport,
+    pub(super) coverage: &'a mut CoverageBuffer,
     /// One for each step of the sweep. All are empty between meshes.
-    pub(super) pending: &'a mut [Pending],
-    /// As in [`Raster`].
+    pub(super) pending: &'a mut [PendingCoverage],
+    /// As in [`Rasteriser`].
     pub(super) edges: &'a mut Vec<Strip>,
 }
 
-/// What the quads of one mesh and direction share. Points are as [`Raster::any`] takes them.
-struct Planes {
+/// What the quads of one mesh and direction share. Points are as [`Rasteriser::general_quad`] takes them.
+struct QuadSetup {
     /// Where a quad of voxel (0, 0, 0) begins, and how far each axis moves it.
     origin: Vec3A,
     axes: Mat3A,
@@ -99,29 +99,30 @@ struct Planes {
     clearance: f32,
 }
 
-impl Planes {
-    fn new(screen: &Screen, mesh: &Candidate, direction: Direction) -> Self {
+impl QuadSetup {
+    fn new(viewport: &Viewport, mesh: &Candidate, direction: Direction) -> Self {
         let (axis, unit) = (direction.axis(), mesh.axes.x_axis.length());
         let (sign, plane) = if direction.is_positive() { (1.0, 1.0) } else { (-1.0, 0.0) };
         let origin = mesh.origin + mesh.axes.col(axis) * plane;
-        let axes = screen.pixels_from_relative * Mat3A::from(mesh.axes);
+        let axes = viewport.pixels_from_relative * Mat3A::from(mesh.axes);
         let farthest = mesh.bounds.min.abs().max(mesh.bounds.max.abs()).length();
-        let least_depth = mesh.bounds.centre().dot(screen.forward) - mesh.bounds.reach_along(screen.forward);
-        Planes {
-            origin: screen.pixels_from_relative * Vec3A::from(origin),
+        let least_depth =
+            mesh.bounds.centre().dot(viewport.forward) - mesh.bounds.reach_along(viewport.forward);
+        QuadSetup {
+            origin: viewport.pixels_from_relative * Vec3A::from(origin),
             axes,
             sides: [(axis + 1) % 3, (axis + 2) % 3],
             winding: -sign * axes.determinant().signum(),
             ahead: -sign * origin.dot(mesh.axes.col(axis)) / unit,
             ahead_by_axis: Vec3A::AXES[axis] * (-sign * unit),
-            growth: GROWTH_PIXELS * farthest * farthest / (screen.focal * unit),
-            magnification: screen.focal * unit * farthest / least_depth.max(LEAST_DEPTH).powi(2),
-            clearance: screen.clearance.max(farthest * 1e-4),
+            growth: GROWTH_PIXELS * farthest * farthest / (viewport.focal * unit),
+            magnification: viewport.focal * unit * farthest / least_depth.max(LEAST_DEPTH).powi(2),
+            clearance: viewport.clearance.max(farthest * 1e-4),
         }
     }
 }
 
-/// A quad as [`Raster::small`] takes it.
+/// A quad as [`Rasteriser::small_quad`] takes it.
 #[derive(Clone, Default)]
 struct Projected {
     x: Vec4,
@@ -132,10 +133,10 @@ struct Projected {
     is_small: bool,
 }
 
-impl Planes {
+impl QuadSetup {
     /// Its corner, width and height, and how far the eye is in front of it.
     #[inline(always)]
-    fn place(&self, face: &Face) -> ([Vec3A; 3], f32) {
+    fn place(&self, face: &SweptQuad) -> ([Vec3A; 3], f32) {
         let ([x, y, z], size, [width, height]) = (face.min, face.size, self.sides);
         let voxel = Vec3A::new(x.into(), y.into(), z.into());
         let width = self.axes.col(width) * f32::from(size[width]);
@@ -144,20 +145,20 @@ impl Planes {
     }
 
     #[inline(always)]
-    fn project(&self, screen: &Screen, face: &Face) -> Projected {
+    fn project(&self, viewport: &Viewport, face: &SweptQuad) -> Projected {
         let ([corner, width, height], ahead) = self.place(face);
         let (early, late) = (Vec4::new(0.0, 1.0, 1.0, 0.0), Vec4::new(0.0, 0.0, 1.0, 1.0));
         let (wide, high) = if self.winding > 0.0 { (early, late) } else { (late, early) };
         let depth = wide * width.z + high * height.z + corner.z;
-        let x = (wide * width.x + high * height.x + corner.x) / depth + screen.middle.x;
-        let y = (wide * width.y + high * height.y + corner.y) / depth + screen.middle.y;
+        let x = (wide * width.x + high * height.x + corner.x) / depth + viewport.middle.x;
+        let y = (wide * width.y + high * height.y + corner.y) / depth + viewport.middle.y;
 
         let growth = self.growth / ahead;
         let reach = 2.0 * growth * self.magnification + ROUNDING;
         let (low, high) = (pairs(x, y, Vec4::min) - reach, pairs(x, y, Vec4::max) + reach);
         let fits = (high - low).cmplt(Vec4::splat(Strip::WIDTH as f32 - 1.0)) & depth.cmpgt(Vec4::ONE);
         let is_small = fits.all() & (ahead > self.clearance) & (growth < GROWTH_LIMIT);
-        let area = screen.centres_within(Vec4::new(low.x, low.y, high.x, high.y));
+        let area = viewport.centres_within(Vec4::new(low.x, low.y, high.x, high.y));
         Projected {
             x: x - area.columns.start as i32 as f32,
             y: y - area.rows.start as i32 as f32,
@@ -169,7 +170,7 @@ impl Planes {
 
     /// Judges one that is large, very near, nearly edge-on or facing away.
     #[inline(never)]
-    fn awkward_quad(&self, screen: &Screen, mut raster: Raster, face: &Face) -> u8 {
+    fn cull_general_quad(&self, viewport: &Viewport, mut raster: Rasteriser, face: &SweptQuad) -> u8 {
         let (quad, ahead) = self.place(face);
         if ahead <= self.clearance {
             return if ahead > -self.clearance { BOTH_TRIANGLES } else { 0 };
@@ -178,42 +179,44 @@ impl Planes {
         let [wider, higher] = self.sides.map(|side| self.axes.col(side) * growth.min(GROWTH_LIMIT));
         let (corner, width, height) =
             (quad[0] - wider - higher, quad[1] + 2.0 * wider, quad[2] + 2.0 * higher);
-        let area = screen.pixels_around([corner, corner + width, corner + height, corner + width + height]);
+        let area = viewport.pixels_around([corner, corner + width, corner + height, corner + width + height]);
         if !raster.coverage.any_open(&area) {
             return 0;
         }
-        raster.any(quad, self.winding, growth < GROWTH_LIMIT, screen.middle, &area)
+        raster.general_quad(quad, self.winding, growth < GROWTH_LIMIT, viewport.middle, &area)
     }
 }
 
-impl Sieve<'_> {
+impl TriangleCuller<'_> {
     /// Appends to `triangles`, for each quad of the lists that face the eye, a bit for each of its two triangles that
     /// is to be drawn. What a full-detail mesh of the world covers stays covered.
-    pub(super) fn mesh(&mut self, candidate: &Candidate, faces: &[Face], triangles: &mut Vec<u8>) {
+    pub(super) fn cull_mesh(&mut self, candidate: &Candidate, faces: &[SweptQuad], triangles: &mut Vec<u8>) {
         let start = triangles.len();
         triangles.resize(start + faces.len(), 0);
-        let planes = Direction::ALL.map(|direction| Planes::new(self.screen, candidate, direction));
-        let (mut batch, mut settled) = (Vec::with_capacity(BATCH), 0);
+        let planes = Direction::ALL.map(|direction| QuadSetup::new(self.viewport, candidate, direction));
+        let (mut batch, mut committed) = (Vec::with_capacity(BATCH), 0);
         for faces in faces.chunks(BATCH) {
             batch.clear();
             for face in faces {
-                batch.push(planes[usize::from(face.direction)].project(self.screen, face));
+                batch.push(planes[usize::from(face.direction)].project(self.viewport, face));
             }
             for (Projected { x, y, reach, area, is_small }, face) in batch.iter().zip(faces) {
-                while settled < usize::from(face.reached) {
-                    settled += 1;
-                    self.coverage.settle(&mut self.pending[settled]);
+                while committed < usize::from(face.reached) {
+                    committed += 1;
+                    self.coverage.commit(&mut self.pending[committed]);
                 }
                 let pending = &mut self.pending[usize::from(face.passed)];
-                let mut raster = Raster { coverage: self.coverage, pending, edges: self.edges };
+                let mut raster = Rasteriser { coverage: self.coverage, pending, edges: self.edges };
                 triangles[start + face.index as usize] = match is_small {
-                    true => raster.small(*x, *y, *reach, area),
-                    false => planes[usize::from(face.direction)].awkward_quad(self.screen, raster, face),
+                    true => raster.small_quad(*x, *y, *reach, area),
+                    false => {
+                        planes[usize::from(face.direction)].cull_general_quad(self.viewport, raster, face)
+                    }
                 };
             }
         }
-        for pending in &mut self.pending[settled + 1..] {
-            if candidate.world_mesh().is_some() { self.coverage.settle(pending) } else { pending.clear() }
+        for pending in &mut self.pending[committed + 1..] {
+            if candidate.world_mesh().is_some() { self.coverage.commit(pending) } else { pending.clear() }
         }
     }
 }

@@ -6,7 +6,7 @@ use bytemuck::{Pod, Zeroable};
 use glam::{DVec3, Vec3};
 
 use crate::bounds::Bounds;
-use crate::lens::Lens;
+use crate::projection::Projection;
 use crate::store::{Emitter, Store};
 use crate::{Frame, Style};
 
@@ -25,7 +25,7 @@ const MOST_LISTED: usize = 1 << 16;
 /// An emitter as the shaders take it. `glow.wgsl` explains each field.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-pub(super) struct Glow {
+pub(super) struct EmissiveLight {
     position: Vec3,
     reach: f32,
     intensity: Vec3,
@@ -34,7 +34,7 @@ pub(super) struct Glow {
     padding: f32,
 }
 
-impl Glow {
+impl EmissiveLight {
     /// `position` is from the eye, and `lean` along the world's axes.
     fn new(emitter: &Emitter, position: Vec3, lean: Vec3) -> Option<Self> {
         // From any side, a convex body shows a quarter of its area on average.
@@ -42,7 +42,7 @@ impl Glow {
         let reach = (intensity.max_element() / FAINTEST).sqrt().min(LONGEST_REACH);
         let fade = (reach / (position.length() * LEAST_APPARENT_REACH) - 1.0).min(1.0);
         let spread = 6.0 + emitter.area / PI;
-        (fade > 0.0).then(|| Glow {
+        (fade > 0.0).then(|| EmissiveLight {
             position,
             reach,
             intensity: intensity * fade,
@@ -61,16 +61,16 @@ impl Glow {
 }
 
 #[derive(Default)]
-pub(super) struct Glows {
+pub(super) struct LightLists {
     /// By x.
-    all: Vec<Glow>,
+    all: Vec<EmissiveLight>,
     /// Each mesh's own, one list after another.
-    pub(super) listed: Vec<Glow>,
+    pub(super) listed: Vec<EmissiveLight>,
 }
 
-impl Glows {
+impl LightLists {
     /// Finds the emitters that matter to a picture, and empties the lists.
-    pub(super) fn gather(&mut self, frame: &Frame, store: &Store, lens: &Lens) {
+    pub(super) fn gather(&mut self, frame: &Frame, store: &Store, projection: &Projection) {
         self.all.clear();
         self.listed.clear();
         let ceiling = frame.cutaway.map_or(f64::INFINITY, f64::from);
@@ -79,7 +79,7 @@ impl Glows {
             for (cell, emitters) in &volume.emitters {
                 self.all.extend(emitters.iter().filter_map(|emitter| {
                     let place = volume.transform.apply(cell.as_dvec3() * 32.0 + DVec3::from(emitter.centre));
-                    Glow::new(emitter, lens.relative(place), axes * emitter.lean)
+                    EmissiveLight::new(emitter, projection.relative(place), axes * emitter.lean)
                         .filter(|_| place.y <= ceiling)
                 }));
             }

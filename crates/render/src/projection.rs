@@ -5,7 +5,7 @@ use glam::{DVec3, Mat3, Mat4, Vec2, Vec3};
 use crate::Camera;
 
 #[derive(Clone, Copy)]
-pub(crate) struct Lens {
+pub(crate) struct Projection {
     pub(crate) eye: DVec3,
     /// From the middle of the picture to its right edge, at a depth of one voxel.
     pub(crate) right: Vec3,
@@ -17,14 +17,14 @@ pub(crate) struct Lens {
     pub(crate) mirrored: bool,
 }
 
-impl Lens {
+impl Projection {
     pub(crate) fn new(camera: &Camera, size: [u32; 2]) -> Self {
         // A minimised window has no pixels, but a texture must have some.
         let size = size.map(|side| side.max(1));
         let [right, up, forward] = camera.basis();
         let extent = camera.half_extent(size);
         let (right, up) = ((right * extent.x).as_vec3(), (up * extent.y).as_vec3());
-        Lens { eye: camera.eye.into(), right, up, forward: forward.as_vec3(), size, mirrored: false }
+        Projection { eye: camera.eye.into(), right, up, forward: forward.as_vec3(), size, mirrored: false }
     }
 
     /// Sees at each pixel what a level mirror at `height` shows there. It has half the width and height, as ripples
@@ -33,7 +33,7 @@ impl Lens {
         let size = self.size.map(|side| side.div_ceil(2));
         let [right, up, forward] = [self.right, self.up, self.forward].map(|axis| axis.with_y(-axis.y));
         let eye = self.eye.with_y(2.0 * f64::from(height) - self.eye.y);
-        Lens { eye, right, up, forward, size, mirrored: !self.mirrored }
+        Projection { eye, right, up, forward, size, mirrored: !self.mirrored }
     }
 
     pub(crate) fn relative(&self, point: impl Into<DVec3>) -> Vec3 {
@@ -56,7 +56,7 @@ impl Lens {
 
     /// The distance past which a voxel is smaller than a pixel, wherever it is in a picture that is `height` pixels
     /// high. That is the finished picture's height, so that all of a frame's passes use the same meshes.
-    pub(crate) fn detail_distance(&self, height: u32) -> f32 {
+    pub(crate) fn lod_distance(&self, height: u32) -> f32 {
         height as f32 / (2.0 * self.up.length()) * self.slant()
     }
 

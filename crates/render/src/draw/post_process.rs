@@ -5,21 +5,21 @@ use wgpu::{BindGroup, Color, TextureFormat, TextureView};
 
 use super::pass::size_of_view;
 use super::pipelines::{Output, Program};
-use super::{Context, LIGHT_FORMAT, Passes, Scratch};
+use super::{Context, HDR_FORMAT, Passes, RenderTexture};
 
-pub(crate) struct Finish {
+pub(crate) struct PostProcess {
     /// Drawn to and fro.
-    occlusion: [Scratch; 2],
-    bloom: [Scratch; 3],
-    jagged: Scratch,
+    occlusion: [RenderTexture; 2],
+    bloom: [RenderTexture; 3],
+    jagged: RenderTexture,
 }
 
-impl Finish {
+impl PostProcess {
     pub(crate) fn new() -> Self {
-        Finish {
-            occlusion: [(); 2].map(|()| Scratch::new("occlusion", TextureFormat::Rg16Float)),
-            bloom: [(); 3].map(|()| Scratch::new("bloom", LIGHT_FORMAT)),
-            jagged: Scratch::new("jagged picture", TextureFormat::Rgba8Unorm),
+        PostProcess {
+            occlusion: [(); 2].map(|()| RenderTexture::new("occlusion", TextureFormat::Rg16Float)),
+            bloom: [(); 3].map(|()| RenderTexture::new("bloom", HDR_FORMAT)),
+            jagged: RenderTexture::new("jagged picture", TextureFormat::Rgba8Unorm),
         }
     }
 
@@ -35,35 +35,36 @@ impl Finish {
     ) {
         let size = size_of_view(picture);
         let [open, open_spare] =
-            self.occlusion.each_mut().map(|scratch| scratch.sized(&context.device, size));
+            self.occlusion.each_mut().map(|texture| texture.sized(&context.device, size));
         let quarter = size.map(|side| side.div_ceil(4));
         let [halo, core, halo_spare] =
-            self.bloom.each_mut().map(|scratch| scratch.sized(&context.device, quarter));
+            self.bloom.each_mut().map(|texture| texture.sized(&context.device, quarter));
         let jagged = (size_of_view(light) == size).then(|| self.jagged.sized(&context.device, size));
         let blank = &context.layouts.blank;
 
         let mut step = |stage, entry: &'static str, inputs: &[&TextureView], output: &TextureView| {
             let input = |index: usize| inputs.get(index).copied().unwrap_or(blank);
-            let group = context.layouts.bind_finish([input(0), input(1), input(2), depth]);
+            let group = context.layouts.bind_post_process([input(0), input(1), input(2), depth]);
             let format = output.texture().format();
-            let pipeline = context.pipelines.get(Program::finishing(stage, entry), Output::picture(format));
+            let pipeline =
+                context.pipelines.get(Program::post_process(stage, entry), Output::picture(format));
             let mut pass = passes.begin(entry, Some((output, Color::BLACK)), None, output == picture);
             pass.set_pipeline(&pipeline);
             pass.set_bind_group(0, frame, &[]);
             pass.set_bind_group(1, &group, &[]);
             pass.draw(0..3, 0..1);
         };
-        step(Stage::Occlusion, "measure", &[], &open);
+        step(Stage::Occlusion, "ambient_occlusion", &[], &open);
         step(Stage::Occlusion, "blur_across", &[&open], &open_spare);
         step(Stage::Occlusion, "blur_down", &[&open_spare], &open);
-        step(Stage::Bloom, "gather", &[light], &halo);
+        step(Stage::Bloom, "bright_pass", &[light], &halo);
         step(Stage::Bloom, "spread_across", &[&halo], &halo_spare);
         step(Stage::Bloom, "spread_down", &[&halo_spare], &core);
         step(Stage::Bloom, "tails_across", &[&core], &halo_spare);
         step(Stage::Bloom, "tails_down", &[&halo_spare, &core], &halo);
         if let Some(jagged) = &jagged {
             step(Stage::Compose, "one_sample", &[light, &open, &halo], jagged);
-            step(Stage::Compose, "smooth_edges", &[jagged], picture);
+            step(Stage::Compose, "fxaa", &[jagged], picture);
         } else {
             step(Stage::Compose, "four_samples", &[light, &open, &halo], picture);
         }

@@ -9,7 +9,7 @@ use super::create_buffer;
 
 const BYTES: u64 = 2 * wgpu::QUERY_SIZE as u64;
 
-pub(crate) struct Stopwatch {
+pub(crate) struct GpuTimer {
     queries: QuerySet,
     resolved: Buffer,
     nanoseconds_per_tick: f64,
@@ -24,10 +24,10 @@ struct Readings {
     spare: Vec<Buffer>,
 }
 
-impl Stopwatch {
+impl GpuTimer {
     /// `None` if the device has no timestamps.
     pub(crate) fn new(device: &Device, queue: &Queue) -> Option<Self> {
-        device.features().contains(wgpu::Features::TIMESTAMP_QUERY).then(|| Stopwatch {
+        device.features().contains(wgpu::Features::TIMESTAMP_QUERY).then(|| GpuTimer {
             queries: device.create_query_set(&wgpu::QuerySetDescriptor {
                 label: Some("frame time"),
                 ty: wgpu::QueryType::Timestamp,
