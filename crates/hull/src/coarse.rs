@@ -1,4 +1,4 @@
-//! Resampling a large cube of the tree to 32³, for meshes seen from afar.
+//! Level of detail: conservative downsampling of a large cube of the tree to 32³, for meshes seen from afar.
 //!
 //! A coarse voxel is solid if any voxel in it is, so thin walls stay, and it takes the ID of its topmost one. A face
 //! on the mesh's border is dropped only where the bricks that it touches are wholly solid. They are then solid at
@@ -14,7 +14,7 @@ use crate::MeshKey;
 /// The cells that a coarse mesh depends on, by their place from its lowest cell.
 pub(crate) struct CoarseSource {
     level: u8,
-    /// Lowest layer first.
+    /// The cells within the mesh, lowest layer first.
     inside: Vec<([i32; 3], Cell)>,
     /// For each side, the wholly solid bricks of the cells that touch it.
     beside: [Vec<([i32; 3], u64)>; 6],

@@ -32,21 +32,22 @@ const BACKGROUND_PER_POLL: usize = 1024;
 /// One batch of edits is built at a time, and handed over whole. All that is submitted meanwhile gathers, and is the
 /// next batch: a piece that is taken from the world and added as a volume between two polls moves in one frame.
 /// Edits go ahead of background work.
+#[doc(alias("mesher", "mesh cache"))]
 pub struct Hull {
     pool: Pool,
-    /// For the jobs that the caller takes while it waits.
+    /// The calling thread builds its share of the jobs with this mesher.
     mesher: Mesher,
     mode: Mode,
     volumes: FxHashMap<VolumeId, Volume>,
     dirty: BTreeMap<VolumeId, DirtyVolume>,
     pending: Option<PendingBatch>,
-    /// Background jobs whose results have not been taken.
+    /// The number of background jobs whose results have not been taken.
     backlog: usize,
     generations: u64,
     failure: Option<HullError>,
 }
 
-/// The batch that is being built.
+/// A batch of edits whose jobs have been dispatched. It is committed once every result is in.
 struct PendingBatch {
     actions: Vec<(VolumeId, VolumeAction)>,
     jobs: usize,
@@ -110,6 +111,7 @@ impl Hull {
     /// Takes note of an edit. `model` is the volume as the edit left it.
     ///
     /// A volume that was never added is taken to have been empty before the edit.
+    #[doc(alias("remesh", "mark_dirty"))]
     pub fn submit(&mut self, volume: VolumeId, model: &Model, changes: &Changes) {
         let settled = self.pending.is_none() && !self.dirty.contains_key(&volume);
         if let Some(shown) = self.volumes.get_mut(&volume) {
@@ -140,6 +142,7 @@ impl Hull {
 
     /// Has those of `keys` built in the background that are coarse, and are missing or out of date. Ask every frame
     /// for the ones in view. `model` is their volume, with all its edits submitted.
+    #[doc(alias = "request_lod")]
     pub fn request_coarse(&mut self, model: &Model, keys: &[MeshKey]) {
         for &key in keys.iter().filter(|key| (1..=MAX_COARSE_LEVEL).contains(&key.level)) {
             let Some(volume) = self.volumes.get_mut(&key.volume) else { continue };
@@ -187,6 +190,7 @@ impl Hull {
     ///
     /// # Errors
     /// If a job has panicked, now or earlier.
+    #[doc(alias = "flush")]
     pub fn finish(&mut self) -> Result<Vec<Batch>, HullError> {
         let (mut batches, mut results) = (Vec::new(), Vec::new());
         self.build_edits(&mut Budget::Unlimited, &mut batches)?;
@@ -224,7 +228,7 @@ impl Hull {
         meshes.into_iter()
     }
 
-    /// The size of those meshes.
+    /// The size of a volume's full-detail meshes, as handed over so far.
     pub fn totals(&self, volume: VolumeId) -> Totals {
         self.volumes.get(&volume).map(|volume| volume.totals).unwrap_or_default()
     }
@@ -273,7 +277,7 @@ impl Hull {
         Ok(())
     }
 
-    /// Turns the dirty set into jobs.
+    /// Turns the dirty set into jobs, and queues them.
     fn dispatch(&mut self) -> Option<PendingBatch> {
         if self.dirty.is_empty() {
             return None;
@@ -333,7 +337,7 @@ impl Hull {
         Ok(Batch { is_edit: true, updates })
     }
 
-    /// Carries out a volume's fate.
+    /// Adds, replaces or removes a volume, or updates its palette.
     fn apply_action(&mut self, id: VolumeId, action: VolumeAction, updates: &mut Vec<Update>) {
         let (palette, streamed) = match (action, self.volumes.get_mut(&id)) {
             (VolumeAction::Removed, _) => {

@@ -8,16 +8,17 @@ use crate::Quad;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Layer {
-    /// Between opaque voxels and air.
+    /// The faces between opaque voxels and air.
     Opaque,
-    /// Between glass and air.
+    /// The faces between glass and air.
     Glass,
-    /// Of opaque voxels, where glass touches them. They can be seen but are not part of the surface, nor of any count.
+    /// The faces of opaque voxels that glass touches. They can be seen but are not part of the surface, nor of any
+    /// count.
     BehindGlass,
 }
 
 impl Layer {
-    /// All of them, in the order in which a mesh keeps them.
+    /// Every layer, in the order in which a mesh keeps them.
     pub const ALL: &[Self] = &[Self::Opaque, Self::Glass, Self::BehindGlass];
 }
 

@@ -1,4 +1,4 @@
-//! Turns a cell into quads, with bit operations on eight planes at once.
+//! Binary greedy meshing: turns a cell into quads, with bit operations on eight planes at once.
 //!
 //! For each axis a cell is four slabs, each one brick thick. The faces of one layer of a slab that point one way are a
 //! sheet. A slab is meshed in five steps:
@@ -44,10 +44,10 @@ pub enum Mode {
 }
 
 impl Mode {
-    /// All of them.
+    /// Every mode.
     pub const ALL: &[Self] = &[Self::Naive, Self::Culled, Self::Greedy, Self::Textured];
 
-    /// Its name, in lower case.
+    /// The mode's name, in lower case.
     pub const fn name(self) -> &'static str {
         ["naive", "culled", "greedy", "textured"][self as usize]
     }
@@ -73,7 +73,7 @@ impl Slabs {
         Self([0, 1, 2].map(|axis| self.0[axis] | other.0[axis]))
     }
 
-    /// Those in which a layer may have a face, as bit `4·axis + slab`.
+    /// The slabs of this set in which a layer may have a face, as bit `4·axis + slab`.
     #[inline(always)]
     fn exposed(self, layers: &[&LayerMasks<'_>]) -> u16 {
         let mut exposed = 0;
@@ -86,14 +86,14 @@ impl Slabs {
         exposed & (u16::from(self.0[0]) | u16::from(self.0[1]) << 4 | u16::from(self.0[2]) << 8)
     }
 
-    /// One bit for each segment of a layer that lies in them.
+    /// One bit for each segment of a layer that lies in these slabs.
     #[inline]
     fn segments(self) -> u32 {
         u32::from_le_bytes([self.0[0], self.0[1], self.0[2], 0]) * 0x11
     }
 }
 
-/// How to mesh, apart from the voxels.
+/// The mesher's inputs other than the voxels.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct MeshSettings {
     pub(crate) mode: Mode,
@@ -144,7 +144,7 @@ impl Mesher {
         old: &Mesh,
         slabs: Slabs,
     ) -> Option<Mesh> {
-        // The old quads arrive while the new ones are found.
+        // The old quads are prefetched while the new ones are found.
         old.quads.first().inspect(|first| prefetch(*first, size_of_val(&*old.quads)));
         self.find(around, settings, slabs);
         (!self.buffers.matches(old, slabs)).then(|| self.buffers.assemble(old, slabs))
@@ -159,7 +159,8 @@ impl Mesher {
         self.find_with(around, settings, slabs, emit::emit);
     }
 
-    /// The same code but for its last step, compiled so that a row of eight planes is one register.
+    /// Meshing with AVX2. Only the last step has code of its own; the rest is the portable code, compiled so that a row
+    /// of eight planes is one register.
     #[cfg(target_arch = "x86_64")]
     #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
     fn find_with_avx2(&mut self, around: &Neighbourhood, settings: &MeshSettings, slabs: Slabs) {

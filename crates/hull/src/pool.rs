@@ -23,7 +23,7 @@ pub struct HullError {
 /// One mesh to build. It holds all that it reads, so a worker takes no lock.
 pub(crate) struct Job {
     pub(crate) key: MeshKey,
-    /// Which filling of the volume it belongs to.
+    /// The volume's generation when the job was made. A background result of an older one is dropped.
     pub(crate) generation: u64,
     pub(crate) settings: MeshSettings,
     pub(crate) work: Work,
@@ -42,7 +42,7 @@ pub(crate) enum Work {
 pub(crate) struct JobResult {
     pub(crate) key: MeshKey,
     pub(crate) generation: u64,
-    /// `None` if the mesh is as it was.
+    /// The mesh is `None` if rebuilding left it unchanged.
     pub(crate) mesh: Result<Option<Arc<Mesh>>, HullError>,
 }
 
@@ -66,7 +66,7 @@ impl Job {
     }
 }
 
-/// Jobs of one urgency on their way out, and their results on the way back.
+/// A job queue of one priority, with the channel on which its results come back.
 #[derive(Clone)]
 pub(crate) struct Queue {
     job_sender: Sender<Job>,

@@ -10,7 +10,7 @@ use crate::{Mesh, MeshKey};
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Vertex {
-    /// In the volume's coordinates, in voxels.
+    /// The position in the volume's coordinates, in voxels.
     pub position: [f32; 3],
     /// The outward unit normal.
     pub normal: [f32; 3],

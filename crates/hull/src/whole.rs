@@ -26,7 +26,7 @@ impl Options {
         Self { mode, isolate: None }
     }
 
-    /// The same with this [`isolate`](Self::isolate).
+    /// These options with another [`isolate`](Self::isolate).
     pub const fn isolating(self, isolate: Option<u32>) -> Self {
         Self { isolate, ..self }
     }

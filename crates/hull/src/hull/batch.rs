@@ -10,14 +10,14 @@ use crate::{Mesh, MeshKey, VolumeId};
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Batch {
-    /// True if it answers edits, additions and removals; false for meshes that were built in the background.
+    /// True if the batch answers edits, additions and removals; false for meshes that were built in the background.
     pub is_edit: bool,
     /// What to do, in order.
     pub updates: Vec<Update>,
 }
 
 impl Batch {
-    /// One of your own making, which is not an edit.
+    /// A batch of your own updates, which is not marked as an edit.
     pub fn new(updates: Vec<Update>) -> Self {
         Self { is_edit: false, updates }
     }
@@ -40,14 +40,15 @@ pub enum Update {
 }
 
 /// The size of a volume's full-detail surface.
+#[doc(alias = "MeshStats")]
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Totals {
-    /// Its area, in unit faces.
+    /// The surface's area, in unit faces.
     pub faces: u64,
-    /// The quads that cover it.
+    /// The number of quads that cover the surface.
     pub quads: u64,
-    /// The meshes that hold one of them.
+    /// The number of meshes that hold a surface quad.
     pub meshes: u64,
 }
 

@@ -1,4 +1,4 @@
-//! What has been submitted for a volume and waits to become the next batch.
+//! Dirty tracking: the changes that have been submitted for a volume, and wait to become the next batch.
 
 use ejecta_octree::{Changes, Model, Neighbourhood, Palette};
 use rustc_hash::FxHashMap;
@@ -7,11 +7,11 @@ use crate::Mode;
 use crate::cells::cells_to_mesh;
 use crate::mesher::{MeshSettings, Slabs};
 
-/// What becomes of a volume when a batch is shown.
+/// What happens to a volume when a batch is committed.
 pub(super) enum VolumeAction {
-    /// Some of its meshes change.
+    /// Some of the volume's meshes change.
     Edited(Palette),
-    /// It starts afresh. The cells given here are then built in the background, in this order.
+    /// The volume loses all its meshes. The cells given here are then built in the background, in this order.
     Replaced(Palette, Vec<([i32; 3], Neighbourhood)>),
     Removed,
 }
@@ -27,13 +27,13 @@ impl DirtyVolume {
         Self { action, cells: FxHashMap::default() }
     }
 
-    /// All of a model, to appear at once.
+    /// Marks all of a model dirty, so that it appears in one batch.
     pub(super) fn whole(model: &Model, mode: Mode) -> Self {
         let cells = exposed_cells(model, mode).map(|(cell, around)| (cell, (around, Slabs::ALL))).collect();
         Self { action: VolumeAction::Replaced(model.palette.clone(), Vec::new()), cells }
     }
 
-    /// All of a model, to appear bit by bit from `near` outward.
+    /// Lists all of a model for streaming in the background, from `near` outward.
     pub(super) fn streamed(model: &Model, mode: Mode, near: [f32; 3]) -> Self {
         let mut cells: Vec<_> = exposed_cells(model, mode).collect();
         let distance =

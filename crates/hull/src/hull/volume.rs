@@ -9,11 +9,11 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::{Totals, Update};
 use crate::{MAX_COARSE_LEVEL, Mesh, MeshKey};
 
-/// More meshes than this would be out of the cache again before their turn.
+/// An edit prefetches at most this many meshes, as more would be evicted from the cache before their turn.
 const PREFETCHED: usize = 32;
 
 pub(super) struct Volume {
-    /// Tells its background results from those of a volume that had the same ID before.
+    /// The generation tells this volume's background results from those of an earlier volume with the same ID.
     pub(super) generation: u64,
     pub(super) palette: Palette,
     pub(super) meshes: FxHashMap<[i32; 3], Arc<Mesh>>,
@@ -26,9 +26,9 @@ pub(super) struct Volume {
 
 #[derive(Clone, Copy)]
 pub(super) struct CoarseState {
-    /// Whether its voxels have changed since its last job was made.
+    /// Whether the coarse mesh's voxels have changed since its last job was made.
     pub(super) stale: bool,
-    /// Whether that job is still out. There is only one at a time, so results cannot pass each other.
+    /// Whether a job for the mesh is in flight. There is only one at a time, so results cannot arrive out of order.
     pub(super) building: bool,
 }
 

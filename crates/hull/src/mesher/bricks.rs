@@ -23,13 +23,14 @@ fn at_or_beside(axis: usize, here: u64, beside: &[u64; 6]) -> u64 {
     here | (here >> step & !last) | (here << step & !first) | across
 }
 
-/// The faces of one layer. A face is where a source voxel is next to one that is not closed.
+/// The occupancy masks that define one layer's faces. A face is where a source voxel is next to one that is not closed.
 #[derive(Clone)]
 pub(super) struct LayerMasks<'a> {
     pub(super) layer: Layer,
     pub(super) sources: [&'a Mask; 64],
     pub(super) closed: [&'a Mask; 64],
-    /// For each axis, in one cell's worth of indices: the slab after the cell as slab 0, the one before as slab 3.
+    /// The closed masks of the neighbouring cells. For each axis they share one cell's worth of indices: the slab after
+    /// the cell is slab 0, and the one before is slab 3.
     pub(super) closed_beside: [[&'a Mask; 64]; 3],
     /// For each axis, the bricks that may have a face.
     pub(super) candidates: [u64; 3],
@@ -68,14 +69,14 @@ impl<'a> LayerMasks<'a> {
         }
     }
 
-    /// Those of these faces that belong to glass.
+    /// Restricts the layer to the faces of glass voxels.
     pub(super) fn only_glass(&self, glass_masks: &'a GlassMasks) -> Self {
         let mut bricks = Self { layer: Layer::Glass, sources: [&Mask::EMPTY; 64], ..*self };
         set_bits(glass_masks.bricks).for_each(|index| bricks.sources[index] = &glass_masks.glass[index]);
         bricks
     }
 
-    /// The others.
+    /// Restricts the layer to the faces of voxels that are not glass.
     #[inline(always)]
     pub(super) fn without_glass(&self, glass_masks: &'a GlassMasks) -> Self {
         let mut bricks = self.clone();
@@ -132,13 +133,13 @@ fn look_up<'a>(cell: &'a Cell, among: u64, masks: &mut [&'a Mask; 64]) {
     cell.for_each_partial_brick(among, |index, mask| masks[index] = mask);
 }
 
-/// Where there is glass in and against a cell. Only the masks of the bricks that have some are up to date.
+/// Masks of the glass in and next to a cell. Only those of the bricks that hold glass are up to date.
 pub(super) struct GlassMasks {
     bricks: u64,
     glass: [Mask; 64],
     opaque: [Mask; 64],
     not_glass: [Mask; 64],
-    /// For each neighbour, its touching bricks that have some.
+    /// For each neighbour, the bricks that touch this cell and hold glass.
     beside: [u64; 6],
     not_glass_beside: [[Mask; 64]; 3],
 }

@@ -9,12 +9,12 @@ const MOST: usize = 32 * 32 * 8;
 
 /// The last face of each quad of a sheet.
 pub(super) struct Corners {
-    /// As bits, two lanes to a word.
+    /// The faces as a bit set, two lanes to a word.
     words: [u64; 128],
     /// The indices of the words that are not zero. There is room to write past the last.
     listed: [u8; 256 + 8],
     len: u8,
-    /// As numbers, with the same room.
+    /// The faces as indices, also with room to write past the last.
     faces: [u16; MOST + 4],
     count: usize,
 }
@@ -29,7 +29,7 @@ impl Corners {
         self.len = 0;
     }
 
-    /// Adds those of a band, without a branch. Bands must come in order.
+    /// Adds the corners of a band, without a branch. Bands must come in order.
     #[inline(always)]
     pub(super) fn push(&mut self, corners: EightRows, band: usize) {
         let (words, mut len): ([u64; 32], _) = (cast(corners), self.len);
@@ -52,7 +52,7 @@ impl Corners {
         for &index in &self.listed[..usize::from(self.len)] {
             let (mut left, mut at) = (self.words[usize::from(index) % 128], count);
             count += left.count_ones() as usize;
-            // Few words hold more than four, so writing four in any case spares a branch that would be guessed wrong.
+            // Few words hold more than four corners, so always writing four avoids a branch misprediction.
             loop {
                 for face in &mut self.faces[at % MOST..][..4] {
                     *face = 64 * u16::from(index) + left.trailing_zeros() as u16;
@@ -67,13 +67,13 @@ impl Corners {
         self.count = count;
     }
 
-    /// Each as `256·row + 32·lane + u`, in rising order.
+    /// The listed faces, each as `256·row + 32·lane + u`, in rising order.
     #[inline(always)]
     pub(super) fn faces(&self) -> &[u16] {
         &self.faces[..self.count]
     }
 
-    /// The same in eights, of which the last is filled up with nonsense.
+    /// The listed faces in groups of eight, for SIMD. The last group is padded with arbitrary values.
     #[cfg(target_arch = "x86_64")]
     #[inline(always)]
     pub(super) fn batches(&self) -> &[[u16; 8]] {

@@ -13,7 +13,7 @@ use crate::Quad;
 /// How many quads past the last one a [`List`] must have room for, so that they can be written eight at a time.
 pub(super) const SLACK: usize = 8;
 
-/// A segment in the making.
+/// The quads of a segment that is being written.
 pub(super) struct List<'a> {
     pub(super) room: &'a mut [Quad],
     pub(super) count: usize,
@@ -22,14 +22,14 @@ pub(super) struct List<'a> {
 
 /// Where the quads of a sheet go. The lists start empty.
 pub(super) struct Lists<'a> {
-    /// The template of them all.
+    /// The direction and slab bits that all of the sheet's quads share.
     pub(super) template: Quad,
     pub(super) main: List<'a>,
-    /// If given, those with these IDs go here instead.
+    /// If this is given, quads with these IDs go to this list instead of `main`.
     pub(super) glass: Option<(&'a IdSet, List<'a>)>,
 }
 
-/// One of the ways to do [`emit`].
+/// An implementation of [`emit`]: the portable one, or the one for AVX2.
 pub(super) trait Emit: Fn(&Slab, &mut Lists<'_>) {}
 
 impl<F: Fn(&Slab, &mut Lists<'_>)> Emit for F {}
@@ -74,7 +74,7 @@ fn emit_all<const PLANES: usize>(slab: &Slab, template: Quad, out: &mut List<'_>
 fn separate(ids: &IdSet, from: &mut List<'_>, to: &mut List<'_>) {
     let (quads, mut moved) = (&mut from.room[..from.count], 0);
     for i in 0..quads.len() {
-        // Where a quad goes cannot be guessed, so it is written to both lists.
+        // A branch on the ID would be mispredicted, so each quad is written to both lists.
         let quad = quads[i];
         (quads[i - moved], to.room[moved]) = (quad, quad);
         moved += usize::from(ids.contains(quad.id()));
@@ -96,7 +96,7 @@ fn rows_continued(slab: &Slab, index: u8, bit: u32) -> u32 {
     }
 }
 
-/// The same, but for at most `ROWS` and with no branch. It also says whether there are that many.
+/// A branchless [`rows_continued`] that counts at most `ROWS`. It also says whether there are that many.
 #[inline(always)]
 fn count_continued<const ROWS: usize>(slab: &Slab, index: u8, mut bit: u32) -> (u32, bool) {
     let (place, mut sum) = (bit.trailing_zeros(), 0_u64);

@@ -1,4 +1,4 @@
-//! Merging a slab's faces into quads.
+//! Greedy merging of a slab's faces into quads.
 //!
 //! Within a row, faces of one ID that touch make a run. A run continues the quad of the row before if that row has a
 //! run with the same ends and ID. All of this is found for whole words at once; only then are quads visited.
@@ -47,7 +47,7 @@ impl BitPlane {
 
 /// A slab laid out in rows. Only the bands that have faces are up to date.
 pub(super) struct Slab {
-    /// Bricks on their way into rows.
+    /// Scratch space for face masks before they are transposed into rows.
     pub(super) staged: [[Mask; 4]; 2],
     /// The sheets: for each of up to two layers, the faces that point along the axis and those that point against it.
     pub(super) faces: [BitPlane; 4],

@@ -1,4 +1,4 @@
-//! The quads of one job, on their way into a mesh.
+//! Scratch buffers that collect one job's quads, and assemble them into a mesh.
 
 use std::hint::select_unpredictable;
 
@@ -21,7 +21,7 @@ struct Span {
 /// The quads of one layer.
 #[derive(Default)]
 struct Buffer {
-    /// The first `used` are those found so far.
+    /// Only the first `used` quads belong to the current job.
     quads: Vec<Quad>,
     used: usize,
 }
