@@ -11,13 +11,14 @@
 //! ```
 
 /// What varies between the compiled forms of one stage.
+#[doc(alias("defines", "permutation"))]
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Switches {
     /// Light is tone mapped as it is written, for a target that cannot hold values above 1.
     pub tone_map: bool,
     /// Colours are written in sRGB, for a target that does not encode them itself.
     pub encode_srgb: bool,
-    /// Shadows, highlights and see-through water.
+    /// Shadows, highlights and see-through water are drawn.
     pub detailed: bool,
 }
 
@@ -35,19 +36,24 @@ pub enum Stage {
     Surface,
     /// The translucent faces of a blueprint.
     Preview,
-    /// Depth from the sun.
+    /// The depth-only pass of a shadow map.
     Shadow,
     /// Sky, ground and water.
+    #[doc(alias = "skybox")]
     Backdrop,
     /// Chips and other small boxes.
+    #[doc(alias = "BoxInstance")]
     Block,
-    /// Smoke and fire.
+    /// Billboards of smoke and fire.
+    #[doc(alias("Billboard", "particle"))]
     Puff,
     /// Ambient occlusion.
+    #[doc(alias = "SSAO")]
     Occlusion,
-    /// The halo of bright things.
+    /// Bloom, the halo around bright things.
     Bloom,
-    /// Tone mapping and smooth edges.
+    /// Tone mapping and anti-aliasing.
+    #[doc(alias("composite", "FXAA"))]
     Compose,
 }
 

@@ -122,7 +122,7 @@ fn ripples(place: vec2f, blur: f32) -> vec2f {
     return 0.022 * slope;
 }
 
-// Only what the surface mirrors: what lies beneath has been tinted where it was drawn.
+// The water adds only its reflection: what lies beneath was tinted when it was drawn.
 @fragment
 fn water(in: ViewRay) -> @location(0) vec4f {
     let direction = normalize(in.ray);

@@ -1,4 +1,4 @@
-// The halo around glowing things, at a quarter of the picture's size.
+// Bloom: a bright pass and separable Gaussian blurs, at a quarter of the picture's size.
 
 const THRESHOLD = 1.5;
 // A lens gives a sharp core with long tails. The tails are the core, spread again.
@@ -20,7 +20,7 @@ fn bright_pass(in: Screen) -> @location(0) vec4f {
     return vec4f(0.25 * sum, 1.0);
 }
 
-// A bell curve, with taps that are `texels` apart.
+// One direction of a Gaussian blur, with taps that are `texels` apart.
 fn spread(uv: vec2f, texels: vec2f) -> vec4f {
     let step = texels / vec2f(textureDimensions(first));
     var sum = vec4f(0.0);

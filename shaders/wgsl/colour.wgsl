@@ -1,4 +1,4 @@
-// From stored colours to light, and from light to what the target holds.
+// Colour spaces: sRGB decoding, tone mapping, and encoding for the target.
 
 // A cubic fit to the sRGB curve, within 0.002 of it.
 fn decode_srgb(colour: vec3f) -> vec3f {
@@ -16,7 +16,7 @@ fn luminance(light: vec3f) -> f32 {
     return dot(light, vec3f(0.2126, 0.7152, 0.0722));
 }
 
-// A film-like curve: a slight toe, straight through the middle tones, and a shoulder on which colours pale to white.
+// Filmic tone mapping: a slight toe, straight through the middle tones, and a shoulder on which colours pale to white.
 fn tone_map(light: vec3f) -> vec3f {
     let x = max(light, vec3f(0.0)) + 0.05 * max(max(light.r, max(light.g, light.b)) - 1.5, 0.0);
     let toed = 1.25 * x * (x + 0.035) / (x + 0.075);

@@ -11,7 +11,7 @@ fn halo_at(uv: vec2f) -> vec3f {
     return 0.9 * textureSampleLevel(third, bilinear, uv, 0.0).rgb;
 }
 
-// Darkens the corners slightly, and dithers so that the sky shows no bands.
+// Adds a slight vignette, and dithers so that the sky shows no banding.
 fn present(colour: vec3f, in: Screen) -> vec4f {
     let from_middle = in.uv - 0.5;
     let framed = colour * (1.0 - 0.3 * dot(from_middle, from_middle));

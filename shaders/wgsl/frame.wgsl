@@ -1,4 +1,4 @@
-// What every stage knows of the frame. Positions are in voxels, measured from the eye along the world's axes.
+// The per-frame uniforms that every stage shares. Positions are in voxels, relative to the eye, along the world's axes.
 
 struct PointLight {
     // xyz: position. w: the distance at which it has faded out.
@@ -26,17 +26,17 @@ struct FrameUniforms {
     half_size: vec2f,
     // The depth buffer holds x + y / depth.
     depth_mapping: vec2f,
-    // To texture coordinates and depth; the finest cascade is first.
+    // These map a position to a shadow map's texture coordinates and depth. The finest cascade is first.
     shadow_from_relative: array<mat4x4f, 3>,
     sky_from_relative: mat4x4f,
     // Voxels that a texel spans in each of the four maps above.
     shadow_texel: vec4f,
     lights: array<PointLight, 4>,
-    // Light that reaches everything, even underground.
+    // The constant ambient light that reaches everything, even underground.
     ambient_floor: f32,
     cascades: u32,
     light_count: u32,
-    // None where shadows are left sharp.
+    // The number of soft-shadow taps, which is 0 where shadows are left sharp.
     penumbra_taps: u32,
 }
 
@@ -59,7 +59,7 @@ fn screen_corner(index: u32) -> vec2f {
     return vec2f(f32(index & 1u), f32(index >> 1u)) * 4.0 - 1.0;
 }
 
-// In [0, 1), and unrelated from cell to cell.
+// White noise: a hash of the cell, in [0, 1).
 fn hash_noise(cell: vec2f) -> f32 {
     let bits = bitcast<vec2u>(vec2i(floor(cell)));
     let mixed = (bits.x * 0x9e3779b1u) ^ (bits.y * 0x85ebca77u);

@@ -32,7 +32,7 @@ fn through_haze(light: vec4f, position: vec3f) -> vec4f {
     return vec4f(mix(horizon(position / range), light.rgb, clear), light.a * clear);
 }
 
-// Red goes first on the way through water.
+// Water absorbs red light fastest.
 fn through_water(light: vec4f, position: vec3f) -> vec4f {
     let depth = max(frame.water - position.y, 0.0);
     let path = min(depth * length(position) / max(abs(position.y), 0.001), length(position));
@@ -121,7 +121,8 @@ fn point_light(position: vec3f, normal: vec3f) -> vec3f {
     return sum;
 }
 
-// A matt surface. Alpha is the share that occlusion may darken, with most of the direct light, so corners show in the sun.
+// Diffuse shading. Alpha is the share that occlusion may darken, with most of the direct light, so corners show in the
+// sun.
 fn shade_diffuse(albedo: vec3f, glow: f32, normal: vec3f, direct: vec3f) -> vec4f {
     let ambient = ambient_light(normal);
     let total = ambient + direct + glow;

@@ -1,9 +1,9 @@
-// Ambient occlusion. The depth buffer darkens corners; a map of heights darkens what lies under or beside tall things.
+// Ambient occlusion. Screen-space taps (SSAO) darken corners; a height map darkens what is under or beside tall things.
 // The result holds the open share of the sky in red and the depth in green.
 
 const NEAR_TAPS = 10;
 const SKY_TAPS = 6;
-// In voxels.
+// The sampling radii are in voxels.
 const NEAR_REACH = 12.0;
 const SKY_REACH = 30.0;
 
@@ -11,7 +11,8 @@ fn position_at(pixel: vec2i) -> vec3f {
     return ray_at(pixel) / inverse_depth_at(pixel);
 }
 
-// Steps to the side on which the surface goes on straight, so that an edge does not bend the normal.
+// Reconstructs a tangent from depth. It steps to the side on which the surface goes on straight, so that an edge does
+// not bend the normal.
 fn tangent_at(pixel: vec2i, near: f32, step: vec2i) -> vec3f {
     let ahead = inverse_depth_at(pixel + step);
     let behind = inverse_depth_at(pixel - step);
@@ -59,7 +60,7 @@ fn ambient_occlusion(in: Screen) -> @location(0) vec4f {
     let near = inverse_depth_at(pixel);
     let position = ray_at(pixel) / near;
     let normal = normalize(cross(tangent_at(pixel, near, vec2i(0, 1)), tangent_at(pixel, near, vec2i(1, 0))));
-    // Each 5 x 5 block holds 25 different sets of taps, which the blur then gathers.
+    // Interleaved sampling: each 5 x 5 block holds 25 different sets of taps, which the blur then averages.
     let cuboid = vec2u(in.pixel.xy) % 5u;
     let order = f32((cuboid.x + 2u * cuboid.y) % 5u * 5u + (2u * cuboid.x + cuboid.y) % 5u);
     let angle = order * (6.283185 / 25.0);

@@ -1,4 +1,4 @@
-// What the steps after the scene share. Each covers its target with one triangle and reads up to three pictures.
+// What the post-processing passes share. Each draws one full-screen triangle and reads up to three textures.
 
 @group(1) @binding(0) var first: texture_2d<f32>;
 @group(1) @binding(1) var second: texture_2d<f32>;

@@ -1,6 +1,6 @@
 // A blueprint's ghost. One draw spans many meshes, whose quads are reached through a list.
 
-// quad (23 bits)  z (3)  y (3)  x (3): a quad of the page, and its mesh's cell from the placement's.
+// quad (23 bits)  z (3)  y (3)  x (3): a quad of the page, and its mesh's cell from the instance's.
 @group(1) @binding(1) var<storage, read> listed: array<u32>;
 
 const TINT = vec3f(0.0, 0.3, 1.0);

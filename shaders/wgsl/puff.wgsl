@@ -1,4 +1,4 @@
-// Smoke, dust and fire: soft, lumpy discs that face the eye.
+// Billboard particles for smoke, dust and fire: soft, lumpy discs that face the eye.
 
 struct Billboard {
     // w: radius.
@@ -13,7 +13,7 @@ struct Varyings {
     @builtin(position) clip: vec4f,
     // xy: within the disc. zw: within the noise.
     @location(0) place: vec4f,
-    // The smoke's own. a: opacity.
+    // rgb: the lit colour of the smoke, without flame. a: opacity.
     @location(1) light: vec4f,
     @location(2) heat: f32,
 }
@@ -24,7 +24,7 @@ fn vertex(@builtin(vertex_index) index: u32, billboard: Billboard) -> Varyings {
     let end = vec2f(f32(corner & 1u), f32(corner >> 1u)) * 2.0 - 1.0;
     let across = normalize(frame.right) * end.x + normalize(frame.up) * end.y;
     let range = length(billboard.centre.xyz);
-    // Drawn from its near side, so that the surface that it rose from does not cut it in half.
+    // The billboard is moved toward the eye, so that the surface that it rose from does not cut it in half.
     let nearer = max(1.0 - 0.7 * billboard.centre.w / range, 0.3);
     let position = (billboard.centre.xyz + across * billboard.centre.w) * nearer;
 

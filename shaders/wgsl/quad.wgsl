@@ -6,7 +6,7 @@
 
 @group(1) @binding(0) var<storage, read> quads: array<vec2u>;
 
-// Where one mesh stands.
+// The instance data of one mesh.
 struct MeshInstance {
     // xyz: its first corner. w: the height within it from which nothing is drawn.
     @location(0) origin: vec4f,
@@ -26,7 +26,7 @@ struct Corner {
     // Voxels from the quad's first corner, along its width and its height.
     within: vec2f,
     size: vec2f,
-    // Like `within`, but whole numbers apart from one plane or mesh to the next.
+    // The coordinate for noise. It is `within`, offset by whole numbers from one plane or mesh to the next.
     pattern: vec2f,
     material: u32,
 }
@@ -36,7 +36,7 @@ struct Corner {
 const GROWTH_PIXELS = 0.01;
 const GROWTH_LIMIT = 0.5;
 
-// To (x, y, 1) in pixels from the middle of the screen, times the depth.
+// Maps clip space to (x, y, 1) in pixels from the middle of the screen, times the depth.
 fn to_pixels(clip: vec4f) -> vec3f {
     return vec3f(clip.xy * frame.half_size, clip.w);
 }
@@ -91,7 +91,7 @@ fn is_shiny(material: u32) -> bool {
     return (material & 0x1000000u) != 0u;
 }
 
-// In multiples of the colour.
+// A quad's emission, in multiples of its colour.
 fn glow_of(material: u32) -> f32 {
     return f32(i32(material >> 25u)) * (5.0 / 127.0);
 }

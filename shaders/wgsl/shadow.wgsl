@@ -1,4 +1,4 @@
-// Depth as the sun, or the sky straight above, sees it.
+// Shadow maps: depth as the sun, or the sky straight above, sees it.
 
 @vertex
 fn vertex(@builtin(vertex_index) index: u32, instance: MeshInstance) -> @builtin(position) vec4f {

@@ -5,7 +5,7 @@ struct Varyings {
     @location(0) position: vec3f,
     @location(1) pattern: vec2f,
     @location(2) @interpolate(flat, either) normal: vec3f,
-    // x: the quad's look. y: the mesh's scorch marks. z: its list of glows.
+    // x: the quad's material. y: the mesh's scorch marks. z: its list of glows.
     @location(3) @interpolate(flat, either) tags: vec3u,
 }
 
@@ -58,7 +58,7 @@ fn opaque(in: Varyings) -> @location(0) vec4f {
     return expose_opaque(lit_opaque(in));
 }
 
-// What the water mirrors. Alpha tells it from the sky.
+// The fragment stage of the water's planar reflection. Alpha tells the volumes from the sky.
 @fragment
 fn mirrored(in: Varyings) -> @location(0) vec4f {
     if in.position.y < frame.water {

@@ -7,7 +7,7 @@ use glam::{DVec2, DVec3, IVec3};
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Camera {
-    /// Where it is, in voxels.
+    /// The camera's position, in voxels.
     pub eye: [f64; 3],
     /// A point in the middle of the picture. If it is the eye itself, the camera looks along −Z.
     pub target: [f64; 3],
@@ -25,6 +25,7 @@ impl Camera {
     }
 
     /// Shows the whole of `region` from above its −X, +Z corner, as large as it fits in a picture of `size`.
+    #[doc(alias = "zoom_to_fit")]
     pub fn framing(region: Region, size: [u32; 2]) -> Self {
         let (centre, half_size) = centre_and_half_size(region);
         // The flatter the box, the more of its top there is to see.
@@ -69,6 +70,7 @@ impl Camera {
     }
 
     /// The unit direction of the ray through `pixel`, counted from the top left of a picture of `size`.
+    #[doc(alias = "unproject")]
     pub fn ray(&self, pixel: [u32; 2], size: [u32; 2]) -> [f64; 3] {
         let [right, up, forward] = self.basis();
         let [x, y] = [0, 1].map(|axis| (2.0 * f64::from(pixel[axis]) + 1.0) / f64::from(size[axis]) - 1.0);
@@ -76,7 +78,7 @@ impl Camera {
         (forward + right * x * slope.x - up * y * slope.y).normalize().into()
     }
 
-    /// Right, up and forward.
+    /// The camera's orthonormal basis: right, up and forward.
     pub(crate) fn basis(&self) -> [DVec3; 3] {
         let forward = (DVec3::from(self.target) - DVec3::from(self.eye)).normalize_or(DVec3::NEG_Z);
         let right = forward.cross(DVec3::Y).normalize_or(DVec3::X);

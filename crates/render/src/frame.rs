@@ -6,21 +6,22 @@ use wgpu::{AdapterInfo, DeviceType};
 use crate::{Camera, Effects, Projectile, Stroke};
 
 /// Everything that a picture depends on, apart from the meshes. Start from [`Frame::new`].
+#[doc(alias = "FrameDescriptor")]
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Frame<'a> {
-    /// Where it is seen from.
+    /// The camera that the picture is seen from.
     pub camera: Camera,
     /// Width and height of the target, in pixels. In a pass of your own it must be the viewport's, as culling is
     /// exact to the pixel.
     pub size: [u32; 2],
-    /// What it shows.
+    /// Whether the picture is shaded, or is one of the debug views.
     pub view: View,
     /// How much work goes into [`View::Shaded`].
     pub quality: Quality,
     /// Whether to skip what cannot be seen. The picture is the same either way.
     pub culling: bool,
-    /// Whether coarse meshes stand in for those whose voxels are smaller than a pixel.
+    /// Whether to use levels of detail: coarse meshes stand in for those whose voxels are smaller than a pixel.
     pub lod: bool,
     /// Seconds from any origin. It moves the ripples and the clouds, and fades the flash of [`View::Meshes`].
     pub time: f64,
@@ -30,15 +31,17 @@ pub struct Frame<'a> {
     pub world: Option<&'a Octree>,
     /// Chips, smoke, flashes and scorch marks.
     pub effects: Option<&'a Effects>,
-    /// Things in flight.
+    /// The bombs and meteors to draw.
     pub projectiles: &'a [Projectile],
     /// Lines and dots to draw over the voxels.
     pub strokes: &'a [Stroke],
     /// Where the player's lamp is.
+    #[doc(alias = "point_light")]
     pub lamp: Option<[f64; 3]>,
     /// The world's voxels at this height and above are not drawn, and the cut is capped.
+    #[doc(alias = "clip_plane")]
     pub cutaway: Option<i32>,
-    /// Where the feet are of a figure, 18 voxels tall, that marks the player.
+    /// The position of the feet of a figure, 18 voxels tall, that marks the player.
     pub marker: Option<[f64; 3]>,
 }
 
@@ -83,6 +86,7 @@ impl Frame<'_> {
 }
 
 /// What a picture shows.
+#[doc(alias("DebugView", "RenderMode"))]
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum View {
@@ -187,6 +191,7 @@ pub struct Environment {
     /// Whether there is no daylight while the eye is within the world's bounds, or looks into a cut-away.
     pub underground: bool,
     /// Whether to draw the sky and the ground. A host with its own turns this off.
+    #[doc(alias = "skybox")]
     pub backdrop: bool,
 }
 

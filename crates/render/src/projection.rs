@@ -1,4 +1,4 @@
-//! A camera and a picture size, worked out for drawing.
+//! The perspective projection of a camera onto a viewport, in camera-relative coordinates.
 
 use glam::{DVec3, Mat3, Mat4, Vec2, Vec3};
 
@@ -7,13 +7,13 @@ use crate::Camera;
 #[derive(Clone, Copy)]
 pub(crate) struct Projection {
     pub(crate) eye: DVec3,
-    /// From the middle of the picture to its right edge, at a depth of one voxel.
+    /// The vector from the middle of the picture to its right edge, at a depth of one voxel.
     pub(crate) right: Vec3,
-    /// The same to its top.
+    /// The vector from the middle of the picture to its top edge, at a depth of one voxel.
     pub(crate) up: Vec3,
     pub(crate) forward: Vec3,
     pub(crate) size: [u32; 2],
-    /// Whether it shows the world as a mirror does.
+    /// Whether the view is reflected, which reverses the winding of triangles.
     pub(crate) mirrored: bool,
 }
 
@@ -27,8 +27,8 @@ impl Projection {
         Projection { eye: camera.eye.into(), right, up, forward: forward.as_vec3(), size, mirrored: false }
     }
 
-    /// Sees at each pixel what a level mirror at `height` shows there. It has half the width and height, as ripples
-    /// blur it anyway.
+    /// The projection for a planar reflection in a level mirror at `height`. It has half the width and height, as
+    /// ripples blur it anyway.
     pub(crate) fn reflected(&self, height: f32) -> Self {
         let size = self.size.map(|side| side.div_ceil(2));
         let [right, up, forward] = [self.right, self.up, self.forward].map(|axis| axis.with_y(-axis.y));
@@ -44,12 +44,12 @@ impl Projection {
         Vec2::new(self.size[0] as f32, self.size[1] as f32) / 2.0
     }
 
-    /// Pixels that one voxel spans at a depth of one voxel.
+    /// The focal length in pixels: how many one voxel spans at a depth of one voxel.
     pub(crate) fn focal(&self) -> f32 {
         self.half_size().y / self.up.length()
     }
 
-    /// Distance over depth, in a corner of the picture.
+    /// The ratio of distance to depth in a corner of the picture, where it is greatest.
     pub(crate) fn slant(&self) -> f32 {
         (self.forward + self.right + self.up).length()
     }
@@ -60,7 +60,7 @@ impl Projection {
         height as f32 / (2.0 * self.up.length()) * self.slant()
     }
 
-    /// The rows that give clip x, clip y and depth.
+    /// The rows of the view-projection matrix that give clip x, clip y and depth.
     pub(crate) fn rows(&self) -> [Vec3; 3] {
         [self.right / self.right.length_squared(), self.up / self.up.length_squared(), self.forward]
     }
@@ -76,7 +76,8 @@ impl Projection {
         .transpose()
     }
 
-    /// To (x, y, 1) times the depth, with x and y in pixels rightward and upward from the middle of the picture.
+    /// Maps a camera-relative point to (x, y, 1) times its depth, with x and y in pixels rightward and upward from the
+    /// middle of the picture.
     pub(crate) fn pixels_from_relative(&self) -> Mat3 {
         let ([x, y, w], half_size) = (self.rows(), self.half_size());
         Mat3::from_cols(x * half_size.x, y * half_size.y, w).transpose()

@@ -7,6 +7,7 @@ use crate::Frame;
 use crate::projection::Projection;
 
 /// The attachments and the depth convention of a pass that the host owns. Start from [`Target::new`].
+#[doc(alias = "RenderTarget")]
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Target {
@@ -18,8 +19,10 @@ pub struct Target {
     /// The depth attachment's format.
     pub depth: TextureFormat,
     /// Samples a pixel. Occlusion culling is exact only for one, and is off for more.
+    #[doc(alias = "msaa")]
     pub samples: u32,
     /// Whether depth runs from 1 at the near plane to 0 at the far one, rather than from 0 to 1.
+    #[doc(alias = "reverse_z")]
     pub reversed_depth: bool,
     /// Distance to the near plane, in voxels.
     pub near: f32,

@@ -9,7 +9,7 @@ use crate::RenderError;
 pub struct Gpu {
     /// The adapter that was chosen.
     pub adapter: Adapter,
-    /// Its device, with timestamps if the adapter has them.
+    /// The adapter's device, with timestamp queries if the adapter has them.
     pub device: wgpu::Device,
     /// The device's queue.
     pub queue: wgpu::Queue,
@@ -23,7 +23,7 @@ impl Gpu {
             .or_else(|_| Self::open_on(&headless_instance(wgpu::Backends::all()), None, name))
     }
 
-    /// The same, among the adapters of `instance` that can present to `surface`.
+    /// As [`Self::open`], among the adapters of `instance` that can present to `surface`.
     pub fn open_on(
         instance: &Instance,
         surface: Option<&Surface>,

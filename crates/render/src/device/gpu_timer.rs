@@ -1,4 +1,4 @@
-//! The GPU's time for a frame, from the start of its first pass to the end of its last.
+//! Timestamp queries that measure the GPU's time for a frame, from the start of its first pass to the end of its last.
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;

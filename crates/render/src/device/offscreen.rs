@@ -9,6 +9,7 @@ use crate::RenderError;
 const MAX_SIDE: u32 = 8192;
 
 /// A texture to draw into and read back.
+#[doc(alias("headless", "readback"))]
 #[derive(Debug)]
 pub struct Offscreen {
     gpu: Gpu,

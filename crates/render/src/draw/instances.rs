@@ -24,7 +24,7 @@ const fn per_instance<T>(attributes: &'static [VertexAttribute]) -> VertexBuffer
     }
 }
 
-/// Where one mesh stands. `quad.wgsl` explains each field.
+/// The transform and other instance data of one mesh. `quad.wgsl` explains each field.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub(super) struct MeshInstance {

@@ -15,14 +15,14 @@ pub(crate) struct Layouts {
     device: Device,
     /// Group 0 of every stage. Each of the others is some stage's group 1.
     pub(super) frame: BindGroupLayout,
-    /// A page of quads alone, and with a list of them.
+    /// The layouts for a page of quads alone, and for a page with a cluster's list of them.
     pub(crate) quads: [BindGroupLayout; 2],
     pub(super) reflection: BindGroupLayout,
     pub(super) post_process: BindGroupLayout,
     shadow_sampler: Sampler,
     bilinear: Sampler,
     no_shadows: ShadowViews,
-    /// Transparent black.
+    /// A transparent black texture that fills unused bindings.
     pub(super) blank: TextureView,
 }
 
@@ -140,7 +140,7 @@ impl Layouts {
         self.bind(&self.reflection, [view, BindingResource::Sampler(&self.bilinear)])
     }
 
-    /// Three pictures, and then the scene's depth.
+    /// Binds three colour inputs, and then the scene's depth.
     pub(super) fn bind_post_process(&self, views: [&TextureView; 4]) -> BindGroup {
         let views = views.map(BindingResource::TextureView);
         self.bind(&self.post_process, views.into_iter().chain([BindingResource::Sampler(&self.bilinear)]))

@@ -1,4 +1,4 @@
-//! The light that glowing voxels cast: which emitters reach which mesh.
+//! Light culling for emissive voxels: forward shading with a list of lights for each mesh.
 
 use std::f32::consts::PI;
 
@@ -10,14 +10,14 @@ use crate::projection::Projection;
 use crate::store::{Emitter, Store};
 use crate::{Frame, Style};
 
-/// What a face at full glow casts. It is more than the face shows, as no light bounces.
+/// The light that a face at full glow casts. It is more than the face shows, as no light bounces.
 const BRIGHTNESS: f32 = 18.0;
 /// An emitter reaches as far as it would give this much light, and no more than so many voxels.
 const FAINTEST: f32 = 0.015;
 const LONGEST_REACH: f32 = 64.0;
 /// An emitter fades out as its reach shrinks from twice this share of its distance from the eye.
 const LEAST_APPARENT_REACH: f32 = 0.025;
-/// A mesh takes the strongest of those that reach it.
+/// A mesh is lit by at most this many lights, the strongest of those that reach it.
 const MOST_A_MESH: usize = 24;
 /// Meshes are lit nearest first, until their lists are this long in all.
 const MOST_LISTED: usize = 1 << 16;
@@ -52,7 +52,7 @@ impl EmissiveLight {
         })
     }
 
-    /// About the most light that it gives within a box.
+    /// Estimates the most light that this gives anywhere within a box.
     fn strength_in(&self, bounds: &Bounds) -> f32 {
         let square = bounds.distance_to(self.position).powi(2);
         let window = (1.0 - square / (self.reach * self.reach)).max(0.0);
@@ -62,9 +62,9 @@ impl EmissiveLight {
 
 #[derive(Default)]
 pub(super) struct LightLists {
-    /// By x.
+    /// The frame's lights, sorted by x for binary search.
     all: Vec<EmissiveLight>,
-    /// Each mesh's own, one list after another.
+    /// The meshes' light lists, one after another.
     pub(super) listed: Vec<EmissiveLight>,
 }
 
@@ -91,7 +91,7 @@ impl LightLists {
         });
     }
 
-    /// Lists those that light a mesh within `bounds`. Returns where they begin, times 256, plus their number.
+    /// Lists the lights that reach a mesh within `bounds`. Returns the list's offset times 256, plus its length.
     pub(super) fn list(&mut self, bounds: &Bounds) -> u32 {
         let start = self.listed.len();
         if start >= MOST_LISTED {

@@ -14,7 +14,7 @@ use crate::device::create_buffer;
 use crate::effects::{Billboard, BoxInstance};
 use crate::store::PackedMesh;
 
-/// Data that is gathered and uploaded anew for each frame.
+/// A GPU buffer that is refilled and uploaded each frame, and grows by powers of two.
 pub(super) struct DynamicBuffer<T> {
     pub(super) items: Vec<T>,
     buffer: Option<Buffer>,
@@ -51,11 +51,11 @@ enum Command {
     Pipeline(RenderPipeline),
     Group(BindGroup),
     Scissor([u32; 4]),
-    /// Quads of the bound page or list, for one placement.
+    /// Draws a range of the quads of the bound page or list, with one instance.
     Quads(Range<u32>, u32),
-    /// A part of the listed indices, the mesh's first quad in the bound page, and its placement.
+    /// Draws a range of the culled index buffer, given the mesh's first quad in the bound page and its instance.
     Listed(Range<u32>, u32, u32),
-    /// This many vertices, with no buffer.
+    /// Draws this many vertices, with no vertex buffer.
     Vertices(u32),
     Boxes,
     Billboards,
@@ -72,7 +72,7 @@ pub(super) struct DrawList {
     output: Output,
     program: Option<Program>,
     group: Option<BindGroup>,
-    /// Those of meshes.
+    /// The number of mesh triangles recorded. Boxes, billboards and the backdrop are not counted.
     pub(super) triangles: u64,
     pub(super) draws: u64,
 }
@@ -120,7 +120,7 @@ impl DrawList {
         }
     }
 
-    /// Draws a stretch of the page, or of the list, that `group` binds.
+    /// Draws a range of the quads in the page, or in the list, that `group` binds.
     pub(super) fn quad_range(
         &mut self,
         context: &mut Context,
@@ -215,7 +215,8 @@ impl DrawList {
 
     pub(super) fn replay(&self, pass: &mut RenderPass) {
         pass.set_bind_group(0, &self.binding.group, &[]);
-        // The format tells which of the two index buffers is bound. `None`: the placements are not bound either.
+        // The format tells which of the two index buffers is bound. With `None`, the mesh instances are not bound
+        // either.
         let mut bound = None;
         for command in &self.commands {
             match command {

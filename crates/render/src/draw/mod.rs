@@ -24,20 +24,21 @@ use wgpu::{Buffer, Device, Queue, TextureFormat};
 use layouts::Layouts;
 use pipelines::Pipelines;
 
-/// Holds light before it is tone mapped.
+/// The format of linear HDR colour, before tone mapping.
 pub(crate) const HDR_FORMAT: TextureFormat = TextureFormat::Rgba16Float;
 pub(crate) const DEPTH_FORMAT: TextureFormat = TextureFormat::Depth32Float;
 
-/// As many as 16-bit indices reach, less one: some back ends take the last index to end a strip.
+/// A draw has as many quads as 16-bit indices reach, less one: some back ends take the last index for primitive
+/// restart.
 const QUADS_PER_DRAW: u32 = (1 << 14) - 1;
 
-/// What all passes share.
+/// The device, layouts, pipeline cache and index buffer that all passes share.
 pub(crate) struct Context {
     pub(crate) device: Device,
     pub(crate) queue: Queue,
     pub(crate) layouts: Layouts,
     pub(crate) pipelines: Pipelines,
-    /// Two triangles for each of [`QUADS_PER_DRAW`] quads.
+    /// The index buffer with two triangles for each of [`QUADS_PER_DRAW`] quads.
     quad_indices: Buffer,
 }
 

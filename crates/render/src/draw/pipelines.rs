@@ -11,7 +11,7 @@ use super::instances::{BILLBOARD_LAYOUT, BOX_LAYOUT, MESH_LAYOUT};
 use super::layouts::{Layouts, SHADOW_FORMAT};
 use crate::Target;
 
-/// A pair of entry points, and how what they draw meets what is there.
+/// A shader program: its entry points, its inputs, and its blend and depth state.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Program {
     stage: Stage,
@@ -35,12 +35,12 @@ enum Input {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 enum Blend {
     Opaque,
-    /// Premultiplied, and leaving the depth as it is.
+    /// Blends with premultiplied alpha, and tests depth without writing it.
     Translucent,
     DepthOnly,
-    /// Whatever the depth, and replacing that too.
+    /// Writes colour and depth, with no depth test.
     Replace,
-    /// Whatever the depth, and leaving it as it is.
+    /// Writes colour, and neither tests nor writes depth.
     IgnoreDepth,
 }
 
@@ -73,7 +73,7 @@ impl Program {
     pub(super) const BILLBOARDS: Self =
         Self::new(Stage::Puff, "vertex", "fragment", Input::Billboards, Blend::Translucent);
 
-    /// One of the steps after the scene.
+    /// A full-screen post-processing pass.
     pub(super) const fn post_process(stage: Stage, fragment: &'static str) -> Self {
         Self::new(stage, "vertex", fragment, Input::Pictures, Blend::Replace)
     }
@@ -97,7 +97,7 @@ impl Program {
     }
 }
 
-/// The kind of pass that a pipeline draws in.
+/// The attachment formats and other state of the pass that a pipeline draws in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Output {
     colour: Option<TextureFormat>,

@@ -1,4 +1,4 @@
-//! The steps after the scene: ambient occlusion, bloom, tone mapping and smooth edges.
+//! Post-processing: screen-space ambient occlusion, bloom, tone mapping and anti-aliasing.
 
 use ejecta_shaders::Stage;
 use wgpu::{BindGroup, Color, TextureFormat, TextureView};
@@ -8,7 +8,7 @@ use super::pipelines::{Output, Program};
 use super::{Context, HDR_FORMAT, Passes, RenderTexture};
 
 pub(crate) struct PostProcess {
-    /// Drawn to and fro.
+    /// Ping-pong targets for ambient occlusion and its separable blur.
     occlusion: [RenderTexture; 2],
     bloom: [RenderTexture; 3],
     jagged: RenderTexture,

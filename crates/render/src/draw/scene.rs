@@ -23,7 +23,7 @@ const BACKDROP_GRID_VERTICES: u32 = 6 * 3 * 20;
 const SURFACE: [Layer; 2] = [Layer::Opaque, Layer::Glass];
 const NOT_GLASS: [Layer; 2] = [Layer::Opaque, Layer::BehindGlass];
 
-/// What a pass draws from.
+/// The scene data that a pass reads.
 #[derive(Clone, Copy)]
 pub(crate) struct Sources<'a> {
     pub(crate) frame: &'a Frame<'a>,
@@ -42,7 +42,7 @@ pub(crate) struct Counts {
 pub(crate) struct ScenePass {
     list: DrawList,
     occlusion: Occlusion,
-    /// From the eye.
+    /// The scorch marks, with centres relative to the eye.
     marks: Vec<Vec4>,
     glows: LightLists,
     quads_in_frustum: u64,
@@ -93,7 +93,8 @@ impl ScenePass {
         let mut meshes = viewer.select(sources.store, sources.caps);
         self.quads_in_frustum =
             meshes.iter().map(|mesh| u64::from(mesh.packed.count(opaque, ALL_DIRECTIONS))).sum();
-        // What is cut away hides nothing, and samples that are not pixel centres are not tracked.
+        // Geometry that is cut away occludes nothing, and the coverage buffer tracks only pixel centres, not MSAA
+        // samples.
         if frame.culling && frame.cutaway.is_none() && target.samples == 1 {
             self.occlusion.cull(&mut meshes, projection, target.near, opaque, &mut self.list.listed.items);
         }
@@ -126,7 +127,7 @@ impl ScenePass {
         self.list.end(context);
     }
 
-    /// Records the volumes as the water mirrors them, through a lens that has been reflected in it.
+    /// Records the water's planar reflection of the volumes. `projection` has already been reflected.
     pub(crate) fn prepare_reflection(
         &mut self,
         context: &mut Context,
@@ -164,7 +165,7 @@ impl ScenePass {
         uniforms
     }
 
-    /// Gives each mesh the placement of the same index.
+    /// Writes the instance data of each mesh, at the mesh's own index.
     fn place(&mut self, context: &Context, meshes: &[Candidate], frame: &Frame, projection: &Projection) {
         self.list.instances.items.extend(meshes.iter().map(|mesh| {
             let mut instance = MeshInstance::new(mesh, projection.mirrored);
@@ -177,7 +178,7 @@ impl ScenePass {
                 let near = (1..)
                     .zip(&self.marks)
                     .filter(|(_, mark)| mesh.bounds.distance_to(mark.truncate()) < mark.w);
-                // The newest four are left.
+                // Each index takes a byte, so the shifts keep the newest four marks.
                 instance.marks = near.fold(0, |marks, (index, _)| marks << 8 | index);
             }
             instance.glows = self.glows.list(&mesh.bounds);
@@ -228,7 +229,7 @@ impl ScenePass {
     fn previews(&mut self, context: &mut Context, clusters: &[VisibleCluster]) {
         let first = self.list.instances.items.len() as u32;
         self.list.instances.items.extend(clusters.iter().map(MeshInstance::of_cluster));
-        // Its depth goes first, so that only the nearest faces of a preview are blended.
+        // A depth pre-pass makes sure that only the nearest faces of a preview are blended.
         for program in [Program::PREVIEW_DEPTH, Program::PREVIEW] {
             for (index, seen) in (first..).zip(clusters) {
                 for quads in &seen.quads {
@@ -255,7 +256,7 @@ fn opaque_layers(view: View) -> &'static [Layer] {
     if view == View::Shaded { &NOT_GLASS } else { &SURFACE }
 }
 
-/// Each mesh with the index of its placement.
+/// Pairs each mesh with the index of its instance.
 fn numbered<'a>(meshes: &'a [Candidate]) -> impl DoubleEndedIterator<Item = (u32, &'a Candidate<'a>)> {
     (0..meshes.len() as u32).zip(meshes)
 }

@@ -1,4 +1,4 @@
-//! Shadow maps that stay from frame to frame. Only the parts that something has disturbed are drawn again.
+//! Cached, cascaded shadow maps. They stay from frame to frame, and only their dirty tiles are drawn again.
 //!
 //! The sun has one map of the whole scene and, where that is too coarse, one or two finer cascades before the eye.
 //! One more map looks straight down, for ambient occlusion. Each is snapped to a grid in the world, so the eye can
@@ -27,19 +27,19 @@ const COARSEST_TEXEL: f32 = 0.24;
 const BOUNDS_STEP: f32 = 32.0;
 /// Bodies that fly farther than this from the world cast no shadow.
 const STRAY_LIMIT: f32 = 192.0;
-/// Disturbances are tracked on a grid of this many tiles a side.
+/// Dirty regions are tracked on a grid of this many tiles a side.
 const TILES: u32 = 32;
 const LAYERS: [Layer; 2] = [Layer::Opaque, Layer::BehindGlass];
 
-/// The box that one map looks into.
+/// The orthographic frustum of one shadow map.
 #[derive(Clone, Copy, PartialEq)]
 struct ShadowFrustum {
-    /// Right, up, and toward the light.
+    /// The light's basis: right, up, and toward the light.
     axes: Mat3,
     centre: Vec3,
     half_width: f32,
     half_depth: f32,
-    /// Texels a side.
+    /// The map's resolution, in texels a side.
     side: u32,
     cutaway: Option<i32>,
 }
@@ -58,7 +58,7 @@ impl ShadowFrustum {
         }
     }
 
-    /// A third as wide, and mostly ahead of the eye.
+    /// The next finer cascade, which is a third as wide and lies mostly ahead of the eye.
     fn finer(&self, projection: &Projection) -> Self {
         let half_width = self.half_width / 3.0;
         let step = half_width / 4.0;
@@ -72,7 +72,7 @@ impl ShadowFrustum {
         2.0 * self.half_width / self.side as f32
     }
 
-    /// From points measured from its centre.
+    /// Maps points relative to the frustum's centre to clip space.
     fn clip_from_centred(&self) -> Mat4 {
         let scale = Vec3::new(1.0 / self.half_width, 1.0 / self.half_width, -0.5 / self.half_depth);
         Mat4::from_translation(Vec3::Z * 0.5)
@@ -102,7 +102,7 @@ impl ShadowFrustum {
         rows
     }
 
-    /// Sees what lies in a rectangle of tiles.
+    /// A viewer that culls to a rectangle of tiles.
     fn viewer(&self, [x, y, width, height]: [u32; 4]) -> Viewer {
         let edge = |tile: u32| (tile as f32 * 2.0 / TILES as f32 - 1.0) * self.half_width;
         let (right, down, spare) = (self.axes.x_axis, -self.axes.y_axis, self.texel());
@@ -136,25 +136,25 @@ fn rectangles(rows: &[u32]) -> Vec<[u32; 4]> {
 struct ShadowMap {
     attachment: TextureView,
     list: DrawList,
-    /// What it holds, if anything.
+    /// The frustum that the map was last drawn with, if any.
     drawn: Option<ShadowFrustum>,
 }
 
 #[derive(Default)]
 pub(crate) struct Shadows {
     views: Option<ShadowViews>,
-    /// Texels a side of the sun's maps.
+    /// The resolution of the sun's maps, in texels a side.
     side: u32,
-    /// The sun's, finest first, and then the sky's.
+    /// The sun's cascades, finest first, and then the sky's map.
     maps: Vec<ShadowMap>,
 }
 
-/// What the maps are drawn of.
+/// The shadow casters.
 pub(crate) struct Casters<'a> {
     pub(crate) store: &'a Store,
     pub(crate) caps: &'a Caps,
     pub(crate) cutaway: Option<i32>,
-    /// Where they have changed since the last frame.
+    /// The boxes within which casters have changed since the last frame.
     pub(crate) dirty_bounds: &'a [Bounds],
 }
 
@@ -215,7 +215,7 @@ impl Shadows {
             .sum()
     }
 
-    /// Tells shaders that measure from `eye` where the maps lie.
+    /// Writes the maps' matrices, for positions relative to `eye`, and their texel sizes to the uniforms.
     pub(super) fn describe(&self, uniforms: &mut FrameUniforms, eye: DVec3) {
         let mut frusta = self.maps.iter().filter_map(|map| map.drawn);
         let Some(sky) = frusta.next_back() else { return };

@@ -1,4 +1,4 @@
-//! What the shaders know of a frame. `frame.wgsl` explains each field.
+//! The per-frame uniforms. `frame.wgsl` explains each field.
 
 use bytemuck::{Pod, Zeroable};
 use glam::{Mat4, Vec2, Vec3, Vec4};
@@ -50,7 +50,7 @@ pub(crate) struct FrameUniforms {
 }
 
 impl FrameUniforms {
-    /// Without shadows. `world` is around the world's meshes.
+    /// The uniforms of a frame, with the shadow fields left zero. `world` is the bounding box of the world's meshes.
     pub(crate) fn new(frame: &Frame, projection: &Projection, target: &Target, world: &Bounds) -> Self {
         let eye = projection.eye.as_vec3();
         let enclosed = frame.environment.underground && frame.view == View::Shaded;

@@ -1,4 +1,5 @@
-//! Chips, smoke, flashes, scorch marks and camera shake. They are looks alone, and change nothing in the world.
+//! A particle system for chips, smoke and flashes, with scorch marks and camera shake. They are only visual, and change
+//! nothing in the world.
 
 mod particles;
 mod primitives;
@@ -18,7 +19,7 @@ pub use sprites::{Projectile, Stroke};
 use crate::Camera;
 use crate::projection::Projection;
 
-/// Past these, the oldest make room.
+/// These are the most effects of each kind. A new one past the limit evicts the oldest.
 const MAX_CHIPS: usize = 3000;
 const MAX_CLOUDS: usize = 320;
 const MAX_FLASHES: usize = 3;
@@ -36,6 +37,7 @@ const SHAKE_LEFT_AFTER_A_SECOND: f32 = 0.002;
 
 /// The passing effects of a scene, for [`Frame::effects`](crate::Frame::effects). They need no GPU, their number is
 /// bounded, and the same calls always give the same effects. Places and lengths are in voxels.
+#[doc(alias("particles", "ParticleSystem"))]
 #[derive(Clone, Debug)]
 pub struct Effects {
     random: Xoshiro256PlusPlus,
@@ -67,6 +69,7 @@ impl Default for Effects {
 impl Effects {
     /// Some of each effect, in view of `camera`. A driver compiles a shader when it first draws with it, so draw one
     /// frame with these while loading, and do not show it: the first real shot then comes without a hitch.
+    #[doc(alias("warm_up", "prewarm"))]
     pub fn rehearsal(camera: &Camera) -> Self {
         let [.., forward] = camera.basis();
         let mut effects = Effects::default();
@@ -76,6 +79,7 @@ impl Effects {
     }
 
     /// Throws `count` little cubes, in `colours`, from within a ball, at up to `speed` voxels a second.
+    #[doc(alias = "debris")]
     pub fn chips(&mut self, centre: [f64; 3], radius: f32, colours: &[[u8; 3]], count: usize, speed: f32) {
         for &colour in colours.iter().cycle().take(count.min(MAX_CHIPS / 4)) {
             let offset = self.within_ball();
@@ -106,6 +110,7 @@ impl Effects {
     }
 
     /// The flash, fire, sparks, smoke and shake of an explosion.
+    #[doc(alias = "explosion")]
     pub fn blast(&mut self, centre: [f64; 3], radius: f32) {
         let (place, size) = (DVec3::from(centre), radius.clamp(1.0, MAX_RADIUS));
         for index in 0..(3.0 + size).min(18.0) as usize {
@@ -137,7 +142,8 @@ impl Effects {
         push_bounded(&mut self.tracers, MAX_TRACERS, Tracer { from: from.into(), to: to.into(), age: 0.0 });
     }
 
-    /// Moves everything on. Chips bounce off the ground and off `world`.
+    /// Advances every effect by `seconds`. Chips bounce off the ground and off `world`.
+    #[doc(alias = "update")]
     pub fn advance(&mut self, seconds: f32, world: &Octree) {
         if seconds > 0.0 {
             self.seconds += f64::from(seconds);
@@ -171,12 +177,13 @@ impl Effects {
 
     /// Replaces the scorch marks with those of these blasts: centre and radius, oldest first. The newest 127 are
     /// kept, and a mesh shows the newest four that reach it.
+    #[doc(alias = "decals")]
     pub fn set_scorches(&mut self, blasts: impl IntoIterator<Item = ([f32; 3], f32)>) {
         self.marks.clear();
         blasts.into_iter().for_each(|blast| push_bounded(&mut self.marks, MAX_SCORCH_MARKS, blast));
     }
 
-    /// Centres, from the eye, and how far the soot reaches. Oldest first.
+    /// The scorch marks, oldest first. Each is its centre relative to the eye, and the radius of its soot.
     pub(crate) fn scorch_marks(&self, projection: &Projection) -> impl Iterator<Item = Vec4> {
         self.marks.iter().map(|&(centre, radius)| {
             projection.relative(centre.map(f64::from)).extend(SCORCH_REACH * radius.max(1.0))
@@ -199,7 +206,7 @@ impl Effects {
         self.flashes.iter().map(|flash| flash.light(projection))
     }
 
-    /// Adds one like `kind` somewhere in a ball, moving outward.
+    /// Spawns a copy of `kind` at a random point of a ball, moving outward.
     fn cloud(&mut self, centre: DVec3, radius: f32, kind: Cloud) {
         let offset = self.within_ball() * radius;
         let cloud = Cloud {

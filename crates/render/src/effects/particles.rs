@@ -6,7 +6,7 @@ use glam::{DVec3, Quat, Vec3};
 use super::{Billboard, BoxInstance, PointLight};
 use crate::projection::Projection;
 
-/// Voxels a second, each second.
+/// The acceleration of gravity, in voxels a second squared.
 const GRAVITY: f32 = 98.1;
 /// The longest step, in seconds, by which a chip moves at once.
 const CHIP_STEP: f32 = 1.0 / 50.0;
@@ -17,7 +17,7 @@ const TRACER_SECONDS: f32 = 0.09;
 pub(super) struct Chip {
     pub(super) position: DVec3,
     pub(super) velocity: Vec3,
-    /// An axis times an angle, and how fast that changes.
+    /// The orientation as a rotation vector (axis times angle). `spin` is its rate of change.
     pub(super) turn: Vec3,
     pub(super) spin: Vec3,
     pub(super) half_size: f32,
@@ -54,7 +54,7 @@ impl Chip {
         }
         self.velocity *= 0.65;
         self.spin *= 0.5;
-        // One that began inside a wall, or has been built over, is never seen again.
+        // A chip that began inside a wall, or has been built over, is removed.
         !is_blocked(self.position - underside)
     }
 
@@ -74,13 +74,13 @@ impl Chip {
 pub(super) struct Cloud {
     pub(super) position: DVec3,
     pub(super) velocity: Vec3,
-    /// Voxels a second upward, once it has slowed.
+    /// The upward drift, in voxels a second, that is left once drag has slowed the cloud.
     pub(super) rise: f32,
     pub(super) radius: f32,
     pub(super) colour: [u8; 3],
     pub(super) opacity: f32,
     pub(super) seed: f32,
-    /// Seconds so far, in all, and for which it is flame.
+    /// The cloud's age, its lifetime, and the time for which it is flame are all in seconds.
     pub(super) age: f32,
     pub(super) life: f32,
     pub(super) burn: f32,

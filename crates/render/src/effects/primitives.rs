@@ -28,7 +28,7 @@ impl BoxInstance {
     }
 }
 
-/// A puff of smoke or fire. `puff.wgsl` explains each field.
+/// A camera-facing disc of smoke or fire. `puff.wgsl` explains each field.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct Billboard {

@@ -5,15 +5,15 @@ use glam::{Quat, Vec3};
 use super::{Billboard, BoxInstance};
 use crate::projection::Projection;
 
-/// Something in flight. Places and lengths are in voxels. Start from [`Projectile::new`].
+/// A bomb or a meteor in flight. Positions and lengths are in voxels. Start from [`Projectile::new`].
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Projectile {
-    /// Where its middle is.
+    /// The position of the projectile's centre.
     pub position: [f64; 3],
-    /// In voxels a second.
+    /// The velocity, in voxels a second.
     pub velocity: [f32; 3],
-    /// Half of its width.
+    /// Half of the projectile's width.
     pub radius: f32,
     /// Whether it glows and trails fire, as a meteor does, or is a dark bomb with a spark.
     pub burning: bool,
@@ -22,14 +22,15 @@ pub struct Projectile {
 /// A line in the world, or a dot if its ends are one point. Start from [`Stroke::new`].
 ///
 /// It shows through the voxel and a half in front of it, so it can outline what lies just under a surface.
+#[doc(alias("DebugLine", "gizmo"))]
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Stroke {
-    /// In voxels.
+    /// The positions of the two ends, in voxels.
     pub ends: [[f64; 3]; 2],
-    /// In sRGB.
+    /// The colour, in sRGB.
     pub colour: [u8; 3],
-    /// In pixels.
+    /// The width on screen, in pixels.
     pub width: f32,
 }
 
@@ -39,7 +40,7 @@ const STROKE_LIFT: f32 = 1.5;
 const TRAIL_BILLBOARDS: u8 = 12;
 
 impl Stroke {
-    /// One that is a pixel wide.
+    /// A stroke that is one pixel wide.
     pub fn new(ends: [[f64; 3]; 2], colour: [u8; 3]) -> Self {
         Stroke { ends, colour, width: 1.0 }
     }
@@ -58,7 +59,7 @@ impl Stroke {
 }
 
 impl Projectile {
-    /// One that does not burn.
+    /// A projectile that does not burn.
     pub fn new(position: [f64; 3], velocity: [f32; 3], radius: f32) -> Self {
         Projectile { position, velocity, radius, burning: false }
     }

@@ -1,4 +1,4 @@
-//! The renderer's public face.
+//! The renderer's public API, and the order of a frame's passes.
 
 use std::fmt;
 use std::time::Duration;
@@ -17,7 +17,7 @@ use crate::store::{Caps, Overlay, Pool, Store};
 use crate::visibility::Viewer;
 use crate::{Frame, Quality, RenderError, Style, Target, Transform};
 
-/// Larger pictures have pixels small enough for one sample each.
+/// Pictures up to this size are supersampled. Larger ones have pixels small enough for one sample each.
 const MOST_PIXELS_SUPERSAMPLED: u64 = 2560 * 1440;
 
 /// Keeps meshes on the GPU, and draws them.
@@ -44,7 +44,7 @@ pub struct Renderer {
 pub struct Stats {
     /// Bytes of quads that have been sent to the GPU so far.
     pub uploaded_bytes: u64,
-    /// Bytes of quads that are there now.
+    /// Bytes of quads that are on the GPU now.
     pub gpu_bytes: u64,
     /// Bytes of the buffers that hold those quads.
     pub reserved_bytes: u64,
@@ -94,6 +94,7 @@ impl Renderer {
     /// # Errors
     /// [`RenderError::OutOfMemory`] if the device is full, or if the quads would pass 2 GiB. The meshes that did not
     /// fit are missing; the rest of the batch has been applied.
+    #[doc(alias = "upload")]
     pub fn apply(&mut self, batch: &Batch) -> Result<(), RenderError> {
         self.store.apply(batch)
     }
@@ -118,6 +119,7 @@ impl Renderer {
 
     /// The coarse meshes of the world that `frame` would use, the most urgent first, for
     /// [`Hull::request_coarse`](ejecta_hull::Hull::request_coarse). Until one arrives, finer ones are drawn.
+    #[doc(alias = "wanted_lods")]
     pub fn wanted_coarse(&self, frame: &Frame) -> Vec<MeshKey> {
         let projection = Projection::new(&frame.camera, frame.size);
         let wanted_by = |projection: Projection| {
@@ -181,6 +183,7 @@ impl Renderer {
     /// The optional last step for a host whose pass drew into `Rgba16Float` with one sample a pixel: adds ambient
     /// occlusion and bloom, maps tones and smooths edges, from that pass's `light` and `depth` into `picture`. The
     /// first two must be bindable as textures, and all three be of one size.
+    #[doc(alias("post_process", "tone_map"))]
     pub fn finish(
         &mut self,
         encoder: &mut CommandEncoder,

@@ -16,7 +16,8 @@ const COLOUR: [u8; 3] = [62, 64, 76];
 pub(crate) struct Caps {
     pool: Pool,
     height: Option<i32>,
-    /// By the cell that holds the voxels just under the cut, with the serials of the meshes on either side of it.
+    /// The caps, by the cell that holds the voxels just under the cut. Each has the serials of the meshes on either
+    /// side of the cut.
     meshes: FxHashMap<IVec3, ([Option<u64>; 2], Option<PackedMesh>)>,
     /// The world's bounds when the caps were made.
     bounds: Bounds,

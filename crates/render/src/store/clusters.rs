@@ -1,6 +1,7 @@
-//! A preview's quads, listed across its meshes, so that a frame's work for it does not grow with their number.
+//! Clusters batch a preview's quads across its meshes, so that a frame's draw calls do not grow with the number of
+//! meshes.
 //!
-//! The quads stay where they are. A list has four bytes for each: its index in its page, and its cell in the bundle.
+//! The quads stay where they are. A list has four bytes for each: its index in its page, and its cell in the cluster.
 //!
 //! ```text
 //! quad (23 bits)  z (3)  y (3)  x (3)
@@ -17,7 +18,7 @@ use super::{PackedMesh, Pool, Volume};
 use crate::RenderError;
 use crate::bounds::Bounds;
 
-/// A bundle spans 2³ cells a side.
+/// A cluster spans 2³ cells a side.
 const LEVEL: u8 = 3;
 const CELL_BITS: u32 = 3 * LEVEL as u32;
 const _: () = assert!(Pool::MOST_QUADS_A_PAGE <= 1 << (u32::BITS - CELL_BITS));
@@ -26,14 +27,14 @@ const _: () = assert!(Pool::MOST_QUADS_A_PAGE <= 1 << (u32::BITS - CELL_BITS));
 pub(crate) struct Cluster {
     /// The cube's first voxel.
     pub(crate) corner: IVec3,
-    /// Around its quads, from that corner.
+    /// The bounding box of the quads, relative to `corner`.
     pub(crate) bounds: Bounds,
-    /// The page and the list.
+    /// The bind group of the page and the quad list.
     pub(crate) group: BindGroup,
     /// Where each direction begins in the list, in the order of a mesh's own.
     starts: [u32; 6],
-    /// For each direction, each mesh's hindmost plane, measured that way, and where its quads end. The hindmost mesh
-    /// comes first, so those that may face any eye are one stretch of the list.
+    /// For each direction, each mesh's rear plane, measured that way, and where its quads end. The rearmost mesh comes
+    /// first, so those that may face any eye are one range of the list.
     meshes: [Vec<(f32, u32)>; 6],
 }
 
@@ -77,8 +78,8 @@ impl Cluster {
         })
     }
 
-    /// The stretches of the list in which some quad may face an eye that is within `tolerance` of `eye`, which is measured
-    /// from the corner.
+    /// The ranges of the list in which some quad may face an eye that is within `tolerance` of `eye`, which is relative
+    /// to the corner.
     pub(crate) fn facing(&self, eye: Vec3A, tolerance: f32) -> impl Iterator<Item = Range<u32>> {
         (0..6).filter_map(move |side| {
             let meshes = &self.meshes[side];

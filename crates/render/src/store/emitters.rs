@@ -1,4 +1,4 @@
-//! A mesh's glowing faces, gathered into a few points of light.
+//! A mesh's emissive faces, clustered into a few point lights.
 
 use ejecta_hull::Mesh;
 use ejecta_octree::Direction;
@@ -14,13 +14,13 @@ const GATHERING_DISTANCE: f32 = 10.0;
 /// Glowing faces that lie near each other.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Emitter {
-    /// From the first corner of its mesh.
+    /// The emitter's position, relative to the first corner of its mesh.
     pub(crate) centre: Vec3,
-    /// Unit faces times the light that each gives.
+    /// The emitted light, summed over the unit faces.
     pub(crate) power: Vec3,
-    /// The mean of the faces' normals: nothing for a lantern, and a unit vector for a panel in a wall.
+    /// The mean of the faces' normals: zero for a lantern, and a unit vector for a panel in a wall.
     pub(crate) lean: Vec3,
-    /// Unit faces.
+    /// The emissive area, in unit faces.
     pub(crate) area: f32,
 }
 

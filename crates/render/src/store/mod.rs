@@ -30,30 +30,31 @@ pub(crate) use pool::{Pool, Usage};
 use crate::bounds::Bounds;
 use crate::{RenderError, Transform};
 
-/// Past this many, the boxes of what has changed are merged in pairs.
+/// Past this many dirty boxes, they are merged in pairs.
 const MAX_DIRTY_BOUNDS: usize = 1024;
 
 /// How a volume is drawn.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Style {
-    /// As what it is made of.
+    /// The volume is drawn with its own materials.
     #[default]
     Solid,
-    /// Translucent, and with no shadow.
+    /// The volume is translucent, and casts no shadow.
+    #[doc(alias = "ghost")]
     Preview,
-    /// Not at all, though its meshes stay on the GPU.
+    /// The volume is not drawn, though its meshes stay on the GPU.
     Hidden,
 }
 
 pub(crate) struct Store {
     pool: Pool,
     volumes: BTreeMap<u64, Volume>,
-    /// Of the world alone.
+    /// The hierarchy of the world's cells. Other volumes have none.
     cells: CellTree,
     /// Boxes in the world within which something that casts a shadow has come, gone or moved.
     dirty_bounds: Vec<Bounds>,
-    /// Grows by one with each mesh that arrives.
+    /// The serial number of the newest mesh. Caches compare serials to detect a rebuilt mesh.
     serial: u64,
     /// The full-detail meshes that edits have brought since the last frame.
     fresh: Vec<(u64, IVec3)>,
@@ -63,22 +64,22 @@ pub(crate) struct Volume {
     palette: Palette,
     pub(crate) transform: Transform,
     pub(crate) style: Style,
-    /// By level and cell.
+    /// The volume's meshes, by level of detail and cell.
     pub(crate) meshes: FxHashMap<(u8, IVec3), ResidentMesh>,
-    /// By cell, for the full-detail meshes that have any.
+    /// The light emitters of each full-detail mesh that has any, by cell.
     pub(crate) emitters: FxHashMap<IVec3, Vec<Emitter>>,
-    /// Around the cells of its full-detail meshes, in its own coordinates.
+    /// The bounding box of the cells of the full-detail meshes, in the volume's coordinates.
     pub(crate) cells: Bounds,
     /// Whether `cells` may be larger than it need be.
     loose: bool,
-    /// Of a preview, unless its meshes have changed since the last frame.
+    /// A preview's clusters. They are dropped when a mesh changes, and rebuilt by the next frame.
     pub(crate) clusters: Option<Vec<Cluster>>,
 }
 
 pub(crate) struct ResidentMesh {
-    /// Shared with the hull, which holds it anyway.
+    /// The CPU copy of the mesh, shared with the hull, which holds it anyway.
     pub(crate) source: Arc<Mesh>,
-    /// `None` for a coarse mesh with no quads.
+    /// The GPU copy of the mesh. A coarse mesh with no quads has none.
     pub(crate) packed: Option<PackedMesh>,
     pub(crate) serial: u64,
     /// The time of the first frame after an edit rebuilt it.
@@ -101,7 +102,7 @@ impl Default for Volume {
 }
 
 impl Volume {
-    /// Where `bounds`, in its own coordinates, casts a shadow from.
+    /// Transforms `bounds` from the volume's coordinates to the world's, if the volume casts shadows.
     fn casting(&self, bounds: &Bounds) -> Option<Bounds> {
         (self.style == Style::Solid && !bounds.is_empty()).then(|| self.transform.apply_to_bounds(bounds))
     }
@@ -146,7 +147,7 @@ impl Store {
             .filter(|(id, _)| *id != VolumeId::WORLD)
     }
 
-    /// Around everything that casts a shadow.
+    /// The bounding box of all shadow casters.
     pub(crate) fn solid_bounds(&self) -> Bounds {
         let casting = self.volumes.values().filter_map(|volume| volume.casting(&volume.cells));
         casting.fold(Bounds::EMPTY, |all, bounds| all.union(&bounds))
@@ -272,7 +273,7 @@ impl Store {
         Ok(())
     }
 
-    /// Frees a mesh's quads, and says whether there was one. Shadows are disturbed either way.
+    /// Frees a mesh's quads, and says whether there was one. The shadow maps are marked dirty either way.
     fn take_mesh(&mut self, key: MeshKey) -> bool {
         let Some(volume) = self.volumes.get_mut(&key.volume.0) else { return false };
         let old = volume.meshes.remove(&(key.level, key.cell.into()));

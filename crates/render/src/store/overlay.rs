@@ -14,7 +14,7 @@ use crate::{Frame, View};
 const BRICK_LEVEL: u8 = ejecta_octree::NodeKey::BRICK_LEVEL;
 const MESH_LEVEL: u8 = 5;
 
-/// By a leaf's level, from single voxels up. Larger leaves take the last.
+/// The colour of a leaf by its level, from single voxels up. Larger leaves take the last.
 const LEAF_COLOURS: [[u8; 3]; 8] = [
     [232, 205, 190],
     [245, 160, 70],
@@ -25,7 +25,7 @@ const LEAF_COLOURS: [[u8; 3]; 8] = [
     [165, 120, 235],
     [235, 130, 205],
 ];
-/// Evenly spaced on a scale of logarithms, from the least load that is told apart from none to all of the strength.
+/// The colour ramp for loads. Its stops are evenly spaced on a logarithmic scale, from `LEAST_LOAD` to the full rating.
 const LOAD_COLOURS: [[u8; 3]; 5] =
     [[70, 115, 225], [60, 200, 160], [240, 225, 70], [250, 140, 40], [240, 35, 35]];
 const LEAST_LOAD: f32 = 0.003;
@@ -33,11 +33,11 @@ const LEAST_LOAD: f32 = 0.003;
 pub(crate) struct Overlay {
     pool: Pool,
     meshes: FxHashMap<IVec3, (CacheKey, Option<PackedMesh>)>,
-    /// By cell, and within it by brick: the place on the scale of loads, from 0 to 255.
+    /// Each brick's position on the colour ramp, from 0 to 255, by cell and then by brick.
     loads: FxHashMap<IVec3, [u8; 64]>,
 }
 
-/// What a copy was made from, besides the mesh with this serial number.
+/// What a copy was made from: its mesh's serial number, and the data that coloured it.
 #[derive(PartialEq)]
 enum CacheKey {
     /// The cell's voxels, and the level of its node: leaves can split and merge with no face changing.

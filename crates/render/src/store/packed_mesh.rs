@@ -13,8 +13,8 @@ use crate::bounds::Bounds;
 
 pub(crate) const LAYERS: [Layer; 3] = [Layer::Opaque, Layer::Glass, Layer::BehindGlass];
 
-/// The order of a layer's lists, and of the bits that choose among them. Of the three that usually face the eye, at least two are then neighbours in six
-/// cases out of eight, and go in one draw call.
+/// The order of a layer's lists, and of the bits that choose among them. Of the three directions that usually face the
+/// eye, at least two are then neighbours in six cases out of eight, and go in one draw call.
 const DIRECTIONS: [Direction; 6] =
     [Direction::PosX, Direction::PosY, Direction::PosZ, Direction::NegX, Direction::NegY, Direction::NegZ];
 
@@ -24,12 +24,12 @@ pub(crate) struct PackedMesh {
     starts: [u32; 19],
     /// A bit for each list that is not empty.
     filled: u32,
-    /// Around its quads, in its own units.
+    /// The bounding box of the quads, in the mesh's units.
     pub(crate) bounds: Bounds,
-    /// For the positive directions and then the negative, the plane of the hindmost quad: from behind that, all of
-    /// them face away.
+    /// The plane of the rearmost quad of each direction, positive ones first, for back-face culling: from behind that
+    /// plane, all quads of the direction face away.
     pub(crate) rear_planes: [Vec3A; 2],
-    /// Unit faces for each quad.
+    /// The mean area of a quad, in unit faces.
     pub(crate) mean_area: f32,
 }
 

@@ -65,7 +65,7 @@ impl PackedMaterial {
         self.0 >> 25 != 0
     }
 
-    /// The light that it gives of its own, if any: 1 for white at full glow.
+    /// The emitted light, if any: 1 for white at full glow.
     #[inline]
     pub(super) fn emission(self) -> Option<Vec3> {
         let [red, green, blue, flags] = self.0.to_le_bytes();
@@ -80,7 +80,7 @@ impl PackedMaterial {
         PackedMaterial(u32::from_le_bytes([red, green, blue, edges << 4]))
     }
 
-    /// The look of each ID. One that the palette lacks is grey.
+    /// The packed material of each ID. An ID that the palette lacks is grey.
     pub(crate) fn table(palette: &Palette) -> [PackedMaterial; 256] {
         let mut table = [PackedMaterial(0x80_80_80); 256];
         for (id, entry) in palette.iter() {

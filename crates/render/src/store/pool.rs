@@ -1,4 +1,4 @@
-//! Large buffers that many meshes share.
+//! A sub-allocator for quads: large storage buffers, called pages, that many meshes share.
 
 use offset_allocator::{Allocation, Allocator};
 use wgpu::{BindGroup, BindGroupLayout, Buffer, BufferUsages, Device, Queue};
@@ -26,7 +26,7 @@ pub(crate) struct Pool {
     usage: Usage,
 }
 
-/// Counts of bytes.
+/// A pool's memory statistics, in bytes.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Usage {
     pub(crate) uploaded: u64,

@@ -1,11 +1,12 @@
-//! One bit for each pixel of the picture: whether something opaque is known to cover its centre.
+//! The coverage buffer of occlusion culling. It has one bit for each pixel, which is set once something opaque is known
+//! to cover the pixel's centre. Until then the pixel is open.
 
 use std::ops::Range;
 
 /// Rows are read this many at a time, so there are always some more above the picture, all covered.
 pub(super) const ROWS_AT_ONCE: u32 = 4;
 
-/// Pixels, with rows counted from the bottom.
+/// A rectangle of pixels, with rows counted from the bottom.
 #[derive(Clone, Default)]
 pub(super) struct Rectangle {
     pub(super) columns: Range<u32>,
@@ -22,7 +23,7 @@ pub(super) struct Strip {
 }
 
 impl Strip {
-    /// What is left of a word that was read from a whole byte.
+    /// A 64-bit load starts at a whole byte, so up to seven of its bits lie before the strip.
     pub(super) const WIDTH: u32 = 56;
 
     /// The strips that make up `columns` of row `y`.
@@ -48,7 +49,7 @@ pub(super) struct Patch {
 #[derive(Default)]
 pub(super) struct PendingCoverage {
     pub(super) patches: Vec<Patch>,
-    /// Columns, and their row.
+    /// Each span is a range of columns, and its row.
     pub(super) spans: Vec<(Range<u32>, u32)>,
 }
 
@@ -83,7 +84,7 @@ impl CoverageBuffer {
         start..start + 8
     }
 
-    /// Those of the strip's pixels that are not covered.
+    /// The pixels of the strip that are not covered.
     #[inline(always)]
     pub(super) fn open(&self, strip: Strip) -> u64 {
         strip.pixels & !(word(&self.bits[self.bytes(strip)]) >> (strip.x % 8))
@@ -102,7 +103,7 @@ impl CoverageBuffer {
         bytes.copy_from_slice(&sum.to_le_bytes());
     }
 
-    /// Covers what is pending, and empties it.
+    /// Sets the pending pixels in the buffer, and empties `pending`.
     #[inline]
     pub(super) fn commit(&mut self, pending: &mut PendingCoverage) {
         for Patch { x, y, rows } in pending.patches.drain(..) {

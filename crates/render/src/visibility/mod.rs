@@ -1,4 +1,4 @@
-//! Deciding what to draw: which meshes, at which level, and which of their quads.
+//! Visibility: frustum culling, back-face culling by direction, choice of the level of detail, and occlusion culling.
 
 mod coverage;
 mod occlusion;
@@ -39,19 +39,19 @@ pub(crate) enum Viewpoint {
 /// A camera or a light, and what it wants drawn.
 #[derive(Clone, Copy)]
 pub(crate) struct Viewer {
-    /// What positions are measured from.
+    /// All positions are relative to this point.
     origin: DVec3,
     /// The cell that holds the origin, and where it is in that cell.
     cell: Vec3A,
     within_cell: Vec3A,
     viewpoint: Viewpoint,
-    /// All that it sees lies on the positive side of each.
+    /// The side planes of the frustum, whose normals point inward.
     planes: [Vec4; 4],
     culling: bool,
-    /// Past this distance level 1 is enough, past twice this level 2, and so on.
+    /// Past this distance, level of detail 1 is enough; past twice this, level 2; and so on.
     lod_distance: Option<f32>,
     pub(crate) cutaway: Option<i32>,
-    /// Whether it takes previews for solid volumes.
+    /// Whether previews are drawn as solid volumes.
     solid_previews: bool,
 }
 
@@ -59,36 +59,37 @@ pub(crate) struct Viewer {
 pub(crate) struct Candidate<'a> {
     pub(crate) key: MeshKey,
     pub(crate) packed: &'a PackedMesh,
-    /// `None` for a cap.
+    /// The mesh in the store. A cut-away's cap has none.
     pub(crate) resident: Option<&'a ResidentMesh>,
-    /// Its first corner, from the viewer's origin.
+    /// The mesh's first corner, relative to the viewer's origin.
     pub(crate) origin: Vec3,
-    /// One of its units along each of its axes.
+    /// The mesh's axes, each one of its units long.
     pub(crate) axes: Mat3,
-    /// From the viewer's origin.
+    /// The bounding box, relative to the viewer's origin.
     pub(crate) bounds: Bounds,
     /// A bit for each direction in which some quad may face the viewer.
     pub(crate) facing: u8,
-    /// The height, in its own units, from which it is cut away.
+    /// The height, in the mesh's units, from which the mesh is cut away.
     pub(crate) ceiling: f32,
-    /// Cells from the viewer's to the nearest that it touches, along the axes. It never falls along a ray.
+    /// The front-to-back sort key: the Manhattan distance, in cells, from the viewer's cell to the nearest that the
+    /// mesh touches. It never falls along a ray.
     pub(crate) rank: i32,
-    /// Where its visible triangles are listed, if they have been picked one by one.
+    /// The mesh's range of the index buffer, if it was culled triangle by triangle.
     pub(crate) listed: Option<Range<u32>>,
 }
 
-/// A part of a preview that a camera may see.
+/// A cluster of a preview that is within the camera's frustum.
 pub(crate) struct VisibleCluster<'a> {
     pub(crate) cluster: &'a Cluster,
-    /// Its corner, from the camera.
+    /// The cluster's corner, relative to the camera.
     pub(crate) origin: Vec3,
     pub(crate) axes: Mat3,
-    /// The stretches of its list that may face the camera.
+    /// The ranges of the cluster's quad list that may face the camera.
     pub(crate) quads: Vec<Range<u32>>,
 }
 
 impl<'a> Candidate<'a> {
-    /// Above any mesh.
+    /// A ceiling above any mesh, which cuts nothing away.
     pub(crate) const NO_CEILING: f32 = 64.0;
 
     /// The quads of a full-detail mesh of the world, which lies within its own cell and no other.
@@ -173,7 +174,7 @@ impl Viewer {
         found
     }
 
-    /// The parts of previews to draw, for a camera.
+    /// The clusters of previews to draw, for a camera.
     pub(crate) fn select_previews<'a>(&self, store: &'a Store) -> Vec<VisibleCluster<'a>> {
         let mut found = Vec::new();
         for volume in store.volumes() {
@@ -195,7 +196,7 @@ impl Viewer {
         found
     }
 
-    /// The coarse meshes of the world that it would draw if all were there, nearest first.
+    /// The coarse meshes of the world that the viewer would draw if all were resident, nearest first.
     pub(crate) fn wanted_coarse(&self, store: &Store) -> Vec<MeshKey> {
         let mut wanted = Vec::new();
         let reach =
@@ -232,7 +233,8 @@ impl Viewer {
             || self.planes.iter().all(|plane| plane.dot(centre) + bounds.reach_along(plane.truncate()) >= 0.0)
     }
 
-    /// Offers `take` the coarsest mesh that will do for each part in view, and finer ones where it declines.
+    /// Hierarchical frustum culling. Offers `take` the coarsest mesh that will do for each part in view, and finer ones
+    /// where it declines.
     fn descend_world(&self, store: &Store, take: &mut impl FnMut(MeshKey) -> bool) {
         let mut pending: Vec<_> = store.world_cells().roots().map(|cell| (cell, MAX_COARSE_LEVEL)).collect();
         let extent = store.world().cells;
@@ -311,7 +313,8 @@ impl Viewer {
     }
 }
 
-/// How far to doubt the eye's place in a mesh's units: rounding may turn a quad that is all but edge-on toward it.
+/// The tolerance of back-face culling, in a mesh's units: rounding may turn a quad that is all but edge-on toward the
+/// eye.
 fn backface_tolerance(eye: Vec3A) -> f32 {
     0.02 + 1e-3 * eye.abs().max_element()
 }

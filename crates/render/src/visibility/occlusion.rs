@@ -1,4 +1,4 @@
-//! Occlusion culling on the CPU, exact and within the frame.
+//! Software occlusion culling with a coverage buffer, exact and within the frame.
 //!
 //! Cells of the world are visited in order of their distance from the eye's cell along the axes. No ray ever comes
 //! back to a lesser distance, so whatever has been visited is in front, and one bit a pixel does the work of a depth
@@ -24,22 +24,23 @@ const NEIGHBOURING_RANKS: i32 = 3;
 const QUADS_WORTH_A_THREAD: u32 = 8000;
 
 pub(crate) struct Occlusion {
-    /// The left and the right of the picture, or in the first, all of it.
+    /// The left and right halves of the picture, one for each thread. With one thread, the first tile is the whole
+    /// picture.
     tiles: [Tile; 2],
     budget: Budget,
 }
 
 #[derive(Clone, Copy)]
 struct Budget {
-    /// A mesh is sieved quad by quad if its mean quad spans this many pixels, face-on.
+    /// A mesh is culled triangle by triangle if its mean quad spans this many pixels, face-on.
     least_pixels: f32,
-    /// No mesh is sieved once a half has sieved this many quads. It also bounds the list of indices.
+    /// Once a tile has rasterised this many quads, it tests only bounding boxes. This also bounds the index buffer.
     quads: u32,
     /// Whether a second core may take half of the picture.
     shared: bool,
 }
 
-/// What both halves work from.
+/// The input that both tiles share.
 struct Task<'a> {
     candidates: &'a [Candidate<'a>],
     projection: &'a Projection,
@@ -52,11 +53,12 @@ struct Task<'a> {
 struct Tile {
     coverage: CoverageBuffer,
     sweep: Sweep,
-    /// By the step of the sweep.
+    /// The pending coverage of each step of the sweep.
     pending: Vec<PendingCoverage>,
-    /// Pixels on the very edge of a quad, by rank. A neighbour's grown edge may yet win them.
+    /// The pixels on the very edge of a quad, by rank. They stay open while a neighbouring cell's grown quads may still
+    /// win the depth test there.
     edges: VecDeque<(i32, Vec<Strip>)>,
-    /// One for each candidate.
+    /// The visibility of each candidate within this tile.
     results: Vec<Visibility>,
     triangles: Vec<u8>,
 }
@@ -65,13 +67,13 @@ struct Tile {
 enum Visibility {
     Hidden,
     Whole,
-    /// Its part of [`Tile::triangles`].
+    /// The mesh was culled triangle by triangle, and this is its range of [`Tile::triangles`].
     PerTriangle(Range<usize>),
 }
 
 impl Occlusion {
-    /// A GPU draws a quad far faster than the CPU can judge it, so there only large, near quads are worth sieving,
-    /// for what they hide. A software driver takes several times longer than the sieve, on cores that are idle now.
+    /// A GPU draws a quad far faster than the CPU can test it, so there only large, near quads are worth rasterising,
+    /// as occluders. A software driver takes several times longer than the test, on cores that are idle now.
     pub(crate) fn new(software: bool) -> Self {
         let budget = if software {
             let shared = thread::available_parallelism().is_ok_and(|cores| cores.get() > 1);
@@ -82,8 +84,8 @@ impl Occlusion {
         Occlusion { tiles: Default::default(), budget }
     }
 
-    /// Drops the candidates that are hidden, and lists in `indices` the visible triangles of those that it sieves.
-    /// `opaque` are the layers that hide what is behind them. `near` is the distance to the near plane.
+    /// Drops the candidates that are hidden, and lists in `indices` the visible triangles of those that are culled
+    /// triangle by triangle. `opaque` are the layers that occlude. `near` is the distance to the near plane.
     pub(crate) fn cull(
         &mut self,
         candidates: &mut Vec<Candidate>,
@@ -92,7 +94,7 @@ impl Occlusion {
         opaque: &[Layer],
         indices: &mut Vec<u32>,
     ) {
-        // Only the world hides things.
+        // Only the world's meshes are occluders.
         if candidates.iter().all(|mesh| mesh.key.volume != VolumeId::WORLD) {
             return;
         }
@@ -198,8 +200,8 @@ fn list_triangles(quads: impl Iterator<Item = u32>, triangles: &[u8], indices: &
     let (start, mut end) = (indices.len(), indices.len());
     indices.resize(start + 6 * triangles.len(), 0);
     for (quad, &picked) in quads.zip(triangles) {
-        // Corners 0, 1, 2 make the first triangle, and 2, 1, 3 the second. Both are written, and what is not wanted
-        // is written over, which is cheaper than guessing wrong.
+        // Corners 0, 1, 2 make the first triangle, and 2, 1, 3 the second. Both are written, and one that was culled is
+        // overwritten, which is cheaper than a mispredicted branch.
         let (first, skip) = (4 * quad, u32::from(picked == 0b10));
         indices[end..end + 6].copy_from_slice(&[
             first + 2 * skip,
@@ -225,7 +227,7 @@ mod tests {
     use crate::visibility::Viewer;
     use crate::{Camera, Frame, Gpu};
 
-    /// The picture tests exercise the effort of the adapter that they run on. This one checks both against each other.
+    /// The picture tests exercise the budget of the adapter that they run on. This one checks both against each other.
     #[test]
     fn with_a_gpus_budget_a_room_still_hides_the_world_and_nothing_visible_is_lost() {
         let mut model = Model::default();

@@ -1,4 +1,4 @@
-//! Which open pixel centres one quad falls on.
+//! A conservative scanline rasteriser, which finds the open pixel centres that one quad falls on.
 //!
 //! The GPU draws a quad a little larger than it is, and rounds. So a centre that is near an edge counts as touched,
 //! but not as covered for good: see [`EDGE_TOLERANCE`] and [`GUARANTEED_GROWTH`].
@@ -10,9 +10,10 @@ use super::coverage::{CoverageBuffer, Patch, PendingCoverage, ROWS_AT_ONCE, Rect
 
 /// The GPU snaps vertices to 1/256 of a pixel, and neither it nor this module computes exactly.
 pub(super) const ROUNDING: f32 = 0.008;
-/// In pixels: the GPU may draw a centre this far outside a quad, and none of its neighbours one this far inside.
+/// The GPU may draw a centre this many pixels outside a quad, and none of the quad's neighbours draws one this far
+/// inside.
 const EDGE_TOLERANCE: f32 = GROWTH_PIXELS + ROUNDING;
-/// In pixels: the GPU is sure to draw a centre this far outside a quad, if the quad has grown fully.
+/// The GPU is sure to draw a centre this many pixels outside a quad, if the quad has grown fully.
 const GUARANTEED_GROWTH: f32 = GROWTH_PIXELS - ROUNDING;
 
 /// Bit 0 stands for the triangle that holds a quad's first corner, and bit 1 for the other.
@@ -20,16 +21,16 @@ pub(super) const BOTH_TRIANGLES: u8 = 0b11;
 
 pub(super) struct Rasteriser<'a> {
     pub(super) coverage: &'a CoverageBuffer,
-    /// Receives the pixels that it covers.
+    /// Receives the pixels that the quad covers.
     pub(super) pending: &'a mut PendingCoverage,
     /// Receives the open pixels that are sure to be drawn, but lie within a neighbour's reach.
     pub(super) edges: &'a mut Vec<Strip>,
 }
 
 impl Rasteriser<'_> {
-    /// A quad before the eye that has grown fully, and is no wider than a strip. Its corners run counter-clockwise
-    /// from the first, in pixels from the first centre of `area`; growth moves none by more than `reach`. Returns the
-    /// triangles to draw.
+    /// The fast path, for a quad in front of the eye that has grown fully and is no wider than a strip. Its corners run
+    /// counter-clockwise from the first, in pixels from the first centre of `area`; growth moves none by more than
+    /// `reach`. Returns the triangles to draw.
     ///
     /// Nearly all quads come this way, so it works on four rows at once and hardly branches.
     #[inline(always)]
@@ -65,7 +66,8 @@ impl Rasteriser<'_> {
                 left |= touched & before[row];
                 right |= touched & !well_before[row];
                 if touched & !covers[row] != 0 {
-                    // `stretch` is up to √2 times too large, which is safe only for doubt.
+                    // `stretch` is up to √2 times too large. That is safe for a tolerance but not for a guarantee, so
+                    // this margin is scaled down.
                     let sure = sides.moved_out(0.7 * GUARANTEED_GROWTH).spans(heights, limit)[row];
                     self.edges.push(Strip { pixels: touched & sure, ..strip });
                 }
@@ -77,9 +79,9 @@ impl Rasteriser<'_> {
         u8::from(first != 0) | u8::from(second != 0) << 1
     }
 
-    /// Any quad, as a corner and two sides. These are homogeneous: (x, y, 1) in pixels from `middle`, times the
-    /// depth. An edge is then a cross product, and needs no clipping even where the quad passes behind the eye.
-    /// `winding` is 1 if the width turns counter-clockwise into the height, or else −1.
+    /// Homogeneous rasterisation of any quad, given as a corner and two sides. Each is (x, y, 1) in pixels from
+    /// `middle`, times the depth. An edge function is then a cross product, and needs no clipping even where the quad
+    /// passes behind the eye. `winding` is 1 if the width turns counter-clockwise into the height, or else −1.
     pub(super) fn general_quad(
         &mut self,
         [corner, width, height]: [Vec3A; 3],
@@ -127,7 +129,7 @@ struct Lines {
     slope: Vec4,
     offset: Vec4,
     rising: glam::BVec4A,
-    /// At least the distance that a line moves along a row when it moves sideways by one.
+    /// An upper bound on how far a line moves along a row when it moves sideways by one pixel.
     stretch: Vec4,
 }
 

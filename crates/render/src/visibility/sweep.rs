@@ -1,14 +1,15 @@
-//! An order for one mesh's quads in which the nearer may hide the farther, as a crater's rim hides its floor.
+//! A front-to-back order for one mesh's quads, by plane sweep, so that the nearer may occlude the farther, as a
+//! crater's rim hides its floor.
 //!
 //! A plane sweeps through the mesh, away from the eye. Every ray crosses it the same way, so a quad that it has passed
 //! wholly is before any that it has yet to reach. It takes two steps a voxel: one for the faces that lie in it, and
-//! one for those that run along the sweep. These are judged a voxel early: the GPU draws a quad that is nearly edge-on
+//! one for those that run along the sweep. These are tested a voxel early: the GPU draws a quad that is nearly edge-on
 //! up to half a voxel longer than it is, and so over its neighbour.
 //!
 //! ```text
 //!  eye     step:  0   1   2   3   4   5   6
-//!   o                     |-------|            `|` is judged at 2 or 4, and hides things from 3 or 5.
-//!                                              `-` is judged at 1, and hides things from 4.
+//!   o                     |-------|            `|` is tested at 2 or 4, and hides things from 3 or 5.
+//!                                              `-` is tested at 1, and hides things from 4.
 //! ```
 
 use ejecta_hull::{Layer, Mesh};
@@ -24,13 +25,13 @@ pub(super) const STEPS: usize = 2 * SIDE as usize + 2;
 pub(super) struct SweptQuad {
     pub(super) min: [u8; 3],
     pub(super) size: [u8; 3],
-    /// The index of its direction.
+    /// The index of the quad's direction.
     pub(super) direction: u8,
-    /// The step at which it is judged.
+    /// The step of the sweep at which the quad is tested.
     pub(super) reached: u8,
-    /// The step from which it hides things.
+    /// The step from which the quad is an occluder.
     pub(super) passed: u8,
-    /// Its place among the quads of the lists that face the eye.
+    /// The quad's index among those of the lists that face the eye.
     pub(super) index: u32,
 }
 

@@ -1,4 +1,5 @@
-//! Finds which triangles of a mesh fall on the centre of a pixel that is still open.
+//! Per-triangle occlusion culling: finds the triangles of a mesh that fall on the centre of a pixel that is still open,
+//! meaning not yet set in the coverage buffer.
 
 use ejecta_octree::Direction;
 use glam::{Mat3A, Vec2, Vec3, Vec3A, Vec4, Vec4Swizzles};
@@ -10,8 +11,8 @@ use super::{Candidate, GROWTH_LIMIT, GROWTH_PIXELS};
 use crate::bounds::Bounds;
 use crate::projection::Projection;
 
-/// Quads are projected this many at a time before any is judged. Projecting is a long chain of arithmetic and judging
-/// a hard guess; one straight after the other, the processor would wait out the chain at every wrong guess.
+/// Quads are projected this many at a time before any is tested. Projection is a long dependency chain and the test an
+/// unpredictable branch; interleaved, each misprediction would stall on the chain.
 const BATCH: usize = 64;
 /// A point that is not this many voxels before the eye is not divided by its depth.
 const LEAST_DEPTH: f32 = 0.01;
@@ -20,7 +21,7 @@ pub(super) struct Viewport {
     pixels_from_relative: Mat3A,
     /// The column and row at the middle of the picture.
     middle: Vec2,
-    /// Half a pixel past the last column and row, twice.
+    /// The clamp for a rectangle's (x, y, x, y): half a pixel past the last column and row.
     limits: Vec4,
     focal: f32,
     forward: Vec3,
@@ -46,7 +47,7 @@ impl Viewport {
         self.pixels_around(bounds.corners().map(|corner| self.pixels_from_relative * Vec3A::from(corner)))
     }
 
-    /// The same for the convex hull of homogeneous points.
+    /// The pixels whose centres the convex hull of homogeneous points may cover.
     fn pixels_around<const N: usize>(&self, points: [Vec3A; N]) -> Rectangle {
         let (mut low, mut high) = (Vec2::INFINITY, Vec2::NEG_INFINITY);
         for point in points.into_iter().filter(|point| point.z >= LEAST_DEPTH) {
@@ -75,13 +76,14 @@ impl Viewport {
 pub(super) struct TriangleCuller<'a> {
     pub(super) viewport: &'a Viewport,
     pub(super) coverage: &'a mut CoverageBuffer,
-    /// One for each step of the sweep. All are empty between meshes.
+    /// The pending coverage of each step of the sweep. All are empty between meshes.
     pub(super) pending: &'a mut [PendingCoverage],
-    /// As in [`Rasteriser`].
+    /// Receives the pixels on quads' edges, as [`Rasteriser::edges`] does.
     pub(super) edges: &'a mut Vec<Strip>,
 }
 
-/// What the quads of one mesh and direction share. Points are as [`Rasteriser::general_quad`] takes them.
+/// The rasteriser's set-up that the quads of one mesh and direction share. Points are homogeneous, as
+/// [`Rasteriser::general_quad`] takes them.
 struct QuadSetup {
     /// Where a quad of voxel (0, 0, 0) begins, and how far each axis moves it.
     origin: Vec3A,
@@ -92,9 +94,10 @@ struct QuadSetup {
     /// How many voxels the eye is in front of a quad: for voxel (0, 0, 0), and more for each axis.
     ahead: f32,
     ahead_by_axis: Vec3A,
-    /// Over the eye's distance from a quad's plane: the most that the shader grows it, in the mesh's units.
+    /// Divided by the eye's distance from a quad's plane, this bounds how much the vertex shader grows the quad, in the
+    /// mesh's units.
     growth: f32,
-    /// The most pixels that one of those units spans.
+    /// The most pixels that one of the mesh's units spans.
     magnification: f32,
     clearance: f32,
 }
@@ -129,12 +132,12 @@ struct Projected {
     y: Vec4,
     reach: f32,
     area: Rectangle,
-    /// Whether it may be taken so. If not, the rest means nothing.
+    /// Whether the quad qualifies for that fast path. If not, the other fields are meaningless.
     is_small: bool,
 }
 
 impl QuadSetup {
-    /// Its corner, width and height, and how far the eye is in front of it.
+    /// Returns a quad's corner, width and height as homogeneous vectors, and how far the eye is in front of it.
     #[inline(always)]
     fn place(&self, face: &SweptQuad) -> ([Vec3A; 3], f32) {
         let ([x, y, z], size, [width, height]) = (face.min, face.size, self.sides);
@@ -168,7 +171,7 @@ impl QuadSetup {
         }
     }
 
-    /// Judges one that is large, very near, nearly edge-on or facing away.
+    /// The slow path, which tests a quad that is large, very near, nearly edge-on or facing away.
     #[inline(never)]
     fn cull_general_quad(&self, viewport: &Viewport, mut raster: Rasteriser, face: &SweptQuad) -> u8 {
         let (quad, ahead) = self.place(face);

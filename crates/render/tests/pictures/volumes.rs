@@ -30,7 +30,7 @@ fn a_preview_in_each_orientation_looks_like_the_paste_that_follows_and_uploads_n
 
 #[test]
 fn a_preview_of_many_meshes_takes_few_draws_covers_what_a_solid_would_and_follows_edits() {
-    // It lies across the corner at which four bundles meet.
+    // It lies across the corner at which four clusters meet.
     let mut blueprint = ruin(4, [-40, 0, -50]);
     let mut stage = Stage::new(Model::default());
     stage.add(OTHER, &blueprint);
