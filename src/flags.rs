@@ -6,9 +6,9 @@ use clap::builder::{PossibleValuesParser, RangedU64ValueParser, TypedValueParser
 use ejecta_formats::vox::MaterialRule;
 use ejecta_hull::Mode;
 use ejecta_render::{Quality, View};
+use ejecta_session::engine::Options;
 
 use crate::BadUsage;
-use crate::engine::Options;
 
 const MAX_WORKERS: u64 = 256;
 /// The largest texture that every adapter supports, in pixels.
@@ -46,7 +46,7 @@ pub(crate) struct CommonFlags {
 
 impl CommonFlags {
     pub(crate) fn options(&self) -> Options {
-        let defaults = Options::default();
+        let defaults = crate::host::options();
         Options {
             workers: self.workers.unwrap_or(defaults.workers),
             mode: self.mode,

@@ -1,34 +1,21 @@
 //! The `ejecta` program: the sandbox in a window, and the commands that work without one.
 //!
-//! Every command that changes or draws a world does so through [`engine::Engine`].
+//! It is the desktop's front end to `ejecta-session`: the command line, files, signals and the window.
 
 mod commands;
-mod engine;
 mod film;
 mod flags;
+mod host;
 mod output;
 mod paths;
-mod percentiles;
-mod picture;
 mod script;
 mod stress;
-mod table;
 mod window;
 
-use std::fmt::Display;
 use std::process::ExitCode;
 use std::{env, panic};
 
-/// A mistake in the command line, as opposed to a failure of the work that it asked for.
-#[derive(Debug, thiserror::Error)]
-#[error("{0}")]
-pub(crate) struct BadUsage(String);
-
-impl BadUsage {
-    pub(crate) fn new(message: impl Display) -> Self {
-        Self(message.to_string())
-    }
-}
+use ejecta_session::BadUsage;
 
 fn main() -> ExitCode {
     if cfg!(target_os = "linux") && env::var_os("XDG_RUNTIME_DIR").is_none() {

@@ -1,6 +1,6 @@
 //! The files that the program is asked to write.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::{Result, bail};
 use ejecta_formats::{Format, file};
@@ -10,13 +10,6 @@ use crate::BadUsage;
 /// Whether a file's name ends in `extension`, in any letter case.
 pub(crate) fn has_extension(path: &Path, extension: &str) -> bool {
     path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))
-}
-
-/// One spelling for every path to a file, which need not exist yet.
-pub(crate) fn canonical(path: &Path) -> PathBuf {
-    let in_canonical_folder =
-        || Some(Path::new(".").join(path.parent()?).canonicalize().ok()?.join(path.file_name()?));
-    path.canonicalize().ok().or_else(in_canonical_folder).unwrap_or_else(|| path.to_owned())
 }
 
 /// Catches the usual reasons why a file cannot be written, before long work is spent on its content.

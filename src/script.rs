@@ -7,11 +7,13 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use ejecta_formats::script::{self, Line, Statement};
 use ejecta_formats::{Format, file};
+use ejecta_session::engine::{Engine, Source};
+use ejecta_session::host::Host;
 use ejecta_sim::{Command, TICKS_PER_SECOND};
 use indicatif::ProgressBar;
 
-use crate::engine::{Engine, Source};
 use crate::film::Film;
+use crate::host::Desktop;
 use crate::{output, paths};
 
 pub(crate) struct Script {
@@ -71,7 +73,7 @@ impl Script {
     pub(crate) fn reads_files(&self) -> bool {
         self.lines().any(|line| match line {
             Line::Stamp(blueprint) | Line::Preview(Some(blueprint)) => {
-                matches!(Source::of(&blueprint.scene), Ok(Source::File(_)))
+                matches!(Source::of(&blueprint.scene, &Desktop), Ok(Source::File(_)))
             }
             _ => false,
         })
@@ -119,7 +121,7 @@ impl Script {
 fn check_files(line: &Line, saved: &mut HashSet<PathBuf>) -> Result<()> {
     match line {
         Line::Stamp(blueprint) | Line::Preview(Some(blueprint)) => {
-            let (name, source) = (&blueprint.scene, Source::of(&blueprint.scene)?);
+            let (name, source) = (&blueprint.scene, Source::of(&blueprint.scene, &Desktop)?);
             if let Source::File(path) = &source {
                 ensure!(
                     Format::from_extension(path) != Some(Format::Glb),
@@ -135,7 +137,7 @@ fn check_files(line: &Line, saved: &mut HashSet<PathBuf>) -> Result<()> {
         Line::Screenshot(path) => paths::check_destination(path)?,
         Line::Save(path) => {
             paths::check_destination(path)?;
-            saved.insert(paths::canonical(path));
+            saved.insert(Desktop.canonical(path));
         }
         _ => {}
     }

@@ -31,8 +31,8 @@ jobs:
 
       # Only on Linux can the tests install a software graphics driver and a virtual display.
       - if: runner.os == 'Linux'
-        run: scripts/test
+        run: scripts/test && scripts/lockstep
       - if: runner.os != 'Linux'
         run: |
-          cargo test --locked -p ejecta-octree -p ejecta-hull -p ejecta-sim -p ejecta-formats -p ejecta-scenes
+          cargo test --locked -p ejecta-octree -p ejecta-hull -p ejecta-sim -p ejecta-formats -p ejecta-scenes -p ejecta-session -p ejecta-lockstep
           cargo run --locked -- info sphere:64

@@ -2,10 +2,10 @@
 
 use anyhow::Result;
 use ejecta_render::Gpu;
+use ejecta_session::table::Table;
 use serde_json::json;
 
 use crate::output;
-use crate::table::Table;
 
 pub(super) fn list(json: bool) -> Result<()> {
     let adapters = Gpu::list();

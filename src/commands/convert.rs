@@ -5,12 +5,13 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::Args;
 use ejecta_formats::Format;
+use ejecta_session::engine::{Export, format_of};
+use ejecta_session::table;
 use serde_json::json;
 
 use super::load_scene;
-use crate::engine::{Snapshot, format_of};
 use crate::flags::{CommonFlags, IsolateFlag, SCENE_HELP};
-use crate::{output, paths, table};
+use crate::{output, paths};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -45,10 +46,10 @@ impl Convert {
 
         let loaded = load_scene(&self.scene, &options)?;
         let _spinner = output::spinner(format!("writing {}", self.out.display()));
-        let mut snapshot = Snapshot::new(&loaded.world, &loaded.scene);
-        snapshot.meshing = meshing;
-        snapshot.threads = self.common.workers.unwrap_or(snapshot.threads);
-        snapshot.write(&self.out)?.into_iter().for_each(output::warn);
+        let mut export = Export::new(&loaded.world, &loaded.scene, &options);
+        export.meshing = meshing;
+        export.threads = self.common.workers.unwrap_or(export.threads);
+        export.write(&self.out)?.into_iter().for_each(output::warn);
         let (file, bytes) = (self.out.to_string_lossy(), self.out.metadata()?.len());
         if self.common.json {
             output::say(json!({"file": file, "bytes": bytes}))

@@ -7,13 +7,13 @@ use anyhow::{Context, Result};
 use ejecta_formats::script::Line;
 use ejecta_octree::Material;
 use ejecta_render::Camera;
+use ejecta_session::engine::{Engine, Graphics, Options};
 use ejecta_sim::{Command, TICKS_PER_SECOND, Tool};
 use glam::{DVec3, Vec3Swizzles};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
 use super::load_scene_for;
-use crate::engine::{Engine, Graphics, Options};
 use crate::output;
 use crate::script::Script;
 

@@ -5,13 +5,13 @@ use std::fmt;
 use anyhow::Result;
 use clap::Args;
 use ejecta_octree::Entry;
+use ejecta_session::engine::{Engine, Report, entries_in_use};
+use ejecta_session::table::{Table, count};
 use serde::Serialize;
 
 use super::load_scene;
-use crate::engine::{Engine, Report, entries_in_use};
 use crate::flags::{CommonFlags, SCENE_HELP};
 use crate::output;
-use crate::table::{Table, count};
 
 const EXAMPLES: &str = "\
 Examples:

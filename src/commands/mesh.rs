@@ -5,13 +5,14 @@ use std::time::Instant;
 
 use anyhow::Result;
 use clap::{Args, value_parser};
+use ejecta_session::engine::Options;
+use ejecta_session::table::{Table, count};
 use serde::Serialize;
 
 use super::load_scene;
-use crate::engine::{Options, cores};
 use crate::flags::{CommonFlags, IsolateFlag, SCENE_HELP};
+use crate::host::cores;
 use crate::output;
-use crate::table::{Table, count};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -46,7 +47,7 @@ struct Figures {
 impl Mesh {
     pub(super) fn run(self) -> Result<()> {
         let threads = self.common.workers.unwrap_or_else(cores);
-        let options = Options { scene_threads: threads, ..self.common.options() };
+        let options = Options { cores: threads, ..self.common.options() };
         let loaded = load_scene(&self.scene, &options)?;
         let model = loaded.world.model();
         let meshing = ejecta_hull::Options::new(options.mode).isolating(self.blocks.isolate);

@@ -14,8 +14,8 @@ use std::env;
 use anyhow::Result;
 use clap::error::ErrorKind;
 use clap::{Parser, Subcommand};
+use ejecta_session::engine::{self, Loaded, Options};
 
-use crate::engine::{self, Loaded, Options};
 use crate::script::Script;
 use crate::{output, stress};
 

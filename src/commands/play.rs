@@ -59,7 +59,7 @@ impl Play {
             Err(window::Error::Failed(error)) => Err(error),
             Err(window::Error::NoDisplay(reason)) => {
                 let mut engine = demo::play(&self.scene, options, script, &reason, self.common.json)?;
-                self.record.map(|path| engine.recording().write(&path)).transpose()?;
+                self.record.map(|path| engine.recording().write(&path, &crate::host::Desktop)).transpose()?;
                 if self.common.json { output::print_report(&engine.report()?, true) } else { Ok(()) }
             }
         }

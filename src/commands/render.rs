@@ -5,9 +5,9 @@ use std::path::PathBuf;
 use anyhow::{Result, anyhow, bail};
 use clap::Args;
 use ejecta_formats::script::{self, Line};
+use ejecta_session::engine::{Engine, Graphics};
 
 use super::load_scene;
-use crate::engine::{Engine, Graphics};
 use crate::flags::{self, CommonFlags, PictureFlags, SCENE_HELP};
 use crate::{BadUsage, output, paths};
 

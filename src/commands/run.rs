@@ -4,9 +4,9 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use clap::Args;
+use ejecta_session::engine::{Engine, Graphics};
 
 use super::load_scene_for;
-use crate::engine::{Engine, Graphics};
 use crate::film::Film;
 use crate::flags::{self, CommonFlags, PictureFlags, SCENE_HELP};
 use crate::output;
@@ -23,6 +23,7 @@ Script lines (one a line; # starts a comment; +Y is up, and a voxel is 0.1 m):
   throw OX OY OZ VX VY VZ                          a bomb
   step N, rewind N                                 N sixtieths of a second forward, or back
   undo, redo                                       take the last edit back, or make it again
+  resync                                           go on exactly as a save made here would
   set physics|collapse on|off                      the two switches
   camera EX EY EZ TX TY TZ                         eye and target
   screenshot FILE.png, save FILE                   write a picture, or the world

@@ -7,10 +7,10 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
+use ejecta_session::engine::{Engine, FrameParams};
 use ejecta_sim::TICKS_PER_SECOND;
 
 use self::gif::GifWriter;
-use crate::engine::{Engine, Frame};
 use crate::{BadUsage, paths};
 
 const FRAMES_PER_SECOND: u64 = 30;
@@ -53,14 +53,14 @@ impl Film {
         }
         self.frames += 1;
         // Moving sky and water would have a GIF store most of every frame.
-        let frame = Frame { calm: self.gif.is_some(), ..engine.still_frame() };
+        let frame = FrameParams { calm: self.gif.is_some(), ..engine.still_frame() };
         let picture = engine.picture(&frame)?;
         if let Some(gif) = &mut self.gif {
             return gif.add(&picture.rgba);
         }
         fs::create_dir_all(&self.path)
             .with_context(|| format!("cannot create the folder {}", self.path.display()))?;
-        picture.write_png(&frame_path(&self.path, self.frames))
+        picture.write_png(&frame_path(&self.path, self.frames), &crate::host::Desktop)
     }
 
     /// Returns the number of frames.

@@ -3,9 +3,9 @@
 mod aim;
 mod baseline;
 mod chart;
-mod flight;
 mod page;
 mod results;
+mod run;
 mod summary;
 
 use std::path::PathBuf;
@@ -14,15 +14,16 @@ use anyhow::{Result, ensure};
 use clap::{Args, value_parser};
 use ejecta_render::{Gpu, Offscreen};
 use ejecta_scenes::SceneName;
+use ejecta_session::engine::{Engine, Graphics};
 use ejecta_sim::{MAX_RADIUS, Tool};
 use serde_json::{Map, Value, json};
 use sysinfo::{CpuRefreshKind, RefreshKind, System};
 
-use self::flight::{Flight, Screen};
 use self::results::Results;
+use self::run::{Screen, StressRun};
 use crate::commands::load_scene;
-use crate::engine::{Engine, Graphics, cores};
 use crate::flags::{self, CommonFlags, PictureFlags, SCENE_HELP, one_of};
+use crate::host::cores;
 use crate::window::Presenter;
 use crate::{BadUsage, output, paths};
 
@@ -114,7 +115,8 @@ impl Stress {
         }
         // A run may have taken minutes, so one output that fails does not cost the others.
         let printed = output::print_report(&results, self.common.json);
-        let recorded = self.record.iter().try_for_each(|path| engine.recording().write(path));
+        let recorded =
+            self.record.iter().try_for_each(|path| engine.recording().write(path, &crate::host::Desktop));
         let reported = self
             .report
             .iter()
@@ -159,7 +161,7 @@ impl Stress {
         let (mut runs, mut pictures) = (Vec::new(), Vec::new());
         for run in 0..self.repeat {
             if run > 0 {
-                engine.open(crate::engine::load(&self.scene, &options)?)?;
+                engine.open(ejecta_session::engine::load(&self.scene, &options)?)?;
             }
             let wanted = (run == 0 && self.report.is_some()).then_some(&mut pictures);
             runs.push(Results {
@@ -169,7 +171,7 @@ impl Stress {
                 backend: adapter.backend.to_string(),
                 driver: format!("{} {}", adapter.driver, adapter.driver_info).trim().to_owned(),
                 settings: settings.clone(),
-                ..Flight::new(&mut engine, &gpu, &mut screen, &self.workload, &bar).fly(wanted)?
+                ..StressRun::new(&mut engine, &gpu, &mut screen, &self.workload, &bar).fly(wanted)?
             });
         }
         Ok((runs, engine, pictures))

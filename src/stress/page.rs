@@ -4,7 +4,7 @@ use base64::prelude::{BASE64_STANDARD, Engine as _};
 
 use super::chart::figure;
 use super::results::Results;
-use crate::table::Table;
+use ejecta_session::table::Table;
 
 /// The page for a run, given its pictures from before and after the damage as PNG files.
 pub(super) fn page(results: &Results, pictures: &[Vec<u8>]) -> String {

@@ -1,10 +1,10 @@
 //! What a stress run measured, in the form that `--json` prints and `--baseline` reads.
 
+use ejecta_session::percentiles::Percentiles;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use super::baseline::Comparison;
-use crate::percentiles::Percentiles;
 
 /// One value for each of the three flights along the path.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]

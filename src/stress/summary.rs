@@ -2,8 +2,9 @@
 
 use std::fmt;
 
+use ejecta_session::table::{Table, bytes, count};
+
 use super::results::{PHASE_NAMES, Phase, Results};
-use crate::table::{Table, bytes, count};
 
 const ABSENT: &str = "-";
 

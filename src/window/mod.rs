@@ -1,34 +1,31 @@
 //! The sandbox in a window.
 //!
 //! ```text
-//! desktop -> input -> app -> game -> script lines -> engine
-//!    '-----> hud ----'  '--> files
+//! desktop -> keyboard -> the session's app -> storage
+//!    '-----> ejecta-hud ------'
 //! ```
 //!
-//! Only `desktop` touches a window. The rest is given its input and
-//! its time, so tests drive it without a display. All that changes the world goes to the engine as a script
-//! line, which is why a recording replays exactly.
+//! Only `desktop` touches a window. The rest is given its input and its time, so tests drive it without a display.
 
-mod app;
 mod desktop;
-mod files;
-mod game;
-mod hud;
-mod input;
-mod job;
+mod keyboard;
+mod storage;
 #[cfg(test)]
 mod tests;
 
 use std::path::PathBuf;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use ejecta_formats::script::Line;
+use ejecta_session::app::{App, Start};
+use ejecta_session::engine::Options;
 use winit::event_loop::EventLoop;
 
 pub(crate) use self::desktop::presenter::Presenter;
 use self::desktop::shell;
-use self::files::folders::Folders;
-use crate::engine::Options;
+use self::storage::DiskStorage;
+use self::storage::folders::{self, Folders};
+use crate::output;
 
 /// How long the first scene may load before the window opens. A file that is refused at once opens none.
 const HEAD_START: Duration = Duration::from_millis(150);
@@ -60,11 +57,49 @@ pub(crate) fn open(launch: Launch) -> Result<(), Error> {
     run(connect().map_err(Error::NoDisplay)?, launch).map_err(Error::Failed)
 }
 
-fn run(event_loop: EventLoop<()>, launch: Launch) -> anyhow::Result<()> {
-    let vsync = launch.vsync;
-    let mut app = app::App::new(launch, Folders::of_user())?;
-    app.finish_opening(HEAD_START)?;
-    shell::run(event_loop, app, vsync)
+fn run(event_loop: EventLoop<()>, mut launch: Launch) -> anyhow::Result<()> {
+    launch.options.sim_thread = true;
+    let (vsync, json, records) = (launch.vsync, launch.json, launch.record.is_some());
+    let (mut app, began) = (start(launch, Folders::of_user())?, Instant::now());
+    while !app.has_scene() && began.elapsed() < HEAD_START {
+        std::thread::sleep(Duration::from_millis(1));
+        app.poll_opening()?;
+    }
+    shell::run(event_loop, app, vsync, Output { json, records })
+}
+
+fn start(launch: Launch, folders: Folders) -> anyhow::Result<App> {
+    let Launch { scene, options, record, play, blueprints, .. } = launch;
+    let (_, files) = blueprints.as_deref().map(folders::list).transpose()?.unwrap_or_default();
+    let blueprints = files.iter().map(|file| file.to_string_lossy().into_owned()).collect();
+    App::new(Start { scene, options, script: play, blueprints }, Box::new(DiskStorage::new(folders, record)))
+}
+
+/// What the window owes to its command line.
+#[derive(Clone, Copy)]
+struct Output {
+    json: bool,
+    records: bool,
+}
+
+impl Output {
+    /// Prints what the app has to say.
+    fn print(self, app: &mut App) -> anyhow::Result<()> {
+        app.notices.take_unprinted().into_iter().for_each(output::note);
+        app.printouts.drain(..).try_for_each(|printout| output::print_report(&printout, self.json))
+    }
+
+    /// Keeps the app's work, and prints the report if one was asked for.
+    fn finish(self, app: &mut App) -> anyhow::Result<()> {
+        if !app.has_scene() && (self.json || self.records) {
+            app.finish_opening()?;
+        }
+        let kept = app.quit();
+        if self.json {
+            output::print_report(&app.game.engine.report()?, true)?;
+        }
+        kept
+    }
 }
 
 /// Connects to the display, or says why there is none.

@@ -3,12 +3,16 @@
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 /// The largest file that is read, in bytes.
 pub const MAX_BYTES: u64 = 1 << 30;
 
 /// As many links as Linux follows before it gives up.
 const MAX_LINKS: usize = 40;
+
+/// The pauses between so many add up to two seconds.
+const RENAME_ATTEMPTS: u32 = 11;
 
 type Cause = Box<dyn std::error::Error + Send + Sync>;
 
@@ -144,9 +148,36 @@ fn replace<T>(path: &Path, fill: impl FnOnce(&File) -> Result<T, Cause>) -> Resu
         // Some file systems have no permissions to set, which is no reason to lose the work.
         let _ = temporary.as_file().set_permissions(permissions);
     }
-    temporary.as_file().sync_all()?;
-    temporary.persist(&target).map_err(|failure| failure.error)?;
+    unless_unsupported(temporary.as_file().sync_all())?;
+    let mut temporary = temporary.into_temp_path();
+    patiently(if cfg!(windows) { RENAME_ATTEMPTS } else { 1 }, || fs::rename(&temporary, &target))?;
+    temporary.disable_cleanup(true);
     Ok(value)
+}
+
+/// Passes over the refusal of a file system that cannot flush to the disk, as macOS's SMB client cannot. A full
+/// disk or a failed write is still an error.
+fn unless_unsupported(synced: io::Result<()>) -> io::Result<()> {
+    // ENOTTY, and macOS's ENOTSUP, for which Rust has no kinds.
+    const REFUSALS: &[i32] = if cfg!(target_os = "macos") { &[25, 45] } else { &[] };
+    match &synced {
+        Err(error) if matches!(error.kind(), io::ErrorKind::Unsupported | io::ErrorKind::InvalidInput) => {
+            Ok(())
+        }
+        Err(error) if error.raw_os_error().is_some_and(|code| REFUSALS.contains(&code)) => Ok(()),
+        _ => synced,
+    }
+}
+
+/// Tries again after a pause, which doubles, since on Windows a virus scanner can hold a file for a moment.
+fn patiently(attempts: u32, mut action: impl FnMut() -> io::Result<()>) -> io::Result<()> {
+    for attempt in 1..attempts {
+        if action().is_ok() {
+            return Ok(());
+        }
+        std::thread::sleep(Duration::from_millis(1 << attempt));
+    }
+    action()
 }
 
 /// Unlike `canonicalize`, this also follows a link to a file that does not exist yet.
@@ -186,5 +217,25 @@ impl<W: Write> Write for Watched<W> {
     fn flush(&mut self) -> io::Result<()> {
         let result = self.inner.flush();
         self.watch(result)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_share_that_cannot_flush_takes_the_file_but_a_full_disk_does_not() {
+        assert!(unless_unsupported(Err(io::ErrorKind::Unsupported.into())).is_ok());
+        assert!(unless_unsupported(Err(io::ErrorKind::StorageFull.into())).is_err());
+    }
+
+    #[test]
+    fn a_file_that_is_held_for_a_moment_is_replaced_and_one_that_stays_held_is_an_error() {
+        for (held_for, is_replaced) in [(0, true), (3, true), (4, false)] {
+            let mut tries = 0..held_for;
+            let rename = || tries.next().map_or(Ok(()), |_| Err(io::ErrorKind::PermissionDenied.into()));
+            assert_eq!(patiently(4, rename).is_ok(), is_replaced);
+        }
     }
 }

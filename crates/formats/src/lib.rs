@@ -1,4 +1,4 @@
-//! Ejecta's files: [`vox`] models in and out, [`glb`] meshes out, [`save`]s, and [`script`] text.
+//! Ejecta's files: [`vox`] models in and out, [`glb`] meshes out, [`save`]s, [`script`] text, and [`command`]s.
 //!
 //! Readers take a whole file's bytes and writers take a `Write`; [`file`](mod@file) puts them on the disk. Nothing
 //! here prints: a warning is a returned value. Bad data gives an error and never a panic, and each reader states its
@@ -21,6 +21,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+pub mod command;
 pub mod file;
 mod format;
 pub mod glb;
@@ -33,6 +34,6 @@ pub mod vox;
 mod warning;
 
 pub use format::{Format, UnknownFormat};
-pub use open::{Opened, open};
+pub use open::{Opened, open, open_bytes};
 pub use placement::Placement;
 pub use warning::Warning;

@@ -17,13 +17,17 @@ pub enum Opened {
 
 /// Reads a `.vox` file or a save, told apart by content. `rules` apply only to a `.vox` file.
 pub fn open(path: &Path, rules: &[vox::MaterialRule]) -> Result<Opened, Error> {
-    let bytes = file::read(path)?;
-    if Format::detect(&bytes) == Ok(Format::Ejecta) {
-        save::read(&bytes)
+    open_bytes(&file::read(path)?, path, rules)
+}
+
+/// As [`open`], for a file that is already in memory. `path` only names it in errors.
+pub fn open_bytes(bytes: &[u8], path: &Path, rules: &[vox::MaterialRule]) -> Result<Opened, Error> {
+    if Format::detect(bytes) == Ok(Format::Ejecta) {
+        save::read(bytes)
             .map(|save| Opened::Save(Box::new(save)))
             .map_err(|error| Error::reading(path, error))
     } else {
-        vox::read(&bytes, rules)
+        vox::read(bytes, rules)
             .map(|scene| Opened::Vox(Box::new(scene)))
             .map_err(|error| Error::reading(path, error))
     }

@@ -30,6 +30,8 @@ pub enum Warning {
     TooLargeToEdit(u32),
     /// A script line has `#rrggbb` in the place of its colour, which starts a comment.
     ColourInComment([u8; 3]),
+    /// This many bodies lie beyond the edge of the world, so a `.vox` file lacks them, or a part of them.
+    BodiesBeyondTheWorld(usize),
 }
 
 impl fmt::Display for Warning {
@@ -56,6 +58,10 @@ impl fmt::Display for Warning {
             Self::MergedColours(count) => write!(
                 f,
                 "the palette holds 253 entries, so {count} more merged with the nearest colour of the same material"
+            ),
+            Self::BodiesBeyondTheWorld(count) => write!(
+                f,
+                "what lies beyond the world's edge is left out, of {count} of the loose pieces; .glb and .ejecta keep it"
             ),
             Self::UnusedRule(rule) => write!(
                 f,

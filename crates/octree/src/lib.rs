@@ -43,6 +43,7 @@ mod compare;
 mod cursor;
 mod direction;
 mod edit;
+mod hash;
 mod id;
 mod mask;
 mod measure;
@@ -87,6 +88,7 @@ pub use walk::Block;
 /// Bit layouts and cache hints that Ejecta's other crates share with this one.
 #[doc(hidden)]
 pub mod layout {
+    pub use crate::hash::hash_words;
     pub use crate::mask::{LOW_X, set_bits};
     pub use crate::prefetch::prefetch;
     pub use crate::subtree::{brick_index, brick_offset, slab_bricks};

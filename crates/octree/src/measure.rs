@@ -55,4 +55,12 @@ impl Octree {
     pub fn heap_bytes(&self) -> usize {
         self.arena.heap_bytes()
     }
+
+    /// About [`heap_bytes`](Self::heap_bytes), but the same on every platform.
+    #[doc(hidden)]
+    pub fn nominal_bytes(&self) -> u64 {
+        const BRANCH: u64 = 44;
+        let (branches, _) = self.arena.live();
+        BRANCH * (1 + branches as u64) + self.arena.subtrees().map(Subtree::nominal_bytes).sum::<u64>()
+    }
 }

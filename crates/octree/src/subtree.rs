@@ -61,6 +61,8 @@ pub struct Subtree {
     used: IdSet,
     /// Found when first asked for after a change.
     voxel_count: OnceLock<u32>,
+    /// This too is found when first asked for.
+    pub(crate) checksum: OnceLock<u64>,
 }
 
 #[derive(Clone, Debug)]
@@ -86,6 +88,7 @@ impl Subtree {
             dead_planes: 0,
             used: [id].into_iter().collect(),
             voxel_count: OnceLock::new(),
+            checksum: OnceLock::new(),
         }
     }
 
@@ -178,6 +181,14 @@ impl Subtree {
             + size_of::<Self>()
             + self.stored.capacity() * size_of::<Stored>()
             + self.planes.capacity() * size_of::<Mask>()
+    }
+
+    /// About [`heap_bytes`](Self::heap_bytes), from the numbers of its bricks and planes alone.
+    pub(crate) fn nominal_bytes(&self) -> u64 {
+        const HEADER: u64 = 300;
+        const BRICK: u64 = 96;
+        const PLANE: u64 = 80;
+        HEADER + BRICK * self.stored.len() as u64 + PLANE * self.planes.len() as u64
     }
 
     /// The first thing wrong with its bookkeeping.

@@ -135,13 +135,17 @@ pub enum Command {
     Undo,
     /// Goes forward to the moment of the last undo.
     Redo,
+    /// Drops all that a [`State`](crate::State) does not hold: contacts, shards and any analysis of loads. From here
+    /// the world goes on bit for bit as one that is opened from its state, so another player can join. It keeps the
+    /// history, and the next tick is slower.
+    Resync,
 }
 
 impl Command {
     /// Whether [`Undo`](Self::Undo) stops before this command, even if it changed nothing.
     pub fn is_edit(&self) -> bool {
         use Command::*;
-        !matches!(self, Step(_) | Rewind(_) | SetPhysics(_) | SetCollapse(_) | Undo | Redo)
+        !matches!(self, Step(_) | Rewind(_) | SetPhysics(_) | SetCollapse(_) | Undo | Redo | Resync)
     }
 
     /// Checks all that can be checked without a world.

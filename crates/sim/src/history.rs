@@ -141,6 +141,18 @@ impl History {
         (done < asked).then_some(Warning::ShortRewind { asked, done })
     }
 
+    /// One that answers every question as this does, but holds no delta, and so must not be travelled through.
+    pub(crate) fn summary(&self) -> Self {
+        let redos = self.redos.first().map(|_| Vec::new()).into_iter().collect();
+        Self {
+            recent_ticks: self.recent_ticks,
+            edits: self.edits,
+            redos,
+            bytes: self.bytes,
+            ..Self::default()
+        }
+    }
+
     pub(crate) fn can_undo(&self) -> bool {
         self.edits > 0
     }

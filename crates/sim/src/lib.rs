@@ -26,8 +26,9 @@
 //! # Invariants
 //! - While nothing is added, standing voxels, body voxels and removed voxels have a constant sum.
 //! - A piece that an edit leaves without support is a body by the time [`World::apply`] returns.
-//! - The same model, settings and commands give the same [`World::content_hash`] on every run of one build.
-//!   Randomness is seeded, and work is budgeted in voxels and contacts, never in time.
+//! - The same model, settings and commands give the same [`World::content_hash`] on every run of one version, with any
+//!   number of threads and, with the feature `cross-platform`, on every platform. Randomness is seeded, and work is
+//!   budgeted in voxels and contacts, never in time.
 //!
 //! # Costs
 //! An edit costs what it touches, plus what it frees. A tick costs what is awake: sleeping bodies
@@ -66,4 +67,4 @@ pub use matter::WorldChanges;
 pub use outcome::{Outcome, Tally, Warning};
 pub use query::{Hit, Sweep, Walker};
 pub use settings::{MaterialTable, Properties, Settings, TICKS_PER_SECOND};
-pub use world::{BodyState, CellCracks, Counters, Pass, ShardOutline, State, World};
+pub use world::{BodyState, CellCracks, Counters, Pass, ShardOutline, Snapshot, State, World};

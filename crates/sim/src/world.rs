@@ -4,8 +4,10 @@
 //! voxels through [`Matter`](crate::matter::Matter), and [`Caches::hear`] takes the news to all that depends on them.
 
 mod caches;
+mod hashes;
 mod inspection;
 mod queries;
+mod snapshot;
 mod state;
 mod tick;
 
@@ -14,6 +16,7 @@ use ejecta_octree::{Ball, Model, Region};
 use self::caches::Caches;
 pub use self::inspection::ShardOutline;
 pub use self::queries::Counters;
+pub use self::snapshot::Snapshot;
 pub(crate) use self::state::check_palette;
 pub use self::state::{BodyState, CellCracks, State};
 pub use self::tick::Pass;
@@ -21,7 +24,7 @@ use crate::geometry::voxel_centre;
 use crate::history::{History, Kind, Present};
 use crate::{Bomb, Command, Error, Event, Outcome, Settings, Warning, WorldChanges, damage};
 
-/// A standing model, the bodies that have come loose from it, and their history.
+/// A standing model, the bodies that have come loose from it, and their history. It is `Send + Sync`.
 pub struct World {
     present: Present,
     history: History,
@@ -100,6 +103,7 @@ impl World {
             Command::Rewind(ticks) => {
                 self.travel(ticks.min(self.rewindable_ticks()) > 0, |history, now| history.rewind(ticks, now))
             }
+            Command::Resync => self.resync()?,
             Command::Undo => self.travel(self.can_undo(), History::undo),
             Command::Redo => self.travel(self.can_redo(), History::redo),
         }
@@ -125,6 +129,17 @@ impl World {
         if gets_anywhere {
             self.caches.start_over(&mut self.present.matter);
         }
+    }
+
+    /// Goes on as a world that is opened from this one's state would, by becoming that world. The voxels are the same,
+    /// so the history still applies and no mesh is stale.
+    fn resync(&mut self) -> Result<(), Error> {
+        let Self { mut present, caches, .. } = Self::from_state(self.state())?;
+        present.globals.edits = self.present.globals.edits;
+        present.matter.outbox = std::mem::take(&mut self.present.matter.outbox);
+        self.caches = Caches { stale_meshes: std::mem::take(&mut self.caches.stale_meshes), ..caches };
+        self.present = present;
+        Ok(())
     }
 
     /// What changed since the last call, or since the world was made. The first call lists the

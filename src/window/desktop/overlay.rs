@@ -24,7 +24,7 @@ impl Overlay {
     /// `format` is that of the views that it will draw into.
     pub(crate) fn new(window: &Window, device: &wgpu::Device, format: wgpu::TextureFormat) -> Self {
         let context = egui::Context::default();
-        crate::window::hud::install_theme(&context);
+        ejecta_hud::install_theme(&context);
         let scale = Some(window.scale_factor() as f32);
         let largest = Some(device.limits().max_texture_dimension_2d as usize);
         Self {

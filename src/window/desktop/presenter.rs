@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use anyhow::{Result, anyhow, bail, ensure};
 use ejecta_render::wgpu;
+use ejecta_session::engine::{Graphics, Options};
 use winit::application::ApplicationHandler;
 use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, EventLoop};
@@ -11,7 +12,6 @@ use winit::platform::pump_events::EventLoopExtPumpEvents;
 use winit::window::WindowId;
 
 use super::screen::Screen;
-use crate::engine::{Graphics, Options};
 
 /// How long to wait for events while the window cannot be drawn to.
 const PAUSE: Duration = Duration::from_millis(20);

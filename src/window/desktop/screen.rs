@@ -5,12 +5,10 @@ use std::sync::Arc;
 use anyhow::{Context, Result, anyhow, bail};
 use ejecta_render::Gpu;
 use ejecta_render::wgpu::{self, CurrentSurfaceTexture};
+use ejecta_session::engine::Options;
 use winit::dpi::PhysicalSize;
 use winit::event_loop::ActiveEventLoop;
 use winit::window::{Icon, Window};
-
-use crate::engine::Options;
-use crate::window::hud;
 
 /// A surface that has failed so often in a row, which takes some seconds, will not come back.
 const MOST_FAILURES: u32 = 100;
@@ -47,7 +45,7 @@ impl Screen {
     /// Opens a window of `options.size` pixels, on an adapter that can draw to it.
     pub(crate) fn open(event_loop: &ActiveEventLoop, options: &Options, vsync: bool) -> Result<Self> {
         let [width, height] = options.size;
-        let (side, pixels) = hud::window_icon();
+        let (side, pixels) = ejecta_hud::window_icon();
         let attributes = Window::default_attributes()
             .with_title("Ejecta")
             .with_window_icon(Icon::from_rgba(pixels, side, side).ok())

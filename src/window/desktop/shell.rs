@@ -6,6 +6,10 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow};
+use ejecta_hud::Hud;
+use ejecta_session::app::App;
+use ejecta_session::controls::Action;
+use ejecta_session::engine::Graphics;
 use signal_hook::consts::{SIGINT, SIGTERM};
 use winit::application::ApplicationHandler;
 use winit::dpi::LogicalSize;
@@ -16,22 +20,25 @@ use winit::window::{Fullscreen, WindowId};
 use super::cursor;
 use super::overlay::Overlay;
 use super::screen::Screen;
-use crate::engine::{Graphics, Options};
-use crate::window::app::App;
-use crate::window::hud::Hud;
+use crate::window::Output;
+use crate::window::keyboard::Keyboard;
 
 /// The time between frames while the window is in the background or cannot be drawn to.
 const IDLE_FRAME: Duration = Duration::from_millis(40);
 
 /// Runs the app in a window until it quits. However that comes about, its work is kept.
-pub(crate) fn run(event_loop: EventLoop<()>, app: App, vsync: bool) -> Result<()> {
+pub(in crate::window) fn run(event_loop: EventLoop<()>, app: App, vsync: bool, output: Output) -> Result<()> {
     let interrupted = Arc::new(AtomicBool::new(false));
     for signal in [SIGINT, SIGTERM] {
         // A second signal ends the program at once.
         signal_hook::flag::register_conditional_default(signal, Arc::clone(&interrupted))?;
         signal_hook::flag::register(signal, Arc::clone(&interrupted))?;
     }
-    let mut shell = Shell { app, vsync, display: None, interrupted, is_shut_down: false, outcome: Ok(()) };
+    // A terminal that is closed may hang up twice, so a second one is no reason to give up the work.
+    #[cfg(unix)]
+    signal_hook::flag::register(signal_hook::consts::SIGHUP, Arc::clone(&interrupted))?;
+    let mut shell =
+        Shell { app, vsync, output, display: None, interrupted, is_shut_down: false, outcome: Ok(()) };
     // wgpu panics when its device is lost, and that must not cost the player their work.
     let ran = panic::catch_unwind(AssertUnwindSafe(|| event_loop.run_app(&mut shell)));
     shell.fail_on(match ran {
@@ -45,6 +52,7 @@ pub(crate) fn run(event_loop: EventLoop<()>, app: App, vsync: bool) -> Result<()
 struct Shell {
     app: App,
     vsync: bool,
+    output: Output,
     display: Option<Display>,
     /// Set by a signal, such as that of Ctrl+C in the terminal.
     interrupted: Arc<AtomicBool>,
@@ -57,6 +65,7 @@ struct Display {
     screen: Screen,
     overlay: Overlay,
     hud: Hud,
+    keyboard: Keyboard,
     title: String,
     holds_cursor: bool,
     last_frame: Instant,
@@ -68,7 +77,7 @@ impl Shell {
         let engine = &mut self.app.game.engine;
         let mut screen = Screen::open(event_loop, engine.options(), self.vsync)?;
         let [width, height] = engine.options().size;
-        if screen.window.scale_factor() >= 2.0 && [width, height] == Options::default().size {
+        if screen.window.scale_factor() >= 2.0 && [width, height] == crate::host::options().size {
             // In the pixels of a dense display, the usual size would be a quarter of a usable window.
             if let Some(size) = screen.window.request_inner_size(LogicalSize::new(width, height)) {
                 screen.resize(size);
@@ -80,6 +89,7 @@ impl Shell {
             overlay: Overlay::new(&screen.window, &screen.gpu.device, screen.format()),
             hud: Hud::new(format!("{}, {:?}", adapter.name, adapter.backend)),
             screen,
+            keyboard: Keyboard::default(),
             title: String::new(),
             holds_cursor: false,
             last_frame: Instant::now(),
@@ -90,7 +100,7 @@ impl Shell {
 
     fn frame(&mut self, event_loop: &ActiveEventLoop) {
         let result = self.display.as_mut().map_or(Ok(()), |display| display.frame(&mut self.app));
-        self.app.notices.print();
+        let result = result.and(self.output.print(&mut self.app));
         if result.is_err() || self.app.wants_to_quit {
             self.fail_on(result);
             event_loop.exit();
@@ -107,10 +117,11 @@ impl Shell {
         // A run that failed before anything was done must not replace an old recording.
         let has_work = self.outcome.is_ok() || self.app.game.revision() > 0;
         if !std::mem::replace(&mut self.is_shut_down, true) && has_work {
-            let result = self.app.quit();
+            let result = self.output.finish(&mut self.app);
             self.fail_on(result);
         }
-        self.app.notices.print();
+        let printed = self.output.print(&mut self.app);
+        self.fail_on(printed);
     }
 }
 
@@ -125,14 +136,20 @@ impl ApplicationHandler for Shell {
         match event {
             _ if event_loop.exiting() => {}
             WindowEvent::RedrawRequested => self.frame(event_loop),
-            WindowEvent::CloseRequested | WindowEvent::Destroyed => event_loop.exit(),
+            WindowEvent::CloseRequested => {
+                self.app.perform(Action::Quit);
+                if self.app.wants_to_quit {
+                    event_loop.exit();
+                }
+            }
+            WindowEvent::Destroyed => event_loop.exit(),
             event => self.display.iter_mut().for_each(|display| display.handle(&mut self.app, &event)),
         }
     }
 
     fn device_event(&mut self, _: &ActiveEventLoop, _: DeviceId, event: DeviceEvent) {
         if let DeviceEvent::MouseMotion { delta } = event {
-            self.app.input.mouse_moved(delta);
+            self.app.controls.mouse_moved(delta);
         }
     }
 
@@ -173,27 +190,32 @@ impl Display {
         );
         let is_release = matches!(event, WindowEvent::MouseInput { state: ElementState::Released, .. });
         // egui would move its focus on Tab, and then click a button on Space.
-        let withheld = (is_key && app.panel.is_none()) || (is_mouse && app.input.has_mouse() && !is_release);
+        let withheld =
+            (is_key && app.panel.is_none()) || (is_mouse && app.controls.has_mouse() && !is_release);
         if !withheld {
             self.overlay.handle(window, event);
         }
-        let on_interface = !app.input.has_mouse() && self.overlay.is_under_pointer();
+        let on_interface = !app.controls.has_mouse() && self.overlay.is_under_pointer();
         match event {
             // Keys that are down when the window gains focus were pressed for another.
             WindowEvent::KeyboardInput { event, is_synthetic: false, .. } => {
-                app.input.set_typing(app.panel.is_some() && self.overlay.context().text_edit_focused());
-                key(app, event);
+                self.keyboard.set_typing(app.panel.is_some() && self.overlay.context().text_edit_focused());
+                key(&mut self.keyboard, app, event);
             }
-            WindowEvent::ModifiersChanged(modifiers) => app.input.set_modifiers(modifiers.state()),
-            WindowEvent::MouseInput { button: MouseButton::Left, .. } if is_release => app.input.button_up(),
+            WindowEvent::ModifiersChanged(modifiers) => {
+                self.keyboard.set_modifiers(&mut app.controls, modifiers.state())
+            }
+            WindowEvent::MouseInput { button: MouseButton::Left, .. } if is_release => {
+                app.controls.button_up()
+            }
             WindowEvent::MouseInput { button: MouseButton::Left, .. } if !on_interface => {
-                app.input.button_down()
+                app.controls.button_down()
             }
             WindowEvent::MouseWheel { delta, .. } if !on_interface => {
-                app.input.scroll(*delta, window.scale_factor())
+                self.keyboard.scroll(&mut app.controls, *delta, window.scale_factor())
             }
             WindowEvent::Resized(size) => self.screen.resize(*size),
-            WindowEvent::Focused(false) => app.input.lose_focus(),
+            WindowEvent::Focused(false) => self.keyboard.lose_focus(&mut app.controls),
             WindowEvent::DroppedFile(path) => match path.to_str() {
                 Some(path) => app.open(path.to_owned()),
                 None => app
@@ -206,8 +228,8 @@ impl Display {
     }
 
     fn follow_mouse(&mut self, app: &App) {
-        if self.holds_cursor != app.input.has_mouse() {
-            self.holds_cursor = app.input.has_mouse();
+        if self.holds_cursor != app.controls.has_mouse() {
+            self.holds_cursor = app.controls.has_mouse();
             cursor::hold(&self.screen, self.holds_cursor);
             self.overlay.hide_pointer();
         }
@@ -233,9 +255,7 @@ impl Display {
 
     /// Returns whether there was anything to draw on.
     fn draw(&mut self, app: &mut App, elapsed: Duration) -> Result<bool> {
-        let Some(canvas) = self.screen.acquire()? else {
-            return app.game.engine.pump().map(|()| false);
-        };
+        let Some(canvas) = self.screen.acquire()? else { return Ok(false) };
         app.size = canvas.size;
         let frame = app.frame(elapsed);
         app.game.engine.draw(&canvas.view, &frame)?;
@@ -245,9 +265,11 @@ impl Display {
     }
 }
 
-fn key(app: &mut App, event: &KeyEvent) {
+fn key(keyboard: &mut Keyboard, app: &mut App, event: &KeyEvent) {
     match event.state {
-        ElementState::Pressed => app.input.key_down(event.physical_key, &event.logical_key, event.repeat),
-        ElementState::Released => app.input.key_up(event.physical_key),
+        ElementState::Pressed => {
+            keyboard.key_down(&mut app.controls, event.physical_key, &event.logical_key, event.repeat)
+        }
+        ElementState::Released => keyboard.key_up(&mut app.controls, event.physical_key),
     }
 }

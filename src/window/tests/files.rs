@@ -20,7 +20,7 @@ fn with_file(name: &str) -> Rig {
 
 impl Rig {
     fn recovery_saves(&self) -> Vec<PathBuf> {
-        self.app.keeper.folders.recovery_saves().into_iter().map(|(_, path)| path).collect()
+        Folders::within(self.folder.path()).recovery_saves().into_iter().map(|(_, path)| path).collect()
     }
 
     fn open(&mut self, scene: &str) {
@@ -99,15 +99,69 @@ fn opening_another_scene_keeps_unsaved_work_and_says_where() {
     assert_eq!(hash_of(&save), damaged);
 }
 
-#[test]
-fn a_scene_whose_work_can_be_kept_nowhere_stays_open() {
+/// A sandbox with unsaved work, whose folders are both taken by a file.
+fn with_nowhere_to_write() -> Rig {
     let mut rig = Rig::new("sphere:32");
     fs::write(rig.path("file"), "").unwrap();
-    rig.app.keeper.folders = Folders::within(&rig.path("file"));
+    rig.app.storage = Box::new(crate::window::DiskStorage::new(Folders::within(&rig.path("file")), None));
     rig.fire(Tool::Drill, 0);
+    rig
+}
+
+#[test]
+fn a_scene_whose_work_can_be_kept_nowhere_stays_open() {
+    let mut rig = with_nowhere_to_write();
     rig.open("empty");
     assert!(rig.voxels() > 0 && rig.notices().contains("could not be kept"));
     assert!(rig.app.quit().is_err());
+}
+
+#[test]
+fn quitting_with_work_that_can_be_kept_nowhere_stays_and_says_why_until_it_is_asked_for_again() {
+    let mut rig = with_nowhere_to_write();
+    for _ in 0..2 {
+        rig.fire(Tool::Drill, 0);
+        rig.perform(Action::Quit);
+        assert!(!rig.app.wants_to_quit && rig.notices().contains("could not be kept"));
+    }
+    rig.perform(Action::Quit);
+    assert!(rig.app.wants_to_quit);
+}
+
+#[test]
+fn a_sandbox_that_is_killed_leaves_a_recovery_save_and_a_recording_under_a_minute_old() {
+    let folder = TempDir::new().unwrap();
+    let launch = Launch { record: Some(folder.path().join("take.txt")), ..launch("sphere:32") };
+    let mut rig = Rig::in_folder(folder, launch);
+    for _ in 0..2 {
+        rig.fire(Tool::Drill, 0);
+        let hash = rig.world().content_hash();
+        (0..30).for_each(|_| rig.app.update(Duration::from_secs(1)).unwrap());
+        rig.frames_until(|rig| rig.recovery_saves().first().is_some_and(|save| hash_of(save) == hash));
+        assert_eq!(
+            replay("sphere:32", &fs::read(rig.path("take.txt")).unwrap()).world().content_hash(),
+            hash
+        );
+        assert_eq!(rig.recovery_saves().len(), 1);
+    }
+    rig.perform(Action::Save);
+    rig.app.quit().unwrap();
+    assert!(rig.recovery_saves().is_empty());
+}
+
+#[test]
+fn of_two_windows_on_one_save_the_later_writes_beside_the_others_work() {
+    let mut first = with_file("ruin.ejecta");
+    let mut second = Rig::new(first.path("ruin.ejecta").to_str().unwrap());
+    for _ in 0..2 {
+        for (rig, tool) in [(&mut first, Tool::Drill), (&mut second, Tool::Rifle)] {
+            rig.fire(tool, 0);
+            rig.perform(Action::Save);
+        }
+        assert_eq!(hash_of(&first.path("ruin.ejecta")), first.world().content_hash());
+        assert_eq!(hash_of(&first.path("ruin-2.ejecta")), second.world().content_hash());
+    }
+    assert!(second.notices().contains("changed by something else") && !first.notices().contains("changed"));
 }
 
 #[test]
@@ -127,8 +181,8 @@ fn a_damaged_file_is_refused_on_the_screen_and_the_open_scene_stays() {
 #[test]
 fn a_first_scene_that_cannot_be_opened_ends_the_program() {
     let folder = TempDir::new().unwrap();
-    let mut app = App::new(launch("missing.vox"), Folders::within(folder.path())).unwrap();
-    assert!(format!("{:#}", app.finish_opening(Duration::MAX).unwrap_err()).contains("missing.vox"));
+    let mut app = start(launch("missing.vox"), Folders::within(folder.path())).unwrap();
+    assert!(format!("{:#}", app.finish_opening().unwrap_err()).contains("missing.vox"));
 }
 
 #[test]

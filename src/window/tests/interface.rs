@@ -1,12 +1,12 @@
 //! Reads and clicks the interface by its words, as egui lays it out.
 
 use egui::{Event, Pos2, Rect, Shape, vec2};
+use ejecta_hud::{self as hud, Hud};
 use ejecta_octree::Material;
 use ejecta_render::{Offscreen, Quality, View};
+use ejecta_session::app::Panel;
 
 use super::*;
-use crate::window::app::Panel;
-use crate::window::hud::{self, Hud};
 
 struct Interface {
     rig: Rig,
@@ -67,9 +67,9 @@ impl Interface {
 fn esc_frees_the_mouse_for_the_menu_and_takes_it_back() {
     let mut rig = Rig::new("empty");
     rig.perform(Action::Menu);
-    assert_eq!((rig.app.panel, rig.app.input.has_mouse()), (Some(Panel::Menu), false));
+    assert_eq!((rig.app.panel, rig.app.controls.has_mouse()), (Some(Panel::Menu), false));
     rig.perform(Action::Menu);
-    assert_eq!((rig.app.panel, rig.app.input.has_mouse()), (None, true));
+    assert_eq!((rig.app.panel, rig.app.controls.has_mouse()), (None, true));
 }
 
 #[test]
@@ -81,7 +81,7 @@ fn the_menus_settings_take_effect_and_are_there_in_the_next_run() {
     {
         interface.click(label);
     }
-    assert!(interface.rig.app.view == View::Load && interface.rig.app.input.has_mouse());
+    assert!(interface.rig.app.view == View::Load && interface.rig.app.controls.has_mouse());
 
     let rig = Rig::in_folder(interface.rig.folder, launch("terrain:32"));
     assert_eq!(rig.app.quality(), Some(Quality::High));
@@ -177,7 +177,7 @@ fn the_picker_puts_a_brush_or_a_blueprint_in_hand() {
     let toolbox = &interface.rig.app.game.toolbox;
     assert_eq!((toolbox.tool, toolbox.paint.material), (Tool::BoxBrush, Material::Glass));
     interface.click("bridge");
-    assert!(interface.shows("Blueprint  ·  bridge") && interface.rig.app.input.has_mouse());
+    assert!(interface.shows("Blueprint  ·  bridge") && interface.rig.app.controls.has_mouse());
 }
 
 #[test]

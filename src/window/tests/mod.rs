@@ -10,26 +10,28 @@ use std::time::{Duration, Instant};
 
 use ejecta_formats::script::{self, Line};
 use ejecta_render::Gpu;
+use ejecta_session::app::App;
+use ejecta_session::controls::Action;
+use ejecta_session::engine::{self, Engine, Graphics, Options};
+use ejecta_session::game::tools::Tool;
 use ejecta_sim::World;
 use tempfile::TempDir;
 use winit::keyboard::{Key, KeyCode};
 
-use super::Launch;
-use super::app::App;
-use super::files::folders::Folders;
-use super::game::tools::Tool;
-use super::input::bindings::Action;
-use crate::engine::{self, Engine, Graphics, Options};
+use super::keyboard::Keyboard;
+use super::storage::folders::Folders;
+use super::{Launch, start};
 
 const FRAME: Duration = Duration::from_nanos(16_666_667);
 
 struct Rig {
     app: App,
+    keyboard: Keyboard,
     folder: TempDir,
 }
 
 fn launch(scene: &str) -> Launch {
-    let options = Options { workers: 1, size: [96, 64], ..Options::default() };
+    let options = Options { workers: 1, size: [96, 64], ..crate::host::options() };
     Launch {
         scene: scene.to_owned(),
         options,
@@ -62,10 +64,10 @@ impl Rig {
     }
 
     fn in_folder(folder: TempDir, launch: Launch) -> Self {
-        let mut app = App::new(launch, Folders::within(folder.path())).unwrap();
-        app.finish_opening(Duration::MAX).unwrap();
-        app.input.take_mouse();
-        Self { app, folder }
+        let mut app = start(launch, Folders::within(folder.path())).unwrap();
+        app.finish_opening().unwrap();
+        app.controls.take_mouse();
+        Self { app, keyboard: Keyboard::default(), folder }
     }
 
     fn attach_graphics(&mut self) {
@@ -89,18 +91,23 @@ impl Rig {
         (0..count).for_each(|_| self.app.update(FRAME).unwrap());
     }
 
-    /// Runs frames in which no time passes, until the background work is done.
-    fn finish_work(&mut self) {
+    /// Runs frames in which no time passes, until something holds.
+    fn frames_until(&mut self, holds: impl Fn(&Self) -> bool) {
         let deadline = Instant::now() + Duration::from_secs(120);
         loop {
             self.app.update(Duration::ZERO).unwrap();
-            let app = &self.app;
-            if app.opening().is_none() && !app.keeper.is_writing() && !app.game.blueprints.is_loading() {
+            if holds(self) {
                 return;
             }
             assert!(Instant::now() < deadline, "the background work never ended");
             std::thread::sleep(Duration::from_millis(2));
         }
+    }
+
+    fn finish_work(&mut self) {
+        self.frames_until(|Self { app, .. }| {
+            app.opening().is_none() && !app.storage.is_writing() && !app.game.blueprints.is_loading()
+        });
     }
 
     fn perform(&mut self, action: Action) {
@@ -111,20 +118,20 @@ impl Rig {
     /// Takes `tool`, and keeps the button down for so many frames after the one of the press.
     fn fire(&mut self, tool: Tool, frames: u32) {
         self.perform(Action::Select(tool));
-        self.app.input.button_down();
+        self.app.controls.button_down();
         self.frames(1 + frames);
-        self.app.input.button_up();
+        self.app.controls.button_up();
     }
 
     fn hold(&mut self, position: KeyCode, typed: &str, frames: u32) {
-        self.app.input.key_down(position.into(), &Key::Character(typed.into()), false);
+        self.keyboard.key_down(&mut self.app.controls, position.into(), &Key::Character(typed.into()), false);
         self.frames(frames);
-        self.app.input.key_up(position.into());
+        self.keyboard.key_up(&mut self.app.controls, position.into());
     }
 
     fn recording(&self) -> Vec<u8> {
         let path = self.path("recording of the test.txt");
-        self.app.game.engine.recording().write(&path).unwrap();
+        self.app.game.engine.recording().write(&path, &crate::host::Desktop).unwrap();
         fs::read(path).unwrap()
     }
 

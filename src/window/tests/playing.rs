@@ -60,7 +60,7 @@ fn a_recording_of_every_tool_and_every_way_through_time_replays_to_the_same_hash
     for tool in Tool::ALL {
         let edits = rig.world().edit_count();
         rig.app.game.go_home();
-        rig.app.input.mouse_moved((1.0, f64::from(tool as u8)));
+        rig.app.controls.mouse_moved((1.0, f64::from(tool as u8)));
         rig.fire(tool, 20);
         assert!(rig.world().edit_count() > edits, "{tool:?} did nothing");
         rig.hold(KeyCode::KeyD, "d", 2);
@@ -83,7 +83,7 @@ fn a_recording_of_every_tool_and_every_way_through_time_replays_to_the_same_hash
 fn a_held_button_fires_as_often_and_the_world_ages_as_fast_at_any_frame_rate() {
     for rate in [30, 60, 144] {
         let mut rig = Rig::new("terrain:32");
-        rig.app.input.button_down();
+        rig.app.controls.button_down();
         rig.app.update(Duration::ZERO).unwrap();
         (0..2 * rate)
             .for_each(|_| rig.app.update(Duration::from_secs(1) / rate + Duration::from_nanos(1)).unwrap());
@@ -95,8 +95,8 @@ fn a_held_button_fires_as_often_and_the_world_ages_as_fast_at_any_frame_rate() {
 fn keys_and_clicks_within_one_slow_frame_keep_their_order() {
     let mut rig = Rig::new("terrain:32");
     for (digit, typed) in [(KeyCode::Digit2, "2"), (KeyCode::Digit3, "3")] {
-        rig.app.input.button_down();
-        rig.app.input.button_up();
+        rig.app.controls.button_down();
+        rig.app.controls.button_up();
         rig.hold(digit, typed, 0);
     }
     rig.app.update(Duration::from_secs(2)).unwrap();

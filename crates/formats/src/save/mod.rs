@@ -5,8 +5,8 @@
 
 mod container;
 mod list;
-mod sections;
-mod tree;
+pub(crate) mod sections;
+pub(crate) mod tree;
 
 use std::io::{self, Write};
 

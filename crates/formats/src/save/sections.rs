@@ -20,7 +20,7 @@ const MAX_PLAYER_NUMBER: f64 = 1e12;
 const MAX_REGIONS: usize = 1 << 22;
 
 #[derive(Serialize, Deserialize)]
-pub(super) struct SavedModel<'a> {
+pub(crate) struct SavedModel<'a> {
     /// An ID, its colour, its material's name and its glow. IDs are kept, as the order of later edits' work follows them.
     #[serde(borrow)]
     palette: List<(u8, [u8; 3], &'a str, u8), { Palette::CAPACITY }>,
@@ -29,16 +29,16 @@ pub(super) struct SavedModel<'a> {
 }
 
 impl SavedModel<'_> {
-    pub(super) fn new(model: &Model, base: Option<&Octree>) -> Self {
+    pub(crate) fn new(model: &Model, base: Option<&Octree>) -> Self {
         let entry = |(id, entry): (Id, Entry)| (id.get(), entry.colour, entry.material.name(), entry.glow);
         Self { palette: model.palette.iter().map(entry).collect(), tree: PackedTree::new(&model.tree, base) }
     }
 
-    pub(super) fn split_cells(&self) -> u64 {
+    pub(crate) fn split_cells(&self) -> u64 {
         self.tree.split_cells()
     }
 
-    pub(super) fn restore(&self, base: Option<&Octree>) -> Option<Model> {
+    pub(crate) fn restore(&self, base: Option<&Octree>) -> Option<Model> {
         let entries = self.palette.0.iter().map(|(id, colour, material, glow)| {
             Some((Id::new(*id), Entry::new(*colour, Material::from_name(material)?).with_glow(*glow)))
         });

@@ -163,7 +163,7 @@ impl Reader<'_> {
 /// About how many meshes a tree needs: one for each cell with children, and for each open side of a solid cell.
 ///
 /// One byte of a file can be a leaf with millions of those.
-pub(super) fn meshes(tree: &Octree) -> u64 {
+pub(crate) fn meshes(tree: &Octree) -> u64 {
     let mut meshes = 0;
     tree.walk(|node| {
         let levels_above_cells = node.key.level() - NodeKey::CELL_LEVEL;

@@ -1,39 +1,31 @@
-//! From bytes, however they were saved, to lines of text.
+//! From bytes, in any encoding that a script may have, to lines of text.
 
 use std::borrow::Cow;
 
-/// Windows-1252 from 0x80 to 0x9f. Its other bytes are the code points of the same number.
-const WINDOWS_1252: &str = "€\u{81}‚ƒ„…†‡ˆ‰Š‹Œ\u{8d}Ž\u{8f}\u{90}‘’“”•–—˜™š›œ\u{9d}žŸ";
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use widestring::decode_utf32_lossy;
 
 /// Converts UTF-16 and UTF-32 to UTF-8, and leaves 8-bit text as it is.
 pub(super) fn narrow(bytes: &[u8]) -> Cow<'_, [u8]> {
-    let text = match bytes {
-        [0xff, 0xfe, 0, 0, ..] => utf32(bytes, u32::from_le_bytes),
-        [0, 0, 0xfe, 0xff, ..] => utf32(bytes, u32::from_be_bytes),
-        [0xff, 0xfe, ..] => utf16(bytes, u16::from_le_bytes),
-        [0xfe, 0xff, ..] => utf16(bytes, u16::from_be_bytes),
-        [_, 0, ..] if is_unmarked_utf16(bytes, u16::from_le_bytes) => utf16(bytes, u16::from_le_bytes),
-        [0, ..] if is_unmarked_utf16(bytes, u16::from_be_bytes) => utf16(bytes, u16::from_be_bytes),
-        _ => return Cow::Borrowed(bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes)),
+    let utf32 = |rest: &[u8], unit: fn([u8; 4]) -> u32| {
+        let text: String = decode_utf32_lossy(rest.as_chunks().0.iter().copied().map(unit)).collect();
+        let is_cut = !rest.as_chunks::<4>().1.trim_ascii().is_empty();
+        Cow::Owned((text + if is_cut { "\u{fffd}" } else { "" }).into_bytes())
     };
-    Cow::Owned(text.trim_start_matches('\u{feff}').as_bytes().to_vec())
-}
-
-fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> String {
-    let (units, odd) = bytes.as_chunks();
-    let chars = char::decode_utf16(units.iter().map(|&bytes| unit(bytes))).map(Result::ok);
-    to_text(chars, odd)
-}
-
-fn utf32(bytes: &[u8], unit: fn([u8; 4]) -> u32) -> String {
-    let (units, odd) = bytes.as_chunks();
-    to_text(units.iter().map(|&bytes| char::from_u32(unit(bytes))), odd)
-}
-
-/// `odd` is what follows the last whole unit. Unless it is a line ending that a tool added, the file was cut there.
-fn to_text(chars: impl Iterator<Item = Option<char>>, odd: &[u8]) -> String {
-    let cut = (!odd.trim_ascii().is_empty()).then_some(None);
-    chars.chain(cut).map(|c| c.unwrap_or(char::REPLACEMENT_CHARACTER)).collect()
+    let (encoding, mark) = match bytes {
+        [0xff, 0xfe, 0, 0, rest @ ..] => return utf32(rest, u32::from_le_bytes),
+        [0, 0, 0xfe, 0xff, rest @ ..] => return utf32(rest, u32::from_be_bytes),
+        [_, 0, ..] if is_unmarked_utf16(bytes, u16::from_le_bytes) => (UTF_16LE, 0),
+        [0, ..] if is_unmarked_utf16(bytes, u16::from_be_bytes) => (UTF_16BE, 0),
+        _ => Encoding::for_bom(bytes).unwrap_or((UTF_8, 0)),
+    };
+    if encoding == UTF_8 {
+        return Cow::Borrowed(&bytes[mark..]);
+    }
+    // An odd last byte is a line ending that an 8-bit tool added, unless the file was cut there.
+    let is_padded = bytes.len() % 2 == 1 && bytes.last().is_some_and(u8::is_ascii_whitespace);
+    let (text, _) = encoding.decode_without_bom_handling(&bytes[mark..bytes.len() - usize::from(is_padded)]);
+    Cow::Owned(text.into_owned().into_bytes())
 }
 
 /// Commands are ASCII, so UTF-16 shows itself by a run of characters whose other byte is zero. A lone zero byte
@@ -59,8 +51,6 @@ pub(super) fn text(line: &[u8]) -> Cow<'_, str> {
     if let Ok(text) = str::from_utf8(line) {
         return Cow::Borrowed(text);
     }
-    let legacy = |&byte: &u8| WINDOWS_1252.chars().nth(usize::from(byte - 0x80)).unwrap_or(char::from(byte));
-    line.utf8_chunks()
-        .flat_map(|part| part.valid().chars().chain(part.invalid().iter().map(legacy)))
-        .collect()
+    let legacy = |bytes| WINDOWS_1252.decode_without_bom_handling(bytes).0;
+    Cow::Owned(line.utf8_chunks().flat_map(|part| [part.valid().into(), legacy(part.invalid())]).collect())
 }

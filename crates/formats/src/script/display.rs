@@ -41,6 +41,7 @@ fn write_command(f: &mut Formatter<'_>, command: &Command) -> fmt::Result {
         Command::SetCollapse(on) => write!(f, "set collapse {}", state(*on)),
         Command::Undo => f.write_str("undo"),
         Command::Redo => f.write_str("redo"),
+        Command::Resync => f.write_str("resync"),
         // Not a comment: a replay that skipped the command would go wrong in silence.
         _ => f.write_str("(unscriptable)"),
     }

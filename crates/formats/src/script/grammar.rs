@@ -24,7 +24,7 @@ type Parsed<T> = Result<T, String>;
 /// Each command's usage, whose first word is its name, and its parser.
 type Rule = (&'static str, fn(&mut Arguments<'_>) -> Parsed<Line>);
 
-const RULES: [Rule; 17] = [
+const RULES: [Rule; 18] = [
     ("ball X Y Z R MATERIAL [RRGGBB]", |a| {
         checked(Command::Ball { centre: a.voxel(XYZ)?, radius: a.radius()?, fill: a.fill()? })
     }),
@@ -51,6 +51,7 @@ const RULES: [Rule; 17] = [
     }),
     ("undo", |_| checked(Command::Undo)),
     ("redo", |_| checked(Command::Redo)),
+    ("resync", |_| checked(Command::Resync)),
     ("camera EX EY EZ TX TY TZ", camera),
     ("screenshot FILE.png", screenshot),
     ("save FILE", save),
@@ -247,13 +248,20 @@ impl<'a> Arguments<'a> {
 
     fn output(&mut self, is_known: impl Fn(&PathBuf) -> bool, extensions: &str) -> Parsed<PathBuf> {
         let word = self.path("FILE")?;
-        let message =
-            format!("{} has no extension that can be written; end it in {extensions}", quoted(&word));
-        let more_follows = self.peek()?.is_some();
-        Some(PathBuf::from(word)).filter(is_known).ok_or(if more_follows {
-            with_quoting_hint(message)
+        let path = PathBuf::from(&word);
+        if is_known(&path) {
+            return Ok(path);
+        }
+        let (name, rest) = (quoted(&word), self.text);
+        let bare = format!("{name} has no extension that can be written; end it in {extensions}");
+        Err(if rest.starts_with('#') {
+            format!("# starts a comment, so the path ends at {name}; put double quotes around the whole path")
+        } else if word.starts_with(['\'', '‘']) {
+            format!("{name} starts with a single quote, which is part of the name; use double quotes")
+        } else if self.peek()?.is_some() {
+            with_quoting_hint(bare)
         } else {
-            message
+            bare
         })
     }
 }

@@ -3,16 +3,17 @@
 use ejecta_octree::{Block, Builder, Entry, Id, Model, Octree, Orientation, Region};
 use glam::{DAffine3, DVec3, IVec3};
 
-use crate::Placement;
+use crate::{Placement, Warning};
 
-/// The world with the bodies in it, and how many colours merged to fit one palette. Where a body and the world
-/// claim one cell, the world keeps it.
-pub(super) fn flatten(world: &Model, bodies: &[(&Model, Placement)]) -> (Model, usize) {
+/// The world with the bodies in it, and what that lost. Where a body and the world claim
+/// one cell, the world keeps it.
+pub(super) fn flatten(world: &Model, bodies: &[(&Model, Placement)]) -> (Model, Vec<Warning>) {
     let mut flat = world.clone();
-    let mut merged = 0;
+    let (mut merged, mut beyond) = (0, 0);
     let mut edit = flat.tree.edit();
     for &(body, placement) in bodies {
         let resampled = resample(&body.tree, placement.affine(), &world.tree);
+        beyond += usize::from(reaches_beyond(&body.tree, placement.affine(), world.tree.bounds()));
         let census = resampled.census();
         let (used, entries): (Vec<Id>, Vec<Entry>) =
             body.palette.iter().filter(|(id, _)| census[id.index()] > 0).unzip();
@@ -23,7 +24,23 @@ pub(super) fn flatten(world: &Model, bodies: &[(&Model, Placement)]) -> (Model, 
         edit.paste(&resampled, [0; 3], Orientation { turns: 0, mirror: false }, &ids);
     }
     edit.finish();
-    (flat, merged)
+    let merged = (merged > 0).then_some(Warning::MergedColours(merged));
+    (flat, merged.into_iter().chain((beyond > 0).then_some(Warning::BodiesBeyondTheWorld(beyond))).collect())
+}
+
+/// Whether a body has a voxel beyond the sides or the top of `world`. A corner that dips into the ground is no loss.
+fn reaches_beyond(body: &Octree, to_world: DAffine3, mut world: Region) -> bool {
+    world.min[1] = i32::MIN;
+    let mut is_beyond = false;
+    body.blocks(body.bounds(), |block| {
+        let (Block::Leaf(key, _) | Block::Brick(key, _)) = block;
+        if !is_beyond && !world.encloses(reach(key.region(), to_world)) {
+            let place = |voxel| to_world.transform_point3(IVec3::from_array(voxel).as_dvec3() + 0.5);
+            let mut solid = key.region().points().filter(|&voxel| body.get(voxel).is_solid());
+            is_beyond = solid.any(|voxel| !world.contains(place(voxel).floor().as_ivec3().into()));
+        }
+    });
+    is_beyond
 }
 
 /// Gives each free cell the voxel of `body` that its centre lies in. Sending each voxel to its nearest cell instead

@@ -39,7 +39,7 @@ pub fn write(
     world: &Model,
     bodies: &[(&Model, Placement)],
 ) -> Result<Vec<Warning>, WriteError> {
-    let (model, merged) = flatten(world, bodies);
+    let (model, lost) = flatten(world, bodies);
     let bounds = model.tree.bounding_box().unwrap_or(Region::new([0; 3], [0; 3]));
     let side = bounds.size().into_iter().fold(0, i32::max);
     let voxel_bytes = 4 * model.tree.voxel_count();
@@ -67,9 +67,8 @@ pub fn write(
     }
     out.write_all(&tail.0)?;
 
-    let merged = (merged > 0).then_some(Warning::MergedColours(merged));
     let too_large = (side > 2 * EDITOR_REACH).then_some(Warning::TooLargeToEdit(side as u32));
-    Ok(merged.into_iter().chain(too_large).collect())
+    Ok(lost.into_iter().chain(too_large).collect())
 }
 
 fn check(limit: Limit, count: u64) -> Result<(), WriteError> {

@@ -1,5 +1,6 @@
 //! The formats, through their public API.
 
+mod command;
 mod file;
 mod glb;
 mod glb_reader;

@@ -181,3 +181,21 @@ fn a_tilted_body_keeps_its_volume_and_has_no_holes() {
     };
     assert!(!found.keys().any(|voxel| Direction::ALL.into_iter().any(|way| skips_a_cell(voxel, way))));
 }
+
+#[test]
+fn a_body_beyond_the_edge_of_the_world_is_left_out_with_a_warning() {
+    let mut body = Model::default();
+    let wood = body.palette.add(Entry::new([9; 3], Material::Wood)).unwrap();
+    body.tree.fill(&Region::new([0; 3], [4; 3]), wood);
+    for (position, is_cut) in
+        [([32_764.0, -0.6, 0.0], false), ([32_766.0, 0.0, 0.0], true), ([0.0, 9.0, -9e4], true)]
+    {
+        let pose = ejecta_sim::Pose { position, ..ejecta_sim::Pose::IDENTITY };
+        let warnings = vox::write(&mut Vec::new(), &Model::default(), &[(&body, pose.into())]).unwrap();
+        assert_eq!(
+            warnings,
+            Vec::from_iter(is_cut.then_some(Warning::BodiesBeyondTheWorld(1))),
+            "{position:?}"
+        );
+    }
+}

@@ -26,6 +26,14 @@ impl Patch {
         });
         self.replaced.capacity() * size_of::<(NodeKey, Cell)>() + subtrees.sum::<usize>()
     }
+
+    /// About [`heap_bytes`](Self::heap_bytes), but the same on every platform.
+    #[doc(hidden)]
+    pub fn nominal_bytes(&self) -> u64 {
+        const ENTRY: u64 = 32;
+        let of = |cell: &Cell| if let Cell::Split(subtree) = cell { subtree.nominal_bytes() } else { 0 };
+        self.replaced.iter().map(|(_, cell)| ENTRY + of(cell)).sum()
+    }
 }
 
 /// A patch in the making.

@@ -201,6 +201,7 @@ impl Subtree {
     #[inline]
     pub(crate) fn tidy(&mut self) {
         self.voxel_count.take();
+        self.checksum.take();
         if self.dead_planes >= 8 * PLANE_GROWTH && 2 * self.dead_planes > self.planes.len() {
             let mut live = Vec::with_capacity(self.planes.len() - self.dead_planes);
             for brick in &mut self.stored {

@@ -3,7 +3,8 @@
 //! The GPU draws a quad a little larger than it is, and rounds. So a centre that is near an edge counts as touched,
 //! but not as covered for good: see [`EDGE_TOLERANCE`] and [`GUARANTEED_GROWTH`].
 
-use glam::{Mat4, UVec4, Vec2, Vec3A, Vec4, Vec4Swizzles};
+use glam::{Vec2, Vec3A};
+use wide::{f32x4, u32x4};
 
 use super::GROWTH_PIXELS;
 use super::coverage::{CoverageBuffer, Patch, PendingCoverage, ROWS_AT_ONCE, Rectangle, Strip};
@@ -18,6 +19,8 @@ const GUARANTEED_GROWTH: f32 = GROWTH_PIXELS - ROUNDING;
 
 /// Bit 0 stands for the triangle that holds a quad's first corner, and bit 1 for the other.
 pub(super) const BOTH_TRIANGLES: u8 = 0b11;
+
+const INFINITY: f32x4 = f32x4::from_array([f32::INFINITY; 4]);
 
 pub(super) struct Rasteriser<'a> {
     pub(super) coverage: &'a CoverageBuffer,
@@ -34,7 +37,7 @@ impl Rasteriser<'_> {
     ///
     /// Nearly all quads come this way, so it works on four rows at once and hardly branches.
     #[inline(always)]
-    pub(super) fn small_quad(&mut self, x: Vec4, y: Vec4, reach: f32, area: &Rectangle) -> u8 {
+    pub(super) fn small_quad(&mut self, x: f32x4, y: f32x4, reach: f32, area: &Rectangle) -> u8 {
         let width = area.columns.end - area.columns.start;
         let whole = |row: u32| Strip { x: area.columns.start, y: row, pixels: (1 << width) - 1 };
         let (mut open, mut first) = (0, area.rows.start);
@@ -48,13 +51,14 @@ impl Rasteriser<'_> {
             return 0;
         }
 
-        let sides = Lines::between([x, y], [x.yzwx(), y.yzwx()]);
+        let sides = Lines::between([x, y], [x, y].map(|it| shuffle(it, [1, 2, 3, 0])));
         let (drawn, inside) = (sides.moved_out(EDGE_TOLERANCE), sides.moved_out(-EDGE_TOLERANCE));
-        let diagonal = Lines::between([x.yyyy(), y.yyyy()], [x.wwww(), y.wwww()]);
+        let diagonal =
+            Lines::between([x, y].map(|it| shuffle(it, [1; 4])), [x, y].map(|it| shuffle(it, [3; 4])));
         let diagonal_tolerance = diagonal.stretch * reach;
-        let limit = Vec4::splat(width as i32 as f32 - 0.5);
+        let limit = f32x4::splat(width as i32 as f32 - 0.5);
         let (mut left, mut right) = (0, 0);
-        let mut heights = Vec4::new(0.0, 1.0, 2.0, 3.0);
+        let mut heights = f32x4::from_array([0.0, 1.0, 2.0, 3.0]);
         for first in area.rows.clone().step_by(ROWS_AT_ONCE as usize) {
             let (may_draw, covers) = (drawn.spans(heights, limit), inside.spans(heights, limit));
             let across = diagonal.slope * heights + diagonal.offset;
@@ -73,9 +77,10 @@ impl Rasteriser<'_> {
                 }
             }
             self.pending.patches.push(Patch { x: area.columns.start, y: first, rows: covers });
-            heights += ROWS_AT_ONCE as f32;
+            heights += f32x4::splat(ROWS_AT_ONCE as f32);
         }
-        let (first, second) = if diagonal.rising.test(0) { (left, right) } else { (right, left) };
+        let (first, second) =
+            if diagonal.rising.to_bitmask() & 1 != 0 { (left, right) } else { (right, left) };
         u8::from(first != 0) | u8::from(second != 0) << 1
     }
 
@@ -91,18 +96,26 @@ impl Rasteriser<'_> {
         area: &Rectangle,
     ) -> u8 {
         let (left, bottom, whole) = (height.cross(corner), corner.cross(width), width.cross(height));
-        let [left, right, bottom, top] =
-            [left, whole - left, bottom, whole - bottom].map(|line| (line * winding).extend(0.0));
+        let lines = [left, whole - left, bottom, whole - bottom].map(|line| line * winding);
         // In each lane a * x + b * y + c is positive inside an edge, and `length` times the distance from it.
-        let Mat4 { x_axis: a, y_axis: b, z_axis: c, .. } =
-            Mat4::from_cols(left, right, bottom, top).transpose();
+        let [a, b, c] = [0, 1, 2].map(|axis| f32x4::from_array(lines.map(|line| line[axis])));
         let length = (a * a + b * b).sqrt();
         // An edge along a row crosses it infinitely far away, on the side that keeps all of it or none.
-        let a = Vec4::select(a.cmpeq(Vec4::ZERO), Vec4::splat(1e-20), a);
+        let a = a.simd_eq(f32x4::ZERO).select(f32x4::splat(1e-20), a);
         let span = |y: u32, margin: f32| {
             let crossings = -(b * (y as f32 - middle.y) + c + length * margin) / a;
-            let first = Vec4::select(a.cmpgt(Vec4::ZERO), crossings, Vec4::NEG_INFINITY).max_element();
-            let last = Vec4::select(a.cmpgt(Vec4::ZERO), Vec4::INFINITY, crossings).min_element();
+            let first = a
+                .simd_gt(f32x4::ZERO)
+                .select(crossings, -INFINITY)
+                .to_array()
+                .into_iter()
+                .fold(f32::NEG_INFINITY, f32::max);
+            let last = a
+                .simd_gt(f32x4::ZERO)
+                .select(INFINITY, crossings)
+                .to_array()
+                .into_iter()
+                .fold(f32::INFINITY, f32::min);
             let column = |x: f32| ((x + middle.x + 1.0) as u32).clamp(area.columns.start, area.columns.end);
             column(first)..column(last)
         };
@@ -126,27 +139,28 @@ impl Rasteriser<'_> {
 
 /// Four directed lines, one a lane: x = slope * y + offset. What is to the left of each is inside it.
 struct Lines {
-    slope: Vec4,
-    offset: Vec4,
-    rising: glam::BVec4A,
+    slope: f32x4,
+    offset: f32x4,
+    /// All bits are set in the lanes whose lines run upward.
+    rising: f32x4,
     /// An upper bound on how far a line moves along a row when it moves sideways by one pixel.
-    stretch: Vec4,
+    stretch: f32x4,
 }
 
 /// The inside of four lines: each bounds a row from the left or from the right, and is infinite on the other side.
 struct Outline {
-    slope: Vec4,
-    left: Vec4,
-    right: Vec4,
+    slope: f32x4,
+    left: f32x4,
+    right: f32x4,
 }
 
 impl Lines {
     #[inline(always)]
-    fn between([x, y]: [Vec4; 2], [to_x, to_y]: [Vec4; 2]) -> Self {
+    fn between([x, y]: [f32x4; 2], [to_x, to_y]: [f32x4; 2]) -> Self {
         let (run, rise) = (to_x - x, to_y - y);
-        let rising = rise.cmpge(Vec4::ZERO);
-        let steepness = rise.abs().max(run.abs() * 1e-6 + 1e-20);
-        let slope = run / Vec4::select(rising, steepness, -steepness);
+        let rising = rise.simd_ge(f32x4::ZERO);
+        let steepness = rise.abs().fast_max(run.abs() * 1e-6 + 1e-20);
+        let slope = run / rising.select(steepness, -steepness);
         Lines { slope, offset: x - slope * y, rising, stretch: slope.abs() + 1.0 }
     }
 
@@ -154,8 +168,8 @@ impl Lines {
     fn moved_out(&self, pixels: f32) -> Outline {
         Outline {
             slope: self.slope,
-            left: Vec4::select(self.rising, Vec4::NEG_INFINITY, self.offset - self.stretch * pixels),
-            right: Vec4::select(self.rising, self.offset + self.stretch * pixels, Vec4::INFINITY),
+            left: self.rising.select(-INFINITY, self.offset - self.stretch * pixels),
+            right: self.rising.select(self.offset + self.stretch * pixels, INFINITY),
         }
     }
 }
@@ -163,11 +177,14 @@ impl Lines {
 impl Outline {
     /// For each of four rows, a bit for each pixel inside.
     #[inline(always)]
-    fn spans(&self, heights: Vec4, limit: Vec4) -> [u64; 4] {
-        let (mut left, mut right) = (Vec4::NEG_INFINITY, Vec4::INFINITY);
+    fn spans(&self, heights: f32x4, limit: f32x4) -> [u64; 4] {
+        let (mut left, mut right) = (-INFINITY, INFINITY);
         for line in 0..4 {
-            let along = heights * self.slope[line];
-            (left, right) = (left.max(along + self.left[line]), right.min(along + self.right[line]));
+            let along = heights * self.slope.as_array()[line];
+            (left, right) = (
+                left.fast_max(along + self.left.as_array()[line]),
+                right.fast_min(along + self.right.as_array()[line]),
+            );
         }
         let (left, right) = (pixels_before(left, limit), pixels_before(right, limit));
         [right[0] & !left[0], right[1] & !left[1], right[2] & !left[2], right[3] & !left[3]]
@@ -176,17 +193,22 @@ impl Outline {
 
 /// For each lane, a bit for each pixel whose centre lies before `x`, and before `limit`.
 #[inline(always)]
-fn pixels_before(x: Vec4, limit: Vec4) -> [u64; 4] {
+fn pixels_before(x: f32x4, limit: f32x4) -> [u64; 4] {
     let [a, b, c, d] = centres_before(x, limit);
     [(1 << (a & 63)) - 1, (1 << (b & 63)) - 1, (1 << (c & 63)) - 1, (1 << (d & 63)) - 1]
 }
 
 /// For each lane, how many of the whole numbers from 0 up lie before `x`, and before `limit`, which ends in a half.
 #[inline(always)]
-pub(super) fn centres_before(x: Vec4, limit: Vec4) -> [u32; 4] {
+pub(super) fn centres_before(x: f32x4, limit: f32x4) -> [u32; 4] {
     // A float of this size has no bits for a fraction, so adding it rounds and leaves an integer in the low bits. The
     // baseline of x86-64 has no rounding instruction, and `as` would check each lane's range in turn.
     const SHIFT: f32 = (1 << 23) as f32;
-    let bits: UVec4 = bytemuck::cast(x.max(Vec4::splat(-0.5)).min(limit) + 0.5 + SHIFT);
-    (bits - SHIFT.to_bits()).into()
+    let bits: u32x4 = bytemuck::cast(x.fast_max(f32x4::splat(-0.5)).fast_min(limit) + 0.5 + SHIFT);
+    (bits - u32x4::splat(SHIFT.to_bits())).to_array()
+}
+
+#[inline(always)]
+pub(super) fn shuffle(vector: f32x4, lanes: [usize; 4]) -> f32x4 {
+    f32x4::from_array(lanes.map(|lane| vector.as_array()[lane]))
 }

@@ -2,10 +2,11 @@
 //! meaning not yet set in the coverage buffer.
 
 use ejecta_octree::Direction;
-use glam::{Mat3A, Vec2, Vec3, Vec3A, Vec4, Vec4Swizzles};
+use glam::{Mat3A, Vec2, Vec3, Vec3A};
+use wide::f32x4;
 
 use super::coverage::{CoverageBuffer, PendingCoverage, Rectangle, Strip};
-use super::raster::{BOTH_TRIANGLES, ROUNDING, Rasteriser, centres_before};
+use super::raster::{BOTH_TRIANGLES, ROUNDING, Rasteriser, centres_before, shuffle};
 use super::sweep::SweptQuad;
 use super::{Candidate, GROWTH_LIMIT, GROWTH_PIXELS};
 use crate::bounds::Bounds;
@@ -22,7 +23,7 @@ pub(super) struct Viewport {
     /// The column and row at the middle of the picture.
     middle: Vec2,
     /// The clamp for a rectangle's (x, y, x, y): half a pixel past the last column and row.
-    limits: Vec4,
+    limits: f32x4,
     focal: f32,
     forward: Vec3,
     /// A quad whose plane is nearer than this may be cut by the near plane, or be rounded too coarsely to trust.
@@ -35,7 +36,7 @@ impl Viewport {
         Viewport {
             pixels_from_relative: projection.pixels_from_relative().into(),
             middle: projection.half_size() - 0.5,
-            limits: Vec4::from((limits, limits)),
+            limits: corners(limits, limits),
             focal: projection.focal(),
             forward: projection.forward,
             clearance: (near * projection.slant()).max(0.25),
@@ -62,12 +63,12 @@ impl Viewport {
                 (low, high) = (low.min(pixel), high.max(pixel));
             }
         }
-        self.centres_within(Vec4::from((low - ROUNDING, high + ROUNDING)))
+        self.centres_within(corners(low - ROUNDING, high + ROUNDING))
     }
 
     /// `ends` holds the least x and y, and then the greatest.
     #[inline(always)]
-    fn centres_within(&self, ends: Vec4) -> Rectangle {
+    fn centres_within(&self, ends: f32x4) -> Rectangle {
         let [left, bottom, right, top] = centres_before(ends, self.limits);
         Rectangle { columns: left..right.max(left), rows: bottom..top.max(bottom) }
     }
@@ -128,8 +129,8 @@ impl QuadSetup {
 /// A quad as [`Rasteriser::small_quad`] takes it.
 #[derive(Clone, Default)]
 struct Projected {
-    x: Vec4,
-    y: Vec4,
+    x: f32x4,
+    y: f32x4,
     reach: f32,
     area: Rectangle,
     /// Whether the quad qualifies for that fast path. If not, the other fields are meaningless.
@@ -150,7 +151,8 @@ impl QuadSetup {
     #[inline(always)]
     fn project(&self, viewport: &Viewport, face: &SweptQuad) -> Projected {
         let ([corner, width, height], ahead) = self.place(face);
-        let (early, late) = (Vec4::new(0.0, 1.0, 1.0, 0.0), Vec4::new(0.0, 0.0, 1.0, 1.0));
+        let (early, late) =
+            (f32x4::from_array([0.0, 1.0, 1.0, 0.0]), f32x4::from_array([0.0, 0.0, 1.0, 1.0]));
         let (wide, high) = if self.winding > 0.0 { (early, late) } else { (late, early) };
         let depth = wide * width.z + high * height.z + corner.z;
         let x = (wide * width.x + high * height.x + corner.x) / depth + viewport.middle.x;
@@ -158,10 +160,11 @@ impl QuadSetup {
 
         let growth = self.growth / ahead;
         let reach = 2.0 * growth * self.magnification + ROUNDING;
-        let (low, high) = (pairs(x, y, Vec4::min) - reach, pairs(x, y, Vec4::max) + reach);
-        let fits = (high - low).cmplt(Vec4::splat(Strip::WIDTH as f32 - 1.0)) & depth.cmpgt(Vec4::ONE);
+        let (low, high) = (pairs(x, y, f32x4::fast_min) - reach, pairs(x, y, f32x4::fast_max) + reach);
+        let fits = (high - low).simd_lt(f32x4::splat(Strip::WIDTH as f32 - 1.0)) & depth.simd_gt(f32x4::ONE);
         let is_small = fits.all() & (ahead > self.clearance) & (growth < GROWTH_LIMIT);
-        let area = viewport.centres_within(Vec4::new(low.x, low.y, high.x, high.y));
+        let ([left, bottom, ..], [.., right, top]) = (low.to_array(), high.to_array());
+        let area = viewport.centres_within(f32x4::from_array([left, bottom, right, top]));
         Projected {
             x: x - area.columns.start as i32 as f32,
             y: y - area.rows.start as i32 as f32,
@@ -226,7 +229,13 @@ impl TriangleCuller<'_> {
 
 /// Folds the lanes of `x`, and those of `y`, into (x, y, x, y).
 #[inline(always)]
-fn pairs(x: Vec4, y: Vec4, fold: impl Fn(Vec4, Vec4) -> Vec4) -> Vec4 {
-    let halves = fold(Vec4::new(x.x, y.x, x.y, y.y), Vec4::new(x.z, y.z, x.w, y.w));
-    fold(halves, halves.zwxy())
+fn pairs(x: f32x4, y: f32x4, fold: impl Fn(f32x4, f32x4) -> f32x4) -> f32x4 {
+    let ([x0, x1, x2, x3], [y0, y1, y2, y3]) = (x.to_array(), y.to_array());
+    let halves = fold(f32x4::from_array([x0, y0, x1, y1]), f32x4::from_array([x2, y2, x3, y3]));
+    fold(halves, shuffle(halves, [2, 3, 0, 1]))
+}
+
+#[inline(always)]
+fn corners(low: Vec2, high: Vec2) -> f32x4 {
+    f32x4::from_array([low.x, low.y, high.x, high.y])
 }

@@ -24,6 +24,7 @@ pub(crate) struct Solid {
     shards: OnceLock<Shards>,
     material: OnceLock<Option<Material>>,
     hash: OnceLock<u64>,
+    checksum: OnceLock<u64>,
 }
 
 impl Solid {
@@ -39,8 +40,19 @@ impl Solid {
         let bounds = shards.as_ref().map_or_else(|| model.tree.bounding_box(), Shards::bounds)?;
         let (mass, cracks) = (moments.mass(settings), cracks.within(bounds));
         let shards = shards.map(OnceLock::from).unwrap_or_default();
-        let (material, hash) = Default::default();
-        Some(Arc::new(Self { model, moments, mass, bounds, pattern, cracks, shards, material, hash }))
+        let (material, hash, checksum) = Default::default();
+        Some(Arc::new(Self {
+            model,
+            moments,
+            mass,
+            bounds,
+            pattern,
+            cracks,
+            shards,
+            material,
+            hash,
+            checksum,
+        }))
     }
 
     /// The same for the voxels of a cut, which `source` must still hold.
@@ -84,6 +96,10 @@ impl Solid {
 
     pub(crate) fn content_hash(&self) -> u64 {
         *self.hash.get_or_init(|| self.model.content_hash())
+    }
+
+    pub(crate) fn checksum(&self) -> u64 {
+        *self.checksum.get_or_init(|| self.model.checksum())
     }
 
     /// The corners of the smallest box in the world around the voxels at this pose.

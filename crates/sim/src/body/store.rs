@@ -11,7 +11,7 @@ use crate::{Body, BodyId};
 /// What some bodies were, in the order of their IDs: `None` for one that did not exist.
 pub(crate) type Journal = Vec<(BodyId, Option<Body>)>;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Bodies {
     all: BTreeMap<BodyId, Body>,
     awake: BTreeSet<BodyId>,
@@ -87,7 +87,7 @@ impl Bodies {
 }
 
 /// A bounding volume hierarchy of the sleeping bodies, so that a heap costs nothing until something comes near.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Sleepers {
     tree: Bvh,
     /// By leaf.

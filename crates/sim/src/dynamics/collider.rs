@@ -1,6 +1,7 @@
 //! The shapes that stand for voxels in rapier.
 
 use std::collections::BTreeSet;
+use std::ops::RangeInclusive;
 use std::sync::{Arc, LazyLock, OnceLock};
 
 use ejecta_octree::Region;
@@ -18,6 +19,9 @@ use crate::{Settings, parallel};
 pub(super) const FRICTION: f32 = 0.7;
 /// A ductile shard that takes more cuboids than this gets a hull all the same.
 const MOST_CUBOIDS: usize = 16;
+/// Shards with a side this long are cubes of the octree, and large enough for debris to lie in.
+const ROOM_EDGES: RangeInclusive<i32> = 64..=128;
+const MOST_ROOM_CUBOIDS: usize = 96;
 /// Rough ground is mostly cuboids with edges up to this long, and allocating each is a large part of its cost.
 const SHARED_EDGE: i32 = 8;
 
@@ -33,13 +37,15 @@ impl Collider {
     /// A shard's convex hull. Cuboids would lock into each other's steps, and hold a broken wall up.
     ///
     /// A ductile shard never breaks out of an overlap, and may be a hook or a ring, so it keeps its exact shape.
+    /// So does a huge, hollow one, which has no steps, and whose hull would fill the corner of a room.
     pub(crate) fn of_shard<'a>(shard: &'a Shard, settings: &Settings) -> &'a Self {
         shard.collider.get_or_init(|| {
-            if is_ductile(shard.material, settings)
-                && shard.bounds.size().iter().all(|&side| side <= MAX_EDGE)
-            {
+            let longest = shard.bounds.size().into_iter().fold(0, i32::max);
+            let is_room =
+                ROOM_EDGES.contains(&longest) && 2 * shard.voxels.voxel_count() < shard.bounds.volume();
+            if is_room || longest <= MAX_EDGE && is_ductile(shard.material, settings) {
                 let boxes = cuboids::of_cut(&shard.voxels, shard.bounds);
-                if boxes.len() <= MOST_CUBOIDS {
+                if boxes.len() <= if is_room { MOST_ROOM_CUBOIDS } else { MOST_CUBOIDS } {
                     return Self::of_boxes(&boxes);
                 }
             }

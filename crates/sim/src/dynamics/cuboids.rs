@@ -5,7 +5,7 @@ use ejecta_octree::{Block, Mask, NodeKey, Octree, Region, Shape};
 use crate::geometry::Cut;
 use crate::geometry::bits::{BRICK, BRICK_LEVEL, bricks_of};
 
-/// The longest edge of a region that these functions take.
+/// The longest edge of a region that is merged as one.
 pub(super) const MAX_EDGE: i32 = 32;
 
 /// By y and z, with a bit for each x.
@@ -21,11 +21,17 @@ pub(super) fn of_tree(tree: &Octree, region: Region) -> Vec<Region> {
     merge(rows, region)
 }
 
-/// The same for the voxels of a cut.
+/// The same for the voxels of a cut, in a region of any size.
 pub(super) fn of_cut(cut: &Cut, region: Region) -> Vec<Region> {
-    let mut rows = Rows::default();
-    cut.blocks().iter().for_each(|(key, voxels)| add_block(&mut rows, region, *key, voxels));
-    merge(rows, region)
+    let tiles = Region::new([0; 3], region.size().map(|side| (side + MAX_EDGE - 1) / MAX_EDGE)).points();
+    let of_tile = |tile: [i32; 3]| {
+        let cube = Region::new([0; 3], [MAX_EDGE; 3]).translated(tile.map(|c| c * MAX_EDGE));
+        let (tile, mut rows) = (cube.translated(region.min).intersection(region), Rows::default());
+        let blocks = cut.blocks().iter().filter(|(key, _)| key.region().intersects(tile));
+        blocks.for_each(|(key, voxels)| add_block(&mut rows, tile, *key, voxels));
+        merge(rows, tile)
+    };
+    tiles.flat_map(of_tile).collect()
 }
 
 /// Boxes that cover a 32³ cell's cubes of `edge` voxels, of which each counts as solid if any of its voxels is.

@@ -144,7 +144,10 @@ impl Dynamics {
         self.proxies.retain(|id, proxy| {
             let found = bodies.binary_search_by_key(id, |body| body.id);
             let is_kept = found.is_ok_and(|index| bodies[index].is_awake() == proxy.is_awake);
-            is_kept || self.engine.remove_body(proxy.handle).is_none()
+            if !is_kept {
+                self.engine.remove_body(proxy.handle);
+            }
+            is_kept
         });
         for body in &bodies {
             let proxy = self.proxies.entry(body.id).or_insert_with(|| Proxy::new(&mut self.engine, body));

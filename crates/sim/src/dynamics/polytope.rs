@@ -6,7 +6,7 @@
 
 use ejecta_octree::layout::set_bits;
 use ejecta_octree::{Mask, NodeKey};
-use glam::{IVec3, Vec3, Vec4};
+use glam::{IVec3, Vec3};
 use rapier3d::math::Pose;
 use rapier3d::parry::bounding_volume::{Aabb, BoundingSphere, BoundingVolume};
 use rapier3d::parry::mass_properties::MassProperties;
@@ -19,6 +19,7 @@ use rapier3d::parry::shape::{
     FeatureId, PackedFeatureId, PolygonalFeature, PolygonalFeatureMap, Shape, ShapeType, SupportMap,
     TypedShape,
 };
+use wide::f32x4;
 
 use crate::fracture::Shard;
 use crate::geometry::bits::{BRICK_LEVEL, plane};
@@ -41,12 +42,14 @@ const MOST_POINTS: usize = 32;
 const WELDING: f32 = 0.1;
 /// Points within this many voxels of a face's plane are part of the face.
 const COPLANAR: f32 = 0.03;
+const LOWEST: f32x4 = f32x4::from_array([f32::MIN; 4]);
+const HIGHEST: f32x4 = f32x4::from_array([f32::MAX; 4]);
 
 #[derive(Clone)]
 pub(super) struct Polytope {
     points: Vec<Vec3>,
     /// The x, y and z of four points at a time. The last point fills up the last group.
-    groups: Vec<[Vec4; 3]>,
+    groups: Vec<[f32x4; 3]>,
 }
 
 impl Polytope {
@@ -94,7 +97,7 @@ impl Polytope {
 
     fn new(points: Vec<Vec3>) -> Self {
         let group = |four: &[Vec3]| {
-            [0, 1, 2].map(|axis| Vec4::from([0, 1, 2, 3].map(|lane| four[lane.min(four.len() - 1)][axis])))
+            [0, 1, 2].map(|axis| f32x4::from([0, 1, 2, 3].map(|lane| four[lane.min(four.len() - 1)][axis])))
         };
         Self { groups: points.chunks(4).map(group).collect(), points }
     }
@@ -104,32 +107,32 @@ impl Polytope {
     }
 
     #[inline(always)]
-    fn heights(&self, direction: Vec3) -> impl Iterator<Item = Vec4> {
-        let [x, y, z] = direction.to_array().map(Vec4::splat);
+    fn heights(&self, direction: Vec3) -> impl Iterator<Item = f32x4> {
+        let [x, y, z] = direction.to_array().map(f32x4::splat);
         self.groups.iter().map(move |group| group[0] * x + group[1] * y + group[2] * z)
     }
 
     /// The point with the greatest of these scores, and that score.
     #[inline(always)]
-    fn best(&self, scores: impl Iterator<Item = Vec4>) -> (Vec3, f32) {
+    fn best(&self, scores: impl Iterator<Item = f32x4>) -> (Vec3, f32) {
         let (mut best, mut best_indices, mut indices) =
-            (Vec4::MIN, Vec4::ZERO, Vec4::new(0.0, 1.0, 2.0, 3.0));
+            (LOWEST, f32x4::ZERO, f32x4::from_array([0.0, 1.0, 2.0, 3.0]));
         for scores in scores {
-            best_indices = Vec4::select(scores.cmpgt(best), indices, best_indices);
-            (best, indices) = (best.max(scores), indices + 4.0);
+            best_indices = scores.simd_gt(best).select(indices, best_indices);
+            (best, indices) = (best.fast_max(scores), indices + 4.0);
         }
-        let score = best.max_element();
-        let index = Vec4::select(best.cmpeq(Vec4::splat(score)), best_indices, Vec4::MAX).min_element();
+        let score = greatest(best);
+        let index = least(best.simd_eq(f32x4::splat(score)).select(best_indices, HIGHEST));
         (self.points[(index as u8 as usize).min(self.points.len() - 1)], score)
     }
 
     /// Tips the plane through `pivot` with this normal until it meets another point, and returns that point. `levers`
     /// are the squares of the points' distances from what the plane turns about.
     #[inline(always)]
-    fn wrap(&self, pivot: Vec3, normal: Vec3, levers: impl Iterator<Item = Vec4>) -> Option<Vec3> {
+    fn wrap(&self, pivot: Vec3, normal: Vec3, levers: impl Iterator<Item = f32x4>) -> Option<Vec3> {
         let slopes = self.heights(normal).zip(levers).map(|(heights, levers)| {
             let drops = heights - pivot.dot(normal);
-            Vec4::select(levers.cmpgt(Vec4::splat(COPLANAR * COPLANAR)), -drops * drops / levers, Vec4::MIN)
+            levers.simd_gt(f32x4::splat(COPLANAR * COPLANAR)).select(-drops * drops / levers, LOWEST)
         });
         Some(self.best(slopes)).filter(|&(_, score)| score > f32::MIN).map(|(point, _)| point)
     }
@@ -163,7 +166,7 @@ impl Polytope {
 
     /// A bit for each point of the face that is turned most nearly toward a unit direction, and that face's normal.
     fn face_toward(&self, direction: Vec3) -> (u32, Vec3) {
-        let (top, mut normal, square) = (self.local_support_point(direction), direction, |v: Vec4| v * v);
+        let (top, mut normal, square) = (self.local_support_point(direction), direction, |v: f32x4| v * v);
         let distances =
             self.groups.iter().map(|&[x, y, z]| square(x - top.x) + square(y - top.y) + square(z - top.z));
         if let Some(second) = self.wrap(top, direction, distances) {
@@ -176,11 +179,23 @@ impl Polytope {
                 normal = perpendicular * perpendicular.dot(normal).signum();
             }
         }
-        let level = Vec4::splat(top.dot(normal) - COPLANAR);
-        let groups = self.heights(normal).map(|heights| heights.cmpge(level).bitmask());
+        let level = f32x4::splat(top.dot(normal) - COPLANAR);
+        let groups = self.heights(normal).map(|heights| heights.simd_ge(level).to_bitmask());
         let face = groups.zip(0..).fold(0, |face, (bits, group)| face | bits << (4 * group));
         (face & u32::MAX >> (32 - self.points.len()), normal)
     }
+}
+
+/// Platforms differ in which of two zeros is the greater. Adding zero makes both positive.
+#[inline(always)]
+fn greatest(lanes: f32x4) -> f32 {
+    let ([a, b, c, d], max) = (lanes.to_array(), |a: f32, b: f32| if a > b { a } else { b });
+    max(max(a, b), max(c, d)) + 0.0
+}
+
+#[inline(always)]
+fn least(lanes: f32x4) -> f32 {
+    0.0 - greatest(-lanes)
 }
 
 fn in_every_octant(directions: &[[i32; 3]]) -> impl Iterator<Item = IVec3> {
@@ -268,9 +283,10 @@ impl Shape for Polytope {
     fn compute_aabb(&self, pose: &Pose) -> Aabb {
         let rows = glam::Mat3::from_quat(pose.rotation).transpose();
         let spans = [rows.x_axis, rows.y_axis, rows.z_axis].map(|row| {
-            let (low, high) =
-                self.heights(row).fold((Vec4::MAX, Vec4::MIN), |(low, high), h| (low.min(h), high.max(h)));
-            [low.min_element(), high.max_element()]
+            let (low, high) = self
+                .heights(row)
+                .fold((HIGHEST, LOWEST), |(low, high), h| (low.fast_min(h), high.fast_max(h)));
+            [least(low), greatest(high)]
         });
         let [mins, maxs] = [0, 1].map(|end| Vec3::from(spans.map(|span| span[end])) + pose.translation);
         Aabb::new(mins, maxs).loosened(ROUNDING)

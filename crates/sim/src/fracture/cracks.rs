@@ -11,11 +11,11 @@ use crate::geometry::bits::BRICK_LEVEL;
 /// What the loss of some voxels does to those beside them. [`strength`](super::strength) has the consequences.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Condition {
-    /// They were cut cleanly, or have lost nothing.
+    /// They have lost nothing, or only to a `box` or a `ball` of air.
     Sound,
-    /// A weapon or the load solver did it.
+    /// A weapon or the load solver did it, or a shard broke away with no great weight behind the blow.
     Cracked,
-    /// A shard broke away, so they are at the crush front.
+    /// A great weight broke a shard away, so they are at the crush front.
     Crushed,
 }
 

@@ -49,7 +49,7 @@ impl Structures {
     }
 }
 
-/// How many halves of its usual size a shard is made, for all that is falling already.
+/// How much coarser new shards are made because of all that is falling already: the factor on their spacing, times two.
 #[derive(Clone, Copy)]
 pub(crate) struct Crowding(i32);
 

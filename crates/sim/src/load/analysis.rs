@@ -34,14 +34,14 @@ const TEARING: f64 = 0.3;
 
 /// The standing world at one moment, and as it was built.
 #[derive(Clone)]
-pub(super) struct Snapshot {
+pub(super) struct LoadCase {
     pub(super) model: Model,
     pub(super) as_built: Arc<Model>,
     pub(super) burdens: Vec<Burden>,
     pub(super) settings: Settings,
 }
 
-impl Snapshot {
+impl LoadCase {
     /// The world as built must be up to date.
     pub(super) fn of(matter: &Matter) -> Self {
         let burdens =

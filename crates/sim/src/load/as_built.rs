@@ -64,6 +64,6 @@ impl AsBuilt {
                 }
             });
         }
-        edit.finish_with_patch().1.heap_bytes()
+        edit.finish_with_patch().1.nominal_bytes() as usize
     }
 }

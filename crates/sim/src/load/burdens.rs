@@ -8,6 +8,7 @@ use ejecta_octree::Region;
 use super::Queue;
 use crate::dynamics::Step;
 use crate::fracture::{solid_voxel_near, unbreakable};
+use crate::geometry::bits::BRICK;
 use crate::matter::Matter;
 use crate::support::Land;
 
@@ -38,7 +39,7 @@ pub(crate) fn lay_burdens(matter: &mut Matter, queue: &mut Arc<Queue>, step: &St
         let Some(side) = contact.sides.iter().position(Option::is_none) else { continue };
         let Some(body) = contact.bodies().find(|&body| fell_asleep[body]) else { continue };
         let Some(voxel) = solid_voxel_near(&model.tree, contact.point_within(side)) else { continue };
-        if !unbreakable(model, &mut land, voxel.map(|c| c & !7)).get(voxel) {
+        if !unbreakable(model, &mut land, voxel.map(|c| c & !(BRICK - 1))).get(voxel) {
             let force = contact.push_on(side) * contact.impulse / settings.step();
             burdens.entry(step.bodies[body].id).or_default().push(Burden { voxel, force: force.into() });
             let is_notable = force.length() > NOTABLE_STRESS * settings.voxel_size * settings.voxel_size;

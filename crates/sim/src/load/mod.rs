@@ -30,12 +30,12 @@ mod survey;
 mod textbook;
 
 use std::pin::Pin;
-use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver};
+use std::sync::{Arc, Mutex};
 
 use ejecta_octree::Region;
 
-use self::analysis::Snapshot;
+use self::analysis::LoadCase;
 pub(crate) use self::as_built::AsBuilt;
 use self::budget::Budget;
 pub use self::burdens::Burden;
@@ -52,8 +52,10 @@ const UNITS_PER_TICK: usize = 16_000;
 /// Building this many voxels from a site may be a repair or a prop.
 const REPAIR_REACH: i32 = 32;
 
-/// An analysis under way.
-pub(crate) struct Analysis {
+/// An analysis under way. The lock is never taken: it makes a world `Sync`, which the future within is not.
+pub(crate) struct Analysis(Mutex<Task>);
+
+struct Task {
     work: Pin<Box<dyn Future<Output = ()> + Send>>,
     budget: Budget,
     seams: Receiver<Region>,
@@ -97,11 +99,12 @@ pub(crate) fn bear_loads(
         matter.update_as_built();
         let ((sender, seams), budget) = (mpsc::channel(), Budget::default());
         let work =
-            Snapshot::of(matter).analyse(Arc::make_mut(queue).begin_analysis(), sender, budget.clone());
-        *analysis = Some(Analysis { work: Box::pin(work), budget, seams });
+            LoadCase::of(matter).analyse(Arc::make_mut(queue).begin_analysis(), sender, budget.clone());
+        *analysis = Some(Analysis(Mutex::new(Task { work: Box::pin(work), budget, seams })));
     }
     cracks::open_due(matter, queue, tick);
-    if let Some(running) = analysis {
+    if let Some(Analysis(task)) = analysis {
+        let running = task.get_mut().expect("the lock is never taken");
         let is_done = running.budget.advance(running.work.as_mut(), UNITS_PER_TICK).is_ready();
         running.seams.try_iter().for_each(|seam| cracks::announce(matter, queue, seam, tick));
         if is_done {

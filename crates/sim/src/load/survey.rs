@@ -7,7 +7,7 @@ use ejecta_octree::{Id, NodeKey};
 use glam::{DVec3, IVec3};
 
 use super::AsBuilt;
-use super::analysis::{MOST_PIECES, Snapshot};
+use super::analysis::{LoadCase, MOST_PIECES};
 use super::budget;
 use crate::geometry::bits::BRICK_LEVEL;
 use crate::matter::Matter;
@@ -19,13 +19,13 @@ const MOST_NODES: usize = 2500;
 /// A world at one moment, whose loads can be worked out on any thread.
 #[derive(Clone)]
 pub struct LoadSurvey {
-    snapshot: Snapshot,
+    case: LoadCase,
     as_built: Arc<AsBuilt>,
 }
 
 impl LoadSurvey {
     pub(crate) fn of(matter: &Matter) -> Self {
-        Self { snapshot: Snapshot::of(matter), as_built: matter.as_built().clone() }
+        Self { case: LoadCase::of(matter), as_built: matter.as_built().clone() }
     }
 
     /// The lowest corner of each 8³ brick that bears a load, with that load over its rating: at 1 it cracks.
@@ -34,14 +34,14 @@ impl LoadSurvey {
     /// It covers up to 24,000 bricks round `near`, and takes up to about a second.
     pub fn loads(&self, near: [f64; 3]) -> Vec<([i32; 3], f32)> {
         let mut as_built = AsBuilt::clone(&self.as_built);
-        as_built.update(&self.snapshot.model);
-        let snapshot = Snapshot { as_built: as_built.model.unwrap_or_default(), ..self.snapshot.clone() };
-        let land = &mut Land::new(&self.snapshot.model.tree);
+        as_built.update(&self.case.model);
+        let case = LoadCase { as_built: as_built.model.unwrap_or_default(), ..self.case.clone() };
+        let land = &mut Land::new(&self.case.model.tree);
         let seeds = self.nearest_bricks(near.into(), land);
         let (model, ratings) = budget::finish(async |budget| {
-            let (mut model, coarsening) = snapshot.springs(&seeds, &[], MOST_NODES, land, budget).await;
+            let (mut model, coarsening) = case.springs(&seeds, &[], MOST_NODES, land, budget).await;
             model.solve(budget).await;
-            let ratings = snapshot.ratings(&model, coarsening, land, budget).await;
+            let ratings = case.ratings(&model, coarsening, land, budget).await;
             (model, ratings)
         });
 
@@ -62,7 +62,7 @@ impl LoadSurvey {
 
     /// Those above the skin of the land, from the nearest outward.
     fn nearest_bricks(&self, near: DVec3, land: &mut Land<'_>) -> Vec<[i32; 3]> {
-        let tree = &self.snapshot.model.tree;
+        let tree = &self.case.model.tree;
         let distance = |key: NodeKey| {
             let [min, max] =
                 [key.region().min, key.region().max].map(|corner| IVec3::from(corner).as_dvec3());

@@ -2,7 +2,7 @@
 
 use ejecta_octree::{Entry, Material, Model, Region};
 
-use super::analysis::Snapshot;
+use super::analysis::LoadCase;
 use super::budget::finish;
 use super::springs::SpringModel;
 use crate::Settings;
@@ -23,10 +23,10 @@ fn solve(boxes: &[([i32; 3], [i32; 3], Material)], offset: [i32; 3], most_nodes:
         seeds.push(region.max.map(|c| (c - 1) & !7));
     }
     let (as_built, settings) = (model.clone().into(), Settings::default());
-    let snapshot = Snapshot { model: model.clone(), as_built, burdens: Vec::new(), settings };
+    let case = LoadCase { model: model.clone(), as_built, burdens: Vec::new(), settings };
     finish(async |budget| {
         let (mut springs, _) =
-            snapshot.springs(&seeds, &[], most_nodes, &mut Land::new(&model.tree), budget).await;
+            case.springs(&seeds, &[], most_nodes, &mut Land::new(&model.tree), budget).await;
         springs.solve(budget).await;
         springs
     })

@@ -7,7 +7,7 @@ mod changes;
 mod outbox;
 mod undo;
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use ejecta_octree::{Changes, Edit, Id, Model, Palette, Region};
 use rand::SeedableRng;
@@ -33,8 +33,11 @@ pub(crate) struct Counts {
 pub(crate) struct Matter {
     pub settings: Settings,
     pub outbox: Outbox,
-    standing: Model,
-    cracks: Cracks,
+    /// Shared with snapshots, until the next edit.
+    standing: Arc<Model>,
+    /// That of `standing`, found when first asked for after an edit.
+    checksum: OnceLock<u64>,
+    cracks: Arc<Cracks>,
     as_built: Arc<AsBuilt>,
     bodies: Bodies,
     counts: Counts,
@@ -54,8 +57,28 @@ impl Matter {
         let mut outbox = Outbox::default();
         bodies.iter().for_each(|body| outbox.notify(Notice::added(body)));
         bodies.take_journal();
-        let (as_built, replaced) = (Arc::new(as_built), Replaced::default());
-        Self { settings, outbox, standing, cracks, as_built, bodies, counts, replaced }
+        let (standing, cracks, as_built) = (Arc::new(standing), Arc::new(cracks), Arc::new(as_built));
+        let (checksum, replaced) = Default::default();
+        Self { settings, outbox, standing, checksum, cracks, as_built, bodies, counts, replaced }
+    }
+
+    /// A copy for reading, which shares all voxels. Its cost follows the number of bodies.
+    pub(crate) fn share(&self) -> Self {
+        Self {
+            settings: self.settings.clone(),
+            outbox: Outbox::default(),
+            standing: self.standing.clone(),
+            checksum: self.checksum.clone(),
+            cracks: self.cracks.clone(),
+            as_built: self.as_built.clone(),
+            bodies: self.bodies.clone(),
+            counts: self.counts,
+            replaced: Replaced::default(),
+        }
+    }
+
+    pub(crate) fn standing_checksum(&self) -> u64 {
+        *self.checksum.get_or_init(|| self.standing.checksum())
     }
 
     pub(crate) fn standing(&self) -> &Model {
@@ -121,7 +144,7 @@ impl Matter {
             return self.build(bounds, |edit, _| cut.carve(edit));
         }
         self.update_as_built();
-        self.cracks.weaken_beside(cut, condition, &mut self.replaced.cracks);
+        Arc::make_mut(&mut self.cracks).weaken_beside(cut, condition, &mut self.replaced.cracks);
         let meshes = self.edit_standing(|edit, _| cut.carve(edit));
         self.outbox.notify(Notice { body: None, bounds: bounds.into(), change: Change::Damaged, meshes });
     }
@@ -134,18 +157,20 @@ impl Matter {
     }
 
     fn count_as_built(&mut self, bounds: Region) {
-        self.cracks.mend(bounds, &mut self.replaced.cracks);
+        Arc::make_mut(&mut self.cracks).mend(bounds, &mut self.replaced.cracks);
         if self.as_built.has_damage() {
             self.replaced.bytes += Arc::make_mut(&mut self.as_built).note_building(bounds);
         }
     }
 
     fn edit_standing(&mut self, change: impl FnOnce(&mut Edit<'_>, &mut Palette)) -> Changes {
-        let mut edit = self.standing.tree.recorded_edit();
-        change(&mut edit, &mut self.standing.palette);
+        self.checksum.take();
+        let Model { tree, palette, .. } = Arc::make_mut(&mut self.standing);
+        let mut edit = tree.recorded_edit();
+        change(&mut edit, palette);
         let (changes, patch) = edit.finish_with_patch();
         if !patch.is_empty() {
-            self.replaced.bytes += patch.heap_bytes();
+            self.replaced.bytes += patch.nominal_bytes() as usize;
             self.replaced.patches.push(patch);
         }
         changes
@@ -183,7 +208,7 @@ impl Matter {
     /// Removes a body. The caller accounts for its voxels.
     pub(crate) fn remove_body(&mut self, id: BodyId) -> Option<Body> {
         let body = self.bodies.set(id, None)?;
-        self.replaced.bytes += body.model().tree.heap_bytes();
+        self.replaced.bytes += body.model().tree.nominal_bytes() as usize;
         self.outbox.notify(Notice::gone(&body));
         self.outbox.emit(Event::BodyRetired { body: id });
         Some(body)

@@ -72,15 +72,16 @@ impl Matter {
     pub(crate) fn restore(&mut self, Undo { checkpoint, replaced, bodies }: Undo) {
         let palette_changed = self.standing.palette != checkpoint.palette;
         if palette_changed || !replaced.patches.is_empty() {
-            let meshes =
-                self.edit_standing(|edit, _| replaced.patches.iter().rev().for_each(|p| edit.restore(p)));
+            let meshes = self.edit_standing(|edit, palette| {
+                replaced.patches.iter().rev().for_each(|patch| edit.restore(patch));
+                *palette = checkpoint.palette;
+            });
             let change = Change::Built { palette_changed };
             self.outbox.notify(Notice { body: None, bounds: Region::WORLD.into(), change, meshes });
         }
-        Checkpoint { palette: self.standing.palette, as_built: self.as_built, counts: self.counts } =
-            checkpoint;
+        (self.as_built, self.counts) = (checkpoint.as_built, checkpoint.counts);
         for (cell, bricks) in replaced.cracks.into_iter().rev() {
-            self.cracks.set(cell, bricks, &mut self.replaced.cracks);
+            Arc::make_mut(&mut self.cracks).set(cell, bricks, &mut self.replaced.cracks);
         }
         for (id, body) in bodies {
             let old = self.bodies.set(id, body);
@@ -88,7 +89,7 @@ impl Matter {
             if old.map(|body| Arc::as_ptr(&body.solid)) == new.map(|body| Arc::as_ptr(&body.solid)) {
                 continue;
             }
-            self.replaced.bytes += old.map_or(0, |old| old.model().tree.heap_bytes());
+            self.replaced.bytes += old.map_or(0, |old| old.model().tree.nominal_bytes() as usize);
             old.map(Notice::gone)
                 .into_iter()
                 .chain(new.map(Notice::added))

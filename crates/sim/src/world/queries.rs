@@ -1,7 +1,5 @@
 //! All that can be asked of a world.
 
-use std::hash::{DefaultHasher, Hash, Hasher};
-
 use ejecta_octree::{Entry, Model, Region};
 
 use super::World;
@@ -75,17 +73,6 @@ impl World {
             body_voxels: self.matter().bodies().iter().map(Body::voxel_count).sum(),
             removed_voxels: self.matter().counts().removed_voxels,
         }
-    }
-
-    /// A hash of every standing voxel, and of each body's voxels and pose. It does not depend on
-    /// IDs or history, and may differ between builds. It visits the whole world.
-    pub fn content_hash(&self) -> u64 {
-        self.matter().bodies().iter().fold(self.matter().standing().content_hash(), |sum, body| {
-            let (pose, mut hasher) = (body.pose(), DefaultHasher::new());
-            let place = (pose.pivot, pose.position.map(f32::to_bits), pose.rotation.map(f32::to_bits));
-            (body.solid.content_hash(), place).hash(&mut hasher);
-            sum.wrapping_add(hasher.finish())
-        })
     }
 
     /// The first voxel along a ray, no farther than `max_distance`. The ground is not a voxel.

@@ -28,8 +28,8 @@ const MAX_SAVED_FORCE: f64 = 1e30;
 #[doc(hidden)]
 pub type CellCracks = ([i32; 3], [u64; 2]);
 
-/// All of a world but its history. A world made from it has the same hash, and bodies in free fall
-/// go on bit for bit.
+/// All of a world but its history. A world made from it has the same hash, and goes on bit for bit as the
+/// original does after [`Command::Resync`](crate::Command::Resync).
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct State {

@@ -144,6 +144,21 @@ fn a_real_building_that_drops_two_voxels_stays_whole() {
 }
 
 #[test]
+fn a_shot_at_the_foot_of_a_house_that_came_down_whole_only_makes_a_hole() {
+    for (tool, radius, x) in
+        [(Tool::Drill, 0, 10.0), (Tool::Rifle, 3, 10.0), (Tool::Rifle, 3, 40.0), (Tool::Drill, 4, 70.0)]
+    {
+        let [mut world, _] = small_buildings();
+        clear_storey(&mut world, 0, 1);
+        world.settle(5);
+        let whole = world.largest();
+        assert!(world.shoot(tool, [x, 2.0, 200.0], [0.0, 0.0, -1.0], radius).hit.is_some());
+        world.settle(20);
+        assert!(world.largest() > whole * 9 / 10, "{} of {whole} after {tool:?} at {x}", world.largest());
+    }
+}
+
+#[test]
 fn chips_that_lie_under_a_block_do_not_jack_it_up() {
     let mut world = world_of(Model::default());
     for [x, _, z] in Region::new([0; 3], [4, 1, 4]).points() {

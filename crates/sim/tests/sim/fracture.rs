@@ -87,6 +87,19 @@ fn a_large_body_keeps_its_room_which_can_be_walked_and_shot_in() {
 }
 
 #[test]
+fn debris_lies_on_the_floor_of_a_huge_loose_hall() {
+    let mut world = empty_world();
+    world.play("box 0 1 0 400 200 400 concrete\nbox 4 5 4 396 200 396 air\nbox 0 200 0 0 200 0 air");
+    world.settle(5);
+    for [x, z] in [[50, 50], [6, 45], [6, 6], [200, 20]] {
+        world.drop_box([x, 8, z], [x + 2, 10, z + 2], Material::Wood);
+        world.settle(5);
+        let cube = world.bodies().last().unwrap();
+        assert!(cube.voxel_count() == 27 && (cube.bounds()[0][1] - 4.0).abs() < 0.5, "{:?}", cube.bounds());
+    }
+}
+
+#[test]
 fn a_wall_breaks_into_pieces_of_many_sizes_and_says_where() {
     let mut world = empty_world();
     world.drop_box([0, 40, 0], [149, 119, 3], Material::Brick);

@@ -7,6 +7,7 @@ mod edits;
 mod fracture;
 mod history;
 mod limits;
+mod lockstep;
 mod real_files;
 mod reference;
 mod resting;

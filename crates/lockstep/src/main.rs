@@ -1,0 +1,5 @@
+//! Prints what `hashes.txt` should hold.
+
+fn main() {
+    print!("{}", ejecta_lockstep::table());
+}

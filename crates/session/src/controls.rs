@@ -1,0 +1,138 @@
+//! What the player means to do, gathered between two frames from whatever devices a front end has.
+
+use glam::{Vec2, Vec3};
+
+use crate::game::Intent;
+use crate::game::tools::Tool;
+
+/// Something that lasts as long as its key is down.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Hold {
+    Forward,
+    Back,
+    Left,
+    Right,
+    Up,
+    Down,
+    Rewind,
+}
+
+/// Something that happens once, when its key goes down or its button in the menu is clicked.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Action {
+    /// The button of the tool in hand goes down.
+    Fire,
+    Select(Tool),
+    /// By this many notches of the wheel.
+    Resize(i32),
+    Turn,
+    Mirror,
+    Walk,
+    Overhead,
+    Home,
+    Pause,
+    SlowMotion,
+    Undo,
+    Redo,
+    Save,
+    Reset,
+    NextView,
+    NextMode,
+    Menu,
+    /// Closes any panel and takes the mouse.
+    Play,
+    Picker,
+    Help,
+    Statistics,
+    Hud,
+    FullScreen,
+    Screenshot,
+    Quit,
+}
+
+impl Action {
+    /// Whether keeping the key down does it again and again.
+    pub fn repeats(self) -> bool {
+        matches!(self, Self::Resize(_) | Self::Undo | Self::Redo)
+    }
+}
+
+#[derive(Debug, Default)]
+pub struct Controls {
+    holds: Vec<Hold>,
+    has_mouse: bool,
+    intent: Intent,
+    actions: Vec<Action>,
+}
+
+impl Controls {
+    /// Whether the mouse steers the camera, rather than a pointer.
+    pub fn has_mouse(&self) -> bool {
+        self.has_mouse
+    }
+
+    pub fn take_mouse(&mut self) {
+        self.has_mouse = true;
+    }
+
+    pub fn free_mouse(&mut self) {
+        self.has_mouse = false;
+        self.intent.button_down = false;
+    }
+
+    /// Lets go of everything: the releases will be sent to another window.
+    pub fn lose_focus(&mut self) {
+        self.free_mouse();
+        self.holds.clear();
+        self.actions.retain(|&action| action != Action::Play);
+    }
+
+    /// Replaces the list of what is held.
+    pub fn hold(&mut self, holds: impl IntoIterator<Item = Hold>) {
+        self.holds = holds.into_iter().collect();
+    }
+
+    pub fn act(&mut self, action: Action) {
+        // The mouse is freed at once, or a click before the next frame would still fire.
+        if matches!(action, Action::Menu | Action::Picker) {
+            self.free_mouse();
+        }
+        self.actions.push(action);
+    }
+
+    /// A press on the scene. While the mouse is free, it takes the mouse and does no more.
+    pub fn button_down(&mut self) {
+        self.actions.push(if self.has_mouse { Action::Fire } else { Action::Play });
+        self.intent.button_down = self.has_mouse;
+        self.has_mouse = true;
+    }
+
+    pub fn button_up(&mut self) {
+        self.intent.button_down = false;
+    }
+
+    pub fn mouse_moved(&mut self, (x, y): (f64, f64)) {
+        if self.has_mouse {
+            self.intent.look += Vec2::new(x as f32, y as f32);
+        }
+    }
+
+    /// The actions since the last call, in their order. A slow frame can hold a click, a change of tool and a click.
+    pub fn take_actions(&mut self) -> Vec<Action> {
+        std::mem::take(&mut self.actions)
+    }
+
+    /// The motion since the last call, and what is still held.
+    pub fn take_intent(&mut self) -> Intent {
+        let holds = |wanted| self.holds.contains(&wanted);
+        let axis = |more, less| f32::from(i8::from(holds(more)) - i8::from(holds(less)));
+        let movement = Vec3::new(
+            axis(Hold::Right, Hold::Left),
+            axis(Hold::Up, Hold::Down),
+            axis(Hold::Forward, Hold::Back),
+        );
+        let intent = Intent { movement, rewinding: holds(Hold::Rewind), ..std::mem::take(&mut self.intent) };
+        self.intent.button_down = intent.button_down;
+        intent
+    }
+}

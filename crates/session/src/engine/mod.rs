@@ -1,0 +1,259 @@
+//! The one path from a script line to the screen, which every front end shares.
+//!
+//! ```text
+//! line -> simulation -> changes -> hull workers -> batches -> renderer -> draw(frame)
+//! ```
+//!
+//! [`Engine::apply`] returns once a line has been carried out. [`Engine::send`] does not wait for a sim that has a
+//! thread of its own. Changes gather until [`Engine::pump`] or [`Engine::finish`] hands them to the hull, so that many
+//! edits between two frames cost one remesh. Nothing but drawing needs a GPU.
+
+mod blueprints;
+mod drawing;
+mod effects;
+mod export;
+mod graphics;
+mod loading;
+mod loads;
+mod meshes;
+mod options;
+mod orders;
+mod outlines;
+mod pieces;
+mod recording;
+mod report;
+mod simulation;
+mod stopwatch;
+
+use std::fmt;
+use std::sync::Arc;
+
+use anyhow::{Result, bail};
+use ejecta_formats::script::{Blueprint, Line};
+use ejecta_hull::Mode;
+use ejecta_octree::{Model, Region};
+use ejecta_render::{Camera, Quality};
+use ejecta_sim::{Outcome, World};
+use serde::Serialize;
+
+use self::blueprints::Blueprints;
+pub use self::drawing::FrameParams;
+pub use self::export::{Export, format_of};
+pub use self::graphics::Graphics;
+pub use self::loading::{Loaded, SceneInfo, Source, fingerprint, load, load_blueprint};
+use self::loads::LoadView;
+use self::meshes::{Meshes, check_meshable};
+pub use self::options::Options;
+pub use self::pieces::Pieces;
+pub use self::recording::Recording;
+pub use self::report::{Report, Stats, entries_in_use};
+use self::simulation::Simulation;
+pub use self::stopwatch::{Stopwatch, Timing};
+
+pub struct Engine {
+    options: Options,
+    scene: SceneInfo,
+    simulation: Simulation,
+    /// How many edits the world has been through, undone ones too.
+    edits: u64,
+    meshes: Meshes,
+    graphics: Option<Graphics>,
+    blueprints: Blueprints,
+    loads: LoadView,
+    /// The last `camera` line.
+    camera: Option<Camera>,
+    /// All that pictures with no `camera` line have had to show. It never shrinks, so that they can be compared.
+    framed: Option<Region>,
+    recording: Recording,
+    warnings: Vec<String>,
+    pub stopwatch: Stopwatch,
+}
+
+/// What a line gave back.
+#[derive(Default)]
+pub struct Applied {
+    /// Of a line that goes to the world.
+    pub outcome: Option<Outcome>,
+    pub printout: Option<Printout>,
+}
+
+/// What a line prints.
+#[derive(Serialize)]
+#[serde(untagged)]
+pub enum Printout {
+    Report(Box<Report>),
+    Pieces(Pieces),
+}
+
+impl fmt::Display for Printout {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Report(report) => report.fmt(f),
+            Self::Pieces(pieces) => pieces.fmt(f),
+        }
+    }
+}
+
+impl Engine {
+    /// Returns at once, while the workers mesh the scene, starting where it is first seen from.
+    pub fn new(loaded: Loaded, options: Options) -> Self {
+        let Loaded { scene, world, warnings, recording } = loaded;
+        let mut engine = Self {
+            simulation: Simulation::new(world, &options.host, options.sim_thread),
+            edits: 0,
+            meshes: Meshes::new(&options),
+            recording,
+            graphics: None,
+            blueprints: Blueprints::default(),
+            loads: LoadView::default(),
+            stopwatch: Stopwatch::default(),
+            camera: None,
+            framed: None,
+            options,
+            scene,
+            warnings,
+        };
+        engine.stream_world();
+        engine
+    }
+
+    /// Replaces the scene, and starts a new recording.
+    pub fn open(&mut self, loaded: Loaded) -> Result<()> {
+        self.unload_meshes()?;
+        let mut graphics = self.graphics.take();
+        graphics.iter_mut().for_each(|graphics| graphics.effects.clear());
+        *self = Self { graphics, ..Self::new(loaded, self.options.clone()) };
+        Ok(())
+    }
+
+    /// Gives the engine a GPU to draw with. Meshes that were finished before this have to be built again.
+    pub fn attach(&mut self, graphics: Graphics) -> Result<()> {
+        if self.meshes.volumes().next().is_some() {
+            self.rebuild_meshes()?;
+        }
+        self.graphics = Some(graphics);
+        Ok(())
+    }
+
+    /// Carries out any line of a script. Unless it only moves the camera or the preview, it waits for the sim.
+    pub fn apply(&mut self, line: &Line) -> Result<Applied> {
+        if !matches!(line, Line::Camera { .. } | Line::Preview(_)) {
+            self.catch_up()?;
+        }
+        let mut applied = Applied::default();
+        match line {
+            Line::Command(_) | Line::Stamp(_) => {
+                return Ok(Applied { outcome: self.change_world(line)?, printout: None });
+            }
+            Line::Preview(None) => self.blueprints.hide(),
+            Line::Preview(Some(Blueprint { scene, at, orientation })) => {
+                self.use_blueprint(scene)?;
+                self.blueprints.show_latest(*at, *orientation, &mut self.meshes);
+            }
+            Line::Camera { eye, target } => self.camera = Some(Camera::new(*eye, *target)),
+            Line::Screenshot(path) => {
+                let frame = self.still_frame();
+                self.screenshot(path, &frame)?;
+            }
+            Line::Save(path) => self.save(path)?,
+            Line::Report => applied.printout = Some(Printout::Report(Box::new(self.report()?))),
+            Line::Pieces => applied.printout = Some(Printout::Pieces(Pieces::of(self.world()))),
+            _ => bail!("this program cannot carry out `{line}`"),
+        }
+        self.recording.add(line);
+        Ok(applied)
+    }
+
+    /// The model of a blueprint, which becomes the most recently used one.
+    fn use_blueprint(&mut self, name: &str) -> Result<Arc<Model>> {
+        let source = Source::of(name, &*self.options.host)?;
+        if let Some(model) = self.blueprints.touch(&source) {
+            return Ok(model);
+        }
+        let (model, warnings) = load_blueprint(name, &self.options)?;
+        self.warnings.extend(warnings);
+        self.blueprints.insert(source, Arc::clone(&model), &mut self.meshes);
+        Ok(model)
+    }
+
+    /// Supplies a blueprint that was loaded elsewhere, so that its first `preview` or `stamp` need not wait.
+    pub(crate) fn preload_blueprint(&mut self, name: &str, model: Arc<Model>) {
+        if let Ok(source) = Source::of(name, &*self.options.host)
+            && self.blueprints.touch(&source).is_none_or(|known| known != model)
+        {
+            self.blueprints.insert(source, model, &mut self.meshes);
+        }
+    }
+
+    /// Takes what the sim and the hull have finished, and hands the changes on. It helps with the meshes of edits for
+    /// a few milliseconds at most.
+    pub fn pump(&mut self) -> Result<()> {
+        self.receive()?;
+        check_meshable(self.world().model(), self.options.mode)?;
+        self.meshes.pump(&mut self.simulation, self.edits, self.graphics.as_mut())
+    }
+
+    /// Waits until the sim has carried out every line, and every mesh is up to date.
+    pub fn finish(&mut self) -> Result<()> {
+        self.catch_up()?;
+        check_meshable(self.world().model(), self.options.mode)?;
+        self.meshes.finish(&mut self.simulation, self.edits, self.graphics.as_mut())
+    }
+
+    pub(crate) fn set_mode(&mut self, mode: Mode) -> Result<()> {
+        check_meshable(self.world().model(), mode)?;
+        self.options.mode = mode;
+        self.rebuild_meshes()
+    }
+
+    /// `None` leaves it to the kind of adapter.
+    pub fn set_quality(&mut self, quality: Option<Quality>) {
+        self.options.quality = quality;
+        if let Some(graphics) = &mut self.graphics {
+            graphics.quality = quality.unwrap_or_else(|| graphics.automatic_quality());
+        }
+    }
+
+    fn stream_world(&mut self) {
+        let near = self.camera().eye.map(|coordinate| coordinate as f32);
+        self.meshes.stream(&mut self.simulation, self.edits, near);
+    }
+
+    fn unload_meshes(&mut self) -> Result<()> {
+        self.graphics.as_mut().map_or(Ok(()), |graphics| graphics.remove(self.meshes.volumes()))
+    }
+
+    fn rebuild_meshes(&mut self) -> Result<()> {
+        self.unload_meshes()?;
+        self.meshes = Meshes::new(&self.options);
+        self.stream_world();
+        self.blueprints.remesh(&mut self.meshes);
+        Ok(())
+    }
+
+    pub fn options(&self) -> &Options {
+        &self.options
+    }
+
+    pub fn scene(&self) -> &SceneInfo {
+        &self.scene
+    }
+
+    /// The world after the last line that the sim has carried out.
+    pub fn world(&self) -> &World {
+        self.simulation.world()
+    }
+
+    pub fn graphics(&self) -> Option<&Graphics> {
+        self.graphics.as_ref()
+    }
+
+    /// Every line that has changed the world or moved the camera since the scene was opened.
+    pub fn recording(&self) -> &Recording {
+        &self.recording
+    }
+
+    pub fn take_warnings(&mut self) -> Vec<String> {
+        std::mem::take(&mut self.warnings)
+    }
+}

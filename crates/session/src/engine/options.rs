@@ -1,0 +1,59 @@
+//! The choices that a front end makes for an engine.
+
+use std::sync::Arc;
+
+use ejecta_formats::vox::MaterialRule;
+use ejecta_hull::Mode;
+use ejecta_render::{Quality, View};
+
+use crate::host::Host;
+
+#[derive(Clone)]
+pub struct Options {
+    pub host: Arc<dyn Host>,
+    /// Whether the sim gets a thread of its own, so that a slow tick is no slow frame.
+    pub sim_thread: bool,
+    /// Threads that build meshes.
+    pub workers: usize,
+    /// Threads, the caller's among them, that generate a built-in scene or mesh a whole world for a file.
+    pub cores: usize,
+    pub mode: Mode,
+    /// `false` turns the switch off; `true` leaves it as the scene has it.
+    pub physics: bool,
+    /// As `physics`.
+    pub collapse: bool,
+    /// For every `.vox` file that is read, blueprints too.
+    pub materials: Vec<MaterialRule>,
+    /// Part of the name of a graphics adapter. `None` is the fastest.
+    pub adapter: Option<String>,
+    /// Of pictures and of the window, in pixels.
+    pub size: [u32; 2],
+    pub view: View,
+    /// `None` leaves it to the kind of adapter.
+    pub quality: Option<Quality>,
+    pub lod: bool,
+    pub cull: bool,
+}
+
+impl Options {
+    /// The defaults, for a host that runs so many threads at once.
+    pub fn new(host: Arc<dyn Host>, cores: usize) -> Self {
+        Self {
+            host,
+            sim_thread: false,
+            // One core is left to the main thread, which takes jobs too while it waits for them.
+            workers: cores.saturating_sub(1).max(1),
+            cores,
+            mode: Mode::Greedy,
+            physics: true,
+            collapse: true,
+            materials: Vec::new(),
+            adapter: None,
+            size: [1280, 720],
+            view: View::Shaded,
+            quality: None,
+            lod: true,
+            cull: true,
+        }
+    }
+}

@@ -1,0 +1,13 @@
+//! What the player asks of one frame.
+
+use glam::{Vec2, Vec3};
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Intent {
+    /// Mouse motion in the device's counts: right and down are positive.
+    pub look: Vec2,
+    /// Right, up and forward, each from -1 to 1.
+    pub movement: Vec3,
+    pub rewinding: bool,
+    pub button_down: bool,
+}

@@ -1,0 +1,336 @@
+//! One scene being played: turns the player's intent and the passing time into script lines for the engine.
+
+mod aim;
+mod ballistics;
+pub mod blueprints;
+mod clock;
+mod intent;
+pub mod playback;
+mod player;
+pub mod tools;
+mod trigger;
+
+use std::time::Duration;
+
+use anyhow::Result;
+use ejecta_formats::save;
+use ejecta_formats::script::Line;
+use ejecta_render::{Camera, View};
+use ejecta_scenes::CaveCode;
+use ejecta_sim::Command;
+use glam::{DVec2, DVec3, IVec3};
+
+use self::aim::Aim;
+use self::ballistics::Storm;
+use self::blueprints::Blueprints;
+use self::clock::Clock;
+pub use self::intent::Intent;
+use self::player::Player;
+use self::tools::{Tool, Toolbox};
+use self::trigger::Trigger;
+use crate::engine::{Engine, Export, FrameParams, Loaded};
+use crate::notices::Notices;
+
+/// After a stall the player moves no farther than in this time.
+const LONGEST_STRIDE: Duration = Duration::from_millis(250);
+
+/// In the overhead view, a roof this near above the eye is cut away, in voxels.
+const HIGHEST_ROOF: f64 = 140.0;
+
+pub struct Game {
+    pub engine: Engine,
+    pub player: Player,
+    pub clock: Clock,
+    pub toolbox: Toolbox,
+    pub blueprints: Blueprints,
+    /// What was under the crosshair at the end of the last frame.
+    pub aim: Aim,
+    pub rewinding: bool,
+    start: Player,
+    trigger: Trigger,
+    /// Whether the current press has yet to make an edit.
+    fresh_press: bool,
+    /// Whether the last frame gave the world no time.
+    is_held_back: bool,
+    storms: Vec<Storm>,
+    recorded_view: Option<Line>,
+    revision: u64,
+}
+
+impl Game {
+    pub fn new(engine: Engine, blueprints: Blueprints) -> Self {
+        let player = opening_player(&engine);
+        Self {
+            aim: Aim::cast(engine.world(), player.eye(), player.direction()),
+            start: player.clone(),
+            engine,
+            player,
+            clock: Clock::default(),
+            toolbox: Toolbox::default(),
+            blueprints,
+            rewinding: false,
+            trigger: Trigger::default(),
+            fresh_press: false,
+            is_held_back: false,
+            storms: Vec::new(),
+            recorded_view: None,
+            revision: 0,
+        }
+    }
+
+    /// Goes on in another scene with the same tool in hand, and with the same camera if `stay` is set.
+    pub fn open(&mut self, scene: Loaded, stay: bool) -> Result<()> {
+        self.engine.open(scene)?;
+        self.start = opening_player(&self.engine);
+        if !stay {
+            self.go_home();
+            self.toolbox.suit(extent(&self.engine));
+        }
+        self.cease_fire();
+        self.blueprints.forget();
+        (self.clock, self.recorded_view, self.revision) = Default::default();
+        Ok(())
+    }
+
+    pub fn go_home(&mut self) {
+        self.player = self.start.clone();
+    }
+
+    /// Grows with everything that the player does to the world. It is 0 in a scene that was just opened.
+    pub fn revision(&self) -> u64 {
+        self.revision
+    }
+
+    /// The revision that the engine's world shows, or an earlier one.
+    pub fn revision_shown(&self) -> u64 {
+        self.revision.saturating_sub(self.engine.unanswered() as u64)
+    }
+
+    /// The real time that the world may follow. While the sim is behind there is none: the world slows, and the
+    /// frames do not.
+    fn time_for_world(&mut self, elapsed: Duration) -> Duration {
+        self.is_held_back = self.engine.is_behind();
+        if self.is_held_back { Duration::ZERO } else { elapsed }
+    }
+
+    /// Brings the meshes up to date as far as that takes no waiting, and finds the moment to draw.
+    pub fn pump(&mut self) -> Result<()> {
+        self.engine.pump()?;
+        self.clock.follow(self.engine.tick_shown());
+        Ok(())
+    }
+
+    /// Turns the player right and up by `turn`, in radians, and moves them.
+    pub(crate) fn move_player(&mut self, intent: &Intent, turn: DVec2, elapsed: Duration) {
+        self.player.turn(turn);
+        self.player.travel(self.engine.world(), intent.movement, elapsed.min(LONGEST_STRIDE).as_secs_f64());
+    }
+
+    fn record_view(&mut self) -> Result<()> {
+        let Camera { eye, target, .. } = self.player.own_view();
+        let view = Line::Camera { eye, target };
+        if self.recorded_view.as_ref() != Some(&view) {
+            self.engine.apply(self.recorded_view.insert(view))?;
+        }
+        Ok(())
+    }
+
+    /// Lets the world's time pass, forward or backward, and repeats the tool while its button is down.
+    pub fn play(&mut self, intent: &Intent, elapsed: Duration) -> Result<()> {
+        self.record_view()?;
+        self.rewinding = intent.rewinding;
+        let elapsed = self.time_for_world(elapsed);
+        if intent.rewinding {
+            return self.rewind(elapsed);
+        }
+        self.keep_firing(intent.button_down, elapsed).inspect_err(|_| self.cease_fire())?;
+        for _ in 0..self.clock.advance(elapsed) {
+            self.tick().inspect_err(|_| self.cease_fire())?;
+        }
+        Ok(())
+    }
+
+    /// Finds what is under the crosshair now, and moves the blueprint's preview there.
+    pub fn look(&mut self, notices: &mut Notices) -> Result<()> {
+        self.take_aim();
+        let at = self.aim.target.map(|target| target.outside());
+        let in_hand = self.toolbox.tool == Tool::Blueprint;
+        let loaded = if in_hand { self.blueprints.load(&mut self.engine) } else { Ok(Vec::new()) };
+        self.blueprints.preview(&mut self.engine, at.filter(|_| in_hand))?;
+        loaded.map(|warnings| warnings.into_iter().for_each(|warning| notices.warning(warning)))
+    }
+
+    fn take_aim(&mut self) {
+        let cast = if self.toolbox.tool.is_weapon() { Aim::cast_wide } else { Aim::cast };
+        self.aim = cast(self.engine.world(), self.player.eye(), self.player.direction());
+    }
+
+    pub fn select(&mut self, tool: Tool) {
+        self.toolbox.tool = tool;
+        self.trigger.release();
+    }
+
+    /// Uses the tool once, and goes on in later frames for as long as the button stays down.
+    pub fn press(&mut self) -> Result<()> {
+        self.record_view()?;
+        self.fresh_press = true;
+        self.fire()?;
+        self.trigger.press(self.toolbox.tool.traits().interval);
+        Ok(())
+    }
+
+    /// Why the last use of the tool did nothing, if the player may wonder.
+    pub(crate) fn hindrance(&self) -> Option<&'static str> {
+        let unready = self.blueprints.hindrance().filter(|_| self.toolbox.tool == Tool::Blueprint);
+        unready.or_else(|| self.toolbox.hindrance(&self.aim))
+    }
+
+    fn keep_firing(&mut self, button_down: bool, elapsed: Duration) -> Result<()> {
+        if !button_down {
+            self.trigger.release();
+        }
+        (0..self.trigger.hold(elapsed)).try_for_each(|_| self.fire())
+    }
+
+    fn fire(&mut self) -> Result<()> {
+        self.take_aim();
+        match self.toolbox.tool {
+            Tool::Meteors => {
+                self.storms.extend(Storm::new(
+                    &self.aim,
+                    self.toolbox.size().into(),
+                    self.engine.world().tick(),
+                ));
+                Ok(())
+            }
+            Tool::Blueprint => {
+                let placed = self.aim.target.and_then(|target| self.blueprints.placed_at(target.outside()));
+                placed.map_or(Ok(()), |blueprint| self.edit(&Line::Stamp(blueprint)))
+            }
+            _ => {
+                let commands = self.toolbox.commands(&self.aim, self.gravity());
+                commands.into_iter().try_for_each(|command| self.edit(&Line::Command(command)))
+            }
+        }
+    }
+
+    fn tick(&mut self) -> Result<()> {
+        let gravity = self.gravity();
+        let meteors: Vec<Command> = self.storms.iter_mut().filter_map(|storm| storm.tick(gravity)).collect();
+        self.storms.retain(|storm| !storm.is_over());
+        meteors.into_iter().try_for_each(|meteor| self.edit(&Line::Command(meteor)))?;
+        self.engine.send(&Line::Command(Command::Step(1)), false)
+    }
+
+    /// Makes an edit as part of the current press.
+    fn edit(&mut self, line: &Line) -> Result<()> {
+        self.engine.send(line, self.fresh_press)?;
+        (self.fresh_press, self.revision) = (false, self.revision + 1);
+        Ok(())
+    }
+
+    fn rewind(&mut self, elapsed: Duration) -> Result<()> {
+        // How far the world can go back is known only once it has done all that it was told.
+        let elapsed = if self.engine.has_caught_up() { elapsed } else { Duration::ZERO };
+        match self.clock.reverse(elapsed, self.engine.world().rewindable_ticks()) {
+            0 => Ok(()),
+            ticks => self.travel_in_time(|engine| engine.send(&Line::Command(Command::Rewind(ticks)), false)),
+        }
+    }
+
+    /// Takes back all that the last press did. Returns whether there was anything.
+    pub fn undo(&mut self) -> Result<bool> {
+        let is_possible = self.engine.world().can_undo() || self.engine.unanswered() > 0;
+        if is_possible { self.travel_in_time(Engine::undo_press).map(|()| true) } else { Ok(false) }
+    }
+
+    /// Brings back the press that was undone last. Returns whether there was one.
+    pub fn redo(&mut self) -> Result<bool> {
+        let is_possible = self.engine.world().can_redo() || self.engine.unanswered() > 0;
+        if is_possible { self.travel_in_time(Engine::redo_press).map(|()| true) } else { Ok(false) }
+    }
+
+    fn travel_in_time(&mut self, travel: impl FnOnce(&mut Engine) -> Result<()>) -> Result<()> {
+        self.cease_fire();
+        self.revision += 1;
+        travel(&mut self.engine)
+    }
+
+    fn cease_fire(&mut self) {
+        self.trigger.release();
+        self.storms.clear();
+    }
+
+    /// In voxels a second squared.
+    fn gravity(&self) -> f64 {
+        let settings = self.engine.world().settings();
+        f64::from(settings.gravity) / f64::from(settings.voxel_size)
+    }
+
+    pub(crate) fn in_cave(&self) -> bool {
+        self.engine.scene().cave.is_some()
+    }
+
+    /// The world as it is shown, with the player, ready to be written.
+    pub fn export(&self) -> Export {
+        let mut export = self.engine.export();
+        export.player = Some(self.saved_player());
+        export
+    }
+
+    fn saved_player(&self) -> save::Player {
+        let Camera { eye, target, .. } = self.player.own_view();
+        let mut saved = save::Player::new(eye, target);
+        (saved.velocity, saved.walking) = (self.player.velocity().into(), self.player.is_walking());
+        saved
+    }
+
+    /// What to draw, `elapsed` after the frame before.
+    pub fn frame(&self, size: [u32; 2], view: View, elapsed: Duration) -> FrameParams {
+        let overhead = self.player.overhead;
+        FrameParams {
+            tick_fraction: self.clock.fraction(),
+            seconds: if self.is_held_back { 0.0 } else { self.clock.world_seconds(elapsed) },
+            lamp: self.in_cave().then(|| self.player.eye().into()),
+            cutaway: overhead.then(|| self.cut_height()).flatten(),
+            marker: overhead.then(|| self.player.feet().into()),
+            ..FrameParams::new(size, self.player.camera(), view)
+        }
+    }
+
+    /// Where to cut the world so that the player shows from above, if they are under a roof.
+    fn cut_height(&self) -> Option<i32> {
+        let eye = self.player.eye();
+        if self.in_cave() {
+            return Some(CaveCode::CUT_HEIGHT);
+        }
+        let roof = self.engine.world().cast_ray(eye.into(), DVec3::Y.into(), HIGHEST_ROOF);
+        roof.map(|_| eye.y as i32 + 2)
+    }
+}
+
+/// The scene's own view. A mere framing is turned to the nearest voxel, as the middle of a box may be empty.
+fn opening_camera(engine: &Engine) -> Camera {
+    let (camera, scene) = (engine.camera(), engine.scene());
+    if scene.viewpoint.is_some() || scene.player.is_some() {
+        return camera;
+    }
+    let eye = DVec3::from(camera.eye);
+    let target = aim::nearest_solid(&engine.world().model().tree, eye, DVec3::from(camera.target) - eye);
+    target.map_or(camera, |target| Camera::new(camera.eye, target.into()))
+}
+
+/// The longest side of the standing world.
+fn extent(engine: &Engine) -> i32 {
+    IVec3::from(engine.extent().size()).max_element()
+}
+
+fn opening_player(engine: &Engine) -> Player {
+    let mut player = Player::new(opening_camera(engine), extent(engine).into());
+    let scene = engine.scene();
+    player.set_walking(scene.player.as_ref().map_or(scene.cave.is_some(), |saved| saved.walking));
+    if let Some(saved) = &scene.player {
+        player.set_velocity(saved.velocity.into());
+    }
+    player
+}
