@@ -9,7 +9,6 @@ mod host;
 mod output;
 mod paths;
 mod script;
-mod stress;
 mod window;
 
 use std::process::ExitCode;

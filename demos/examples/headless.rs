@@ -5,11 +5,12 @@
 
 use std::collections::HashMap;
 use std::error::Error;
+use std::time::Duration;
 
 use ejecta_formats::{file, vox};
 use ejecta_hull::{Hull, MeshKey, Mode, Update, Vertex, VolumeId, vertices};
 use ejecta_octree::Palette;
-use ejecta_sim::{Command, Event, Settings, Tool, World};
+use ejecta_sim::{Command, Event, Settings, Snapshot, Tool, World};
 
 /// Stands in for your renderer.
 #[derive(Default)]
@@ -17,6 +18,10 @@ struct Stage {
     palettes: HashMap<VolumeId, Palette>,
     meshes: HashMap<MeshKey, Vec<Vertex>>,
     transforms: HashMap<VolumeId, [[f64; 4]; 4]>,
+    /// The moment whose meshes the hull is building.
+    building: Option<Snapshot>,
+    /// The tick that the meshes and transforms show.
+    shown_tick: u64,
 }
 
 fn main() -> Result<(), Box<dyn Error>> {
@@ -31,8 +36,8 @@ fn main() -> Result<(), Box<dyn Error>> {
 
     // Rake the foot of the model with rockets, one a frame, and go on until all lies still.
     let mut lanes = (bounds.min[0]..bounds.max[0]).step_by(3);
-    let (mut broken_off, mut hardest) = (0, 0.0_f32);
-    while lanes.len() > 0 || !world.is_settled() {
+    let (mut broken_off, mut hardest, mut last_change) = (0, 0.0_f32, 0);
+    while lanes.len() > 0 || !world.is_settled() || stage.shown_tick < last_change {
         if let Some(x) = lanes.next() {
             let origin = [x, bounds.min[1] + 16, bounds.max[2] + 50].map(f64::from);
             let shot = Command::Shoot { tool: Tool::Rocket, origin, direction: [0.0, 0.0, -1.0], radius: 24 };
@@ -40,6 +45,7 @@ fn main() -> Result<(), Box<dyn Error>> {
                 println!("the shot at x = {x} took {voxels} voxels of {material}");
             }
         }
+        last_change = if world.is_settled() { last_change } else { world.tick() + 1 };
         world.apply(&Command::Step(1))?;
         for event in world.take_events() {
             match event {
@@ -59,10 +65,12 @@ fn main() -> Result<(), Box<dyn Error>> {
 
 /// Brings the stage up to date. Each body is a volume, named after its ID.
 fn show(world: &mut World, hull: &mut Hull, stage: &mut Stage) -> Result<(), Box<dyn Error>> {
-    hull.submit_all(world.take_changes().volumes(world));
-
-    // A game calls `poll` instead, which waits only as long as the frame can spare.
-    for update in hull.finish()?.into_iter().flat_map(|batch| batch.updates) {
+    // Changes gather in the world while the hull is busy, so that what it delivers is always of one known moment.
+    if stage.building.is_none() {
+        hull.submit_all(world.take_changes().volumes(world));
+        stage.building = Some(world.snapshot());
+    }
+    for update in hull.poll(Duration::from_millis(2))?.into_iter().flat_map(|batch| batch.updates) {
         match update {
             Update::Volume(volume, palette) => drop(stage.palettes.insert(volume, palette)),
             Update::Mesh(key, mesh) => {
@@ -77,6 +85,17 @@ fn show(world: &mut World, hull: &mut Hull, stage: &mut Stage) -> Result<(), Box
             _ => {}
         }
     }
-    stage.transforms = world.bodies().map(|body| (body.id().into(), body.pose().matrix())).collect();
+    if let Some(built) = stage.building.take_if(|_| !hull.has_pending_edits()) {
+        stage.shown_tick = built.tick();
+        stage.transforms = built.bodies().map(|body| (body.id().into(), body.pose().matrix())).collect();
+    }
+    // Every body that is placed has its meshes, and every mesh but the standing world's has its place.
+    assert!(stage.transforms.keys().all(|volume| stage.palettes.contains_key(volume)));
+    assert!(
+        stage
+            .meshes
+            .keys()
+            .all(|key| key.volume == VolumeId::WORLD || stage.transforms.contains_key(&key.volume))
+    );
     Ok(())
 }

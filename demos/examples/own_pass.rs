@@ -39,7 +39,7 @@ pub(crate) fn main() -> Result<(), Box<dyn Error>> {
             let pose = body.pose();
             renderer.set_transform(body.id().into(), Transform::rigid(pose.rotation, pose.translation()));
         }
-        // A game calls `poll` instead, and never waits.
+        // A game polls instead, as the example `headless` does, and never waits.
         hull.finish()?.iter().try_for_each(|batch| renderer.apply(batch))?;
 
         let mut encoder = device.create_command_encoder(&Default::default());

@@ -8,6 +8,7 @@ mod mesh;
 mod play;
 mod render;
 mod run;
+mod stress;
 
 use std::env;
 
@@ -16,8 +17,8 @@ use clap::error::ErrorKind;
 use clap::{Parser, Subcommand};
 use ejecta_session::engine::{self, Loaded, Options};
 
+use crate::output;
 use crate::script::Script;
-use crate::{output, stress};
 
 const SCENES_AND_EXAMPLES: &str = "\
 Scenes:

@@ -10,12 +10,14 @@ mod files;
 mod frames;
 mod heap;
 mod hull;
+mod lockstep;
 mod memory;
 mod peers;
 mod rays;
 mod row;
 mod shots;
 mod support;
+mod surface;
 mod timing;
 mod workload;
 
@@ -54,6 +56,7 @@ const SUITES: &[(&str, Suite)] = &[
     ("support", support::run),
     ("debris", debris::run),
     ("colliders", colliders::run),
+    ("lockstep", lockstep::run),
     ("preview", frames::preview),
     ("cave", frames::cave),
 ];

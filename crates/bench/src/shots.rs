@@ -7,9 +7,9 @@ use ejecta_hull::{Hull, HullError, Mode, VolumeId};
 use ejecta_octree::{Ball, Id};
 
 use crate::Bench;
-use crate::hull::Surface;
 use crate::peers::greedy::Chunks;
 use crate::row::{Row, Target, Unit};
+use crate::surface::Surface;
 use crate::timing::{race, timed};
 use crate::workload::{CRATER_RADIUS, Workload};
 

@@ -27,6 +27,7 @@ mod format;
 pub mod glb;
 mod open;
 mod placement;
+mod rule;
 pub mod save;
 pub mod script;
 mod text;

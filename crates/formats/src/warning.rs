@@ -2,8 +2,8 @@
 
 use std::fmt;
 
+use crate::rule::MaterialRule;
 use crate::text::colour_text;
-use crate::vox::MaterialRule;
 
 /// Something that was lost, ignored or doubtful in a file or script that was read or written all the same.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -63,8 +63,8 @@ fn collapses() -> Vec<Collapse> {
     let bombs = (0..12)
         .map(|index| Throw { origin: [20.0, 150.0, 20.0], velocity: [7.0 * f64::from(index), 9.0, 31.0] });
     let travels = vec![vec![clear(6, 36)], vec![Resync], vec![Rewind(45)], vec![Undo, Redo]];
-    let mut on_the_moon = Collapse::new("moon", "tower", 5, vec![vec![clear(6, 66)]]);
-    (on_the_moon.settings.gravity, on_the_moon.settings.voxel_size) = (1.62, 0.03);
+    let mut on_the_moon = Collapse::new("moon", "tower", 10, vec![vec![clear(6, 66)]]);
+    (on_the_moon.settings.gravity, on_the_moon.settings.voxel_size) = (1.62, 0.7);
     vec![
         Collapse::new("castle", "castle", 4, vec![vec![clear(6, 36)]]),
         Collapse::new("tower", "tower", 8, vec![vec![clear(6, 36)]]),
@@ -76,7 +76,12 @@ fn collapses() -> Vec<Collapse> {
             vec![vec![tower, Blast { centre: [30, 140, 30], radius: 24 }]],
         ),
         Collapse::new("chimney", "harbour", 9, vec![chimney]),
-        Collapse::new("bridge", "bridge", 4, vec![vec![clear(2, 12)]]),
+        Collapse::new(
+            "bridge",
+            "bridge",
+            4,
+            vec![vec![Blast { centre: [20, 10, 10], radius: 30 }], vec![clear(0, 24)]],
+        ),
         Collapse::new("bombed-terrain", "terrain:128", 4, vec![bombs.collect()]),
         on_the_moon,
     ]

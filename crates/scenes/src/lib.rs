@@ -16,6 +16,7 @@ mod blueprints;
 mod canvas;
 mod castle;
 mod cave;
+mod cave_code;
 mod error;
 mod field;
 mod harbour;
@@ -29,7 +30,8 @@ mod tiles;
 
 pub use blueprints::{bridge, house, tower};
 pub use castle::castle;
-pub use cave::{CaveCode, cave};
+pub use cave::cave;
+pub use cave_code::CaveCode;
 pub use error::SceneError;
 pub use harbour::harbour;
 pub use name::SceneName;

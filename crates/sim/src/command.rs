@@ -1,4 +1,4 @@
-//! Everything that can be done to a world, and the limits on it.
+//! Everything that can be done to a world.
 
 use std::sync::Arc;
 
@@ -6,19 +6,7 @@ use ejecta_octree::{Entry, Model, Orientation};
 
 use crate::BodyId;
 use crate::error::{Error, check_range};
-
-/// The largest radius of a ball, a blast or a shot.
-pub const MAX_RADIUS: u32 = 1024;
-/// The longest side of a box.
-pub const MAX_BOX_SIDE: u32 = 4096;
-/// How many ticks a world can go back.
-pub const MAX_REWIND: u32 = 600;
-
-/// Far beyond the world, and small enough that adding a shape's size cannot overflow an `i32`.
-pub(crate) const MAX_COORDINATE: f64 = 1e9;
-/// In voxels a second.
-pub(crate) const MAX_THROW_SPEED: f64 = 1e6;
-const MAX_IMPULSE: f64 = 1e18;
+use crate::limits::{MAX_BOX_SIDE, MAX_COORDINATE, MAX_IMPULSE, MAX_RADIUS, MAX_REWIND, MAX_THROW_SPEED};
 
 /// A weapon that strikes along a ray.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -1,5 +1,7 @@
 //! Why a command, settings or a saved state was refused.
 
+use ejecta_octree::{Block, Id, IdSet, Model, NodeKey};
+
 use crate::{BodyId, MAX_BOX_SIDE, MAX_RADIUS, MAX_REWIND};
 
 /// Input that the simulation refuses. Whatever was refused has changed nothing.
@@ -47,6 +49,28 @@ pub(crate) fn check_range<T: Copy + Into<f64>>(
 ) -> Result<(), Error> {
     match values.iter().map(|&value| value.into()).find(|value| !(min..=max).contains(value)) {
         Some(value) => Err(Error::OutOfRange { name, value, min, max }),
+        None => Ok(()),
+    }
+}
+
+/// Refuses a model that has voxels whose IDs stand for nothing.
+pub(crate) fn check_palette(model: &Model, name: &str) -> Result<(), Error> {
+    let unnamed: IdSet =
+        (0..=255).map(Id::new).filter(|&id| id.is_solid() && model.palette.get(id).is_none()).collect();
+    let mut unknown = None;
+    model.tree.walk(|node| {
+        let is_cell = node.key.level() == NodeKey::CELL_LEVEL;
+        if unnamed.contains(node.id) || is_cell && model.tree.cell(node.key.cell()).may_hold(&unnamed) {
+            let mut check = |id| unknown = unknown.or(unnamed.contains(id).then_some(id));
+            model.tree.blocks(node.key.region(), |block| match block {
+                Block::Leaf(_, id) => check(id),
+                Block::Brick(_, brick) => brick.for_each_id(|id, _| check(id)),
+            });
+        }
+        !is_cell
+    });
+    match unknown {
+        Some(id) => Err(Error::Damaged(format!("{name} uses ID {}, which its palette lacks", id.get()))),
         None => Ok(()),
     }
 }

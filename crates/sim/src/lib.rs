@@ -45,26 +45,29 @@ mod event;
 mod fracture;
 mod geometry;
 mod history;
+mod limits;
 mod load;
 mod matter;
 mod outcome;
 mod parallel;
 mod query;
 mod settings;
+mod shard;
 mod support;
 mod world;
 
-pub use body::{Body, BodyId};
-pub use command::{Command, MAX_BOX_SIDE, MAX_RADIUS, MAX_REWIND, Tool};
+pub use body::{Body, BodyId, Burden, Rest};
+pub use command::{Command, Tool};
 pub use damage::{Bomb, MAX_SCORCHES, Scorch, stamp_anchor};
-pub use dynamics::sleep::Rest;
 pub use error::Error;
 pub use event::Event;
 pub use fracture::ShardLoad;
 pub use geometry::Pose;
-pub use load::{Burden, Crack, LoadState, LoadSurvey};
-pub use matter::WorldChanges;
+pub use limits::{MAX_BOX_SIDE, MAX_RADIUS, MAX_REWIND};
+pub use load::{Crack, LoadState, LoadSurvey};
 pub use outcome::{Outcome, Tally, Warning};
-pub use query::{Hit, Sweep, Walker};
+pub use query::{Hit, Sweep};
 pub use settings::{MaterialTable, Properties, Settings, TICKS_PER_SECOND};
-pub use world::{BodyState, CellCracks, Counters, Pass, ShardOutline, Snapshot, State, World};
+pub use world::{
+    BodyState, CellCracks, Counters, Pass, ShardOutline, Snapshot, State, Walker, World, WorldChanges,
+};

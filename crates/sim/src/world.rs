@@ -4,25 +4,29 @@
 //! voxels through [`Matter`](crate::matter::Matter), and [`Caches::hear`] takes the news to all that depends on them.
 
 mod caches;
+mod changes;
 mod hashes;
 mod inspection;
 mod queries;
 mod snapshot;
 mod state;
 mod tick;
+mod walker;
 
 use ejecta_octree::{Ball, Model, Region};
 
 use self::caches::Caches;
+pub use self::changes::WorldChanges;
 pub use self::inspection::ShardOutline;
 pub use self::queries::Counters;
 pub use self::snapshot::Snapshot;
-pub(crate) use self::state::check_palette;
 pub use self::state::{BodyState, CellCracks, State};
 pub use self::tick::Pass;
+pub use self::walker::Walker;
+use crate::error::check_palette;
 use crate::geometry::voxel_centre;
 use crate::history::{History, Kind, Present};
-use crate::{Bomb, Command, Error, Event, Outcome, Settings, Warning, WorldChanges, damage};
+use crate::{Bomb, Command, Error, Event, Outcome, Settings, Warning, damage};
 
 /// A standing model, the bodies that have come loose from it, and their history. It is `Send + Sync`.
 pub struct World {

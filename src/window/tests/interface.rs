@@ -106,21 +106,20 @@ fn the_menu_hands_the_quality_back_to_the_adapter() {
 
 #[test]
 fn a_percentage_rises_while_a_scene_is_meshed_and_then_goes() {
-    // With no workers, only the frames themselves build meshes: for some milliseconds at first, and then one each.
+    // With no workers, only the frames themselves build meshes, for some milliseconds each.
     let mut launch = launch("terrain:1024");
     launch.options.workers = 0;
     let mut interface = Interface::new(Rig::in_folder(TempDir::new().unwrap(), launch));
     let percentage = |interface: &mut Interface| {
-        interface.texts().into_iter().find_map(|(text, _)| {
+        interface.pass(Vec::new()).into_iter().find_map(|(text, _)| {
             text.strip_prefix("Building the picture: ")?.strip_suffix('%')?.parse::<u32>().ok()
         })
     };
     let mut seen = Vec::new();
     while let Some(now) = percentage(&mut interface) {
         seen.push(now);
-        (0..200).for_each(|_| interface.rig.app.game.engine.pump().unwrap());
     }
-    assert!(seen.is_sorted() && seen[0] == 0 && (50..100).contains(seen.last().unwrap()), "{seen:?}");
+    assert!(seen.is_sorted() && seen[0] < 50 && (50..100).contains(seen.last().unwrap()), "{seen:?}");
     assert_eq!(interface.rig.app.game.engine.stats().backlog, 0);
 }
 

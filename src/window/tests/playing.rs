@@ -188,10 +188,13 @@ fn a_frame_waits_neither_for_a_scene_nor_for_a_huge_edit_to_be_meshed() {
 #[test]
 fn bodies_are_drawn_between_ticks() {
     let mut rig = built(PILLAR);
-    let (tick, fraction) = (rig.world().tick(), rig.app.frame(FRAME).tick_fraction);
-    rig.app.update(FRAME / 4).unwrap();
-    assert_eq!(rig.world().tick(), tick);
-    assert!((rig.app.frame(FRAME).tick_fraction - fraction - 0.25).abs() < 1e-3);
+    let moments = (0..20).map(|_| {
+        rig.app.update(FRAME / 4).unwrap();
+        rig.app.game.engine.finish().unwrap();
+        rig.world().tick() as f32 + rig.app.frame(FRAME).tick_fraction
+    });
+    let moments: Vec<_> = moments.skip(8).collect();
+    assert!(moments.windows(2).all(|pair| (pair[1] - pair[0] - 0.25).abs() < 1e-3), "{moments:?}");
 }
 
 #[test]

@@ -54,12 +54,13 @@ pub(super) fn all(files: Vec<Workload>) -> Result<Vec<Demolition>> {
         let (name, scene) = (format!("{name}: {}", scene.name), scene.clone());
         all.push(Demolition { name, play: Box::new(move |trial| play(trial, &scene)) });
     };
-    let methods: [(_, Method); 6] = [
+    let methods: [(_, Method); 7] = [
         ("cut", cut),
         ("charges", charges),
         ("rockets", rockets),
         ("nudge", nudge),
         ("one rocket", one_rocket),
+        ("foot shot", foot_shot),
         ("stone on", stone_on),
     ];
     for (name, method) in methods {
@@ -229,6 +230,21 @@ fn one_rocket(trial: &mut Trial, building: &Workload) -> Result<()> {
                 direction,
                 radius: Tool::Rocket.default_radius(),
             });
+        }
+    }
+}
+
+/// The same for a rifle shot at the foot of a building that has come down whole.
+fn foot_shot(trial: &mut Trial, building: &Workload) -> Result<()> {
+    let bounds = set_up(trial, building)?;
+    clear(trial, bounds, [0, 1])?;
+    trial.settle()?;
+    loop {
+        let x = f64::from(trial.random.random_range(bounds.min[0]..bounds.max[0]));
+        let (origin, direction) = ([x, 2.0, 1e3], [0.0, 0.0, -1.0]);
+        if trial.world.cast_ray(origin, direction, f64::INFINITY).is_some() {
+            let (tool, radius) = (Tool::Rifle, Tool::Rifle.default_radius());
+            return trial.edit(&Command::Shoot { tool, origin, direction, radius });
         }
     }
 }

@@ -9,7 +9,7 @@ use binary_greedy_meshing::{Mesher, Quad};
 use ejecta_octree::{Ball, Direction, Region, Shape};
 
 use super::{Grid, for_each_voxel, half_chord};
-use crate::hull::Surface;
+use crate::surface::Surface;
 use crate::workload::Workload;
 
 #[derive(Clone)]

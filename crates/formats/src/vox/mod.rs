@@ -11,11 +11,10 @@ mod layout;
 mod model;
 mod palette;
 mod read;
-mod rule;
 mod transform;
 mod write;
 
+pub use crate::rule::{MaterialRule, RuleError};
 pub use error::{Limit, ReadError, WriteError};
 pub use read::{Scene, read};
-pub use rule::{MaterialRule, RuleError};
 pub use write::write;

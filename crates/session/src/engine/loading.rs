@@ -5,13 +5,12 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
 use ejecta_formats::Opened;
-use ejecta_formats::save::Player;
 use ejecta_octree::Model;
-use ejecta_scenes::{CaveCode, SceneError, SceneName, Viewpoint};
+use ejecta_scenes::{SceneError, SceneName};
 use ejecta_sim::{Settings, State, World};
 
 use super::meshes::check_meshable;
-use super::{Options, Recording};
+use super::{Options, Recording, SceneInfo};
 use crate::BadUsage;
 use crate::host::Host;
 
@@ -38,24 +37,6 @@ impl Source {
             Err(error) => Err(BadUsage::new(error)),
         }
     }
-}
-
-/// What is known of a scene besides its world.
-#[derive(Clone, Default)]
-pub struct SceneInfo {
-    /// As the user gave it.
-    pub name: String,
-    pub path: Option<PathBuf>,
-    /// The [`fingerprint`] of that file as it was read.
-    pub fingerprint: Option<u64>,
-    pub is_vox: bool,
-    pub viewpoint: Option<Viewpoint>,
-    pub water_level: Option<f32>,
-    pub cave: Option<CaveCode>,
-    /// How far a `.vox` scene was moved from its file's own coordinates.
-    pub origin: Option<[i64; 3]>,
-    /// Where the player of a save was.
-    pub player: Option<Player>,
 }
 
 /// A scene that is ready for an engine. It may be made on another thread.

@@ -22,6 +22,7 @@ mod outlines;
 mod pieces;
 mod recording;
 mod report;
+mod scene;
 mod simulation;
 mod stopwatch;
 
@@ -40,13 +41,14 @@ use self::blueprints::Blueprints;
 pub use self::drawing::FrameParams;
 pub use self::export::{Export, format_of};
 pub use self::graphics::Graphics;
-pub use self::loading::{Loaded, SceneInfo, Source, fingerprint, load, load_blueprint};
+pub use self::loading::{Loaded, Source, fingerprint, load, load_blueprint};
 use self::loads::LoadView;
 use self::meshes::{Meshes, check_meshable};
 pub use self::options::Options;
 pub use self::pieces::Pieces;
 pub use self::recording::Recording;
 pub use self::report::{Report, Stats, entries_in_use};
+pub use self::scene::SceneInfo;
 use self::simulation::Simulation;
 pub use self::stopwatch::{Stopwatch, Timing};
 

@@ -1,6 +1,7 @@
 //! A loose piece.
 
 mod mass;
+mod rest;
 mod solid;
 mod store;
 
@@ -10,10 +11,11 @@ use ejecta_octree::{Model, VolumeId};
 use glam::{DVec3, Vec3};
 
 pub(crate) use self::mass::{Mass, Moments};
+pub use self::rest::{Burden, Rest};
 pub(crate) use self::solid::Solid;
 pub(crate) use self::store::{Bodies, Journal};
 use crate::geometry::Aabb;
-use crate::{Burden, Pose, Rest, Settings};
+use crate::{Pose, Settings};
 
 /// The most voxels that a body moves in one step, and the most radians that it turns. A faster one could pass
 /// through a wall.

@@ -6,9 +6,9 @@ use ejecta_octree::{Block, Mask, Material, Model, Region};
 use glam::{DMat3, DVec3};
 
 use super::{Mass, Moments};
-use crate::fracture::{Cracks, Pattern, Shards};
 use crate::geometry::bits::{BRICK_LEVEL, add};
 use crate::geometry::{Aabb, Cut, voxel_centre};
+use crate::shard::{Cracks, Pattern, Shards};
 use crate::{Pose, Settings, Tally};
 
 /// It never changes: carving a body gives it another, and the history keeps this one.

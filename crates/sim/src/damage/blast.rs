@@ -9,9 +9,9 @@ use rand::Rng;
 use super::crater::crater;
 use super::{Ejecta, chunks, cuts_of_bodies, excavate, shatter_panes};
 use crate::Event;
-use crate::fracture::{Condition, Pattern};
 use crate::geometry::{Aabb, Cut};
 use crate::matter::Matter;
+use crate::shard::{Condition, Pattern};
 
 /// How many scorch marks a world keeps. The oldest go first.
 pub const MAX_SCORCHES: usize = 64;

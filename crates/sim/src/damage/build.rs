@@ -4,10 +4,10 @@ use ejecta_octree::{Block, Edit, Entry, Id, IdSet, Mask, Model, NodeKey, Orienta
 use glam::{DMat3, DVec3};
 
 use super::{Ejecta, excavate};
-use crate::fracture::{Condition, is_ductile};
 use crate::geometry::bits::add;
 use crate::geometry::{Cut, voxel_centre};
 use crate::matter::Matter;
+use crate::shard::{Condition, is_ductile};
 use crate::{Body, Warning};
 
 /// The voxel of a blueprint that a stamp puts on its target: the middle of the bottom of its

@@ -3,9 +3,8 @@
 use ejecta_octree::{Mask, Material, Model, Overlap, Region, Shape};
 use glam::{DVec3, Vec3};
 
-use crate::geometry::Cut;
 use crate::geometry::bits::mask_where;
-use crate::geometry::{Aabb, unit_noise, voxel_centre};
+use crate::geometry::{Aabb, Cut, unit_noise, voxel_centre};
 
 /// How far the wall of a crater may fall short of its radius, as a share of that and in voxels.
 const RAGGED_SHARE: f64 = 0.25;

@@ -6,7 +6,9 @@ mod build;
 mod chunks;
 mod crater;
 mod panes;
+mod remains;
 mod shots;
+mod sizing;
 
 use std::sync::Arc;
 
@@ -19,12 +21,14 @@ pub(crate) use build::{fill, stamp};
 use ejecta_octree::Model;
 use glam::DVec3;
 pub(crate) use panes::shatter_panes;
+pub(crate) use remains::Remains;
 pub(crate) use shots::shoot;
+pub(crate) use sizing::{Crowding, pattern_of, pattern_under, patterns_for};
 
 use crate::body::{Motion, Solid};
-use crate::fracture::{self, Condition, Cracks, Pattern};
 use crate::geometry::{Aabb, Cut};
 use crate::matter::Matter;
+use crate::shard::{Condition, Cracks, Pattern};
 use crate::{BodyId, Warning, support};
 
 /// Smaller pieces crumble, and count as removed.
@@ -64,7 +68,7 @@ pub(crate) fn excavate(
     }
     matter.count_destroyed(&census, bounds, &palette, &motion);
     match body {
-        Some(id) => fracture::carve_body(matter, id, cut, condition),
+        Some(id) => remains::carve_body(matter, id, cut, condition),
         None => {
             matter.damage_standing(cut, condition);
             free_unsupported(matter, cut);
@@ -82,7 +86,7 @@ fn free_unsupported(matter: &mut Matter, cut: &Cut) {
     if is_cut_short {
         matter.outbox.outcome.warning = Some(Warning::TooLargeToFall);
     }
-    for (piece, pattern) in pieces.iter().zip(fracture::patterns_for(&pieces, matter)) {
+    for (piece, pattern) in pieces.iter().zip(patterns_for(&pieces, matter)) {
         if piece.voxel_count() < MIN_BODY_VOXELS {
             matter.count_cut(piece, &matter.standing().palette.clone(), &Motion::STILL);
         } else if let Some(solid) =

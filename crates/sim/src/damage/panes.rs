@@ -7,10 +7,10 @@ use glam::DVec3;
 
 use super::{Ejecta, MIN_BODY_VOXELS, chunks, excavate};
 use crate::BodyId;
-use crate::fracture::{Condition, Pattern, Shards, thickness};
 use crate::geometry::Cut;
 use crate::geometry::bits::{BRICK, add, flood, spill};
 use crate::matter::Matter;
+use crate::shard::{Condition, Pattern, Shards, thickness};
 
 /// Thicker glass, in voxels, is a block, which is only chipped.
 const MAX_THICKNESS: f32 = 3.0;

@@ -4,10 +4,10 @@ use ejecta_octree::{Ball, Material, Model};
 use glam::DVec3;
 
 use super::{Ejecta, Scorches, blast, cuts_of_bodies, excavate};
-use crate::fracture::Condition;
 use crate::geometry::{Cut, voxel_centre};
 use crate::matter::Matter;
 use crate::query::cast_ray;
+use crate::shard::Condition;
 use crate::{Hit, Tool};
 
 pub(crate) fn shoot(

@@ -7,7 +7,7 @@
 use ejecta_octree::Octree;
 use glam::{Quat, Vec3};
 
-use super::Collider;
+use crate::shard::Collider;
 use crate::{Body, Pose, Settings};
 
 /// A shard whose middle moves by less than this many voxels in a step cannot get it past the middle of a floor.

@@ -4,10 +4,7 @@
 //! and only as much of the standing world and of the sleeping bodies as lies near them.
 
 mod ccd;
-mod collider;
-mod cuboids;
 mod inertia;
-mod polytope;
 mod proxy;
 pub(crate) mod sleep;
 mod standing;
@@ -20,13 +17,13 @@ use glam::Vec3;
 use rapier3d::geometry::NEW_CONTACT_BIT;
 use rapier3d::prelude::{ColliderBuilder, ColliderHandle, ContactManifold, PhysicsWorld, SharedShape};
 
-pub(crate) use self::collider::Collider;
 use self::proxy::{Proxy, Unskin};
 use self::standing::StandingColliders;
 pub(crate) use self::step::{Contact, MAX_DISTANCE, Side, Step, Stepped};
 use crate::body::{MAX_TRAVEL, Motion};
 use crate::geometry::Aabb;
 use crate::matter::Matter;
+use crate::shard::FRICTION;
 use crate::{Body, BodyId, Pose, Settings, parallel};
 
 /// Rapier's tolerances are made for things a metre across. They are scaled to ten voxels.
@@ -74,10 +71,8 @@ impl Dynamics {
         parameters.contact_clustering = false;
         // Sweeping every shard of a house costs more than all else. Speculative contacts and `ccd` do the job.
         parameters.max_ccd_substeps = 0;
-        engine.insert_collider(
-            ColliderBuilder::new(SharedShape::halfspace(Vec3::Y)).friction(collider::FRICTION),
-            None,
-        );
+        engine
+            .insert_collider(ColliderBuilder::new(SharedShape::halfspace(Vec3::Y)).friction(FRICTION), None);
         Self { engine, proxies: BTreeMap::new(), standing: StandingColliders::default(), steps: 0 }
     }
 

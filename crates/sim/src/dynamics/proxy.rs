@@ -9,12 +9,11 @@ use rapier3d::prelude::{
 };
 use rustc_hash::FxHashMap;
 
-use super::collider::Collider;
 use super::inertia::principal_axes;
 use super::mass_unit;
 use crate::body::{MAX_TRAVEL, Solid};
-use crate::fracture::LOAD_SECONDS;
 use crate::geometry::Aabb;
+use crate::shard::{Collider, LOAD_SECONDS};
 use crate::{Body, Pose, Settings};
 
 /// Angular damping, per second, times the radius of gyration in voxels. It stands for rolling resistance: a lump is

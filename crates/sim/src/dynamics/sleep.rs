@@ -11,7 +11,7 @@ use super::Step;
 use crate::geometry::Aabb;
 use crate::matter::Matter;
 use crate::settings::TICK;
-use crate::{Body, BodyId, Pose, Settings};
+use crate::{Body, BodyId, Rest, Settings};
 
 /// In voxels: the shift of the centre, plus the turn times the radius of gyration about its axis.
 const STILL_DISTANCE: f32 = 1.0;
@@ -24,28 +24,6 @@ const STILL_WINDOWS: u16 = 3;
 const IMPERCEPTIBLE: f32 = 0.005;
 /// A sleeper wakes when a body pushes on it with this many times the sleeper's weight.
 const WAKING_WEIGHTS: f32 = 16.0;
-
-/// How near a body is to sleep.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-#[doc(hidden)]
-pub struct Rest {
-    /// Whether it is asleep.
-    pub asleep: bool,
-    /// For how many windows in a row it has been still.
-    pub still_windows: u16,
-    /// Where it was when the present window began, or when it was woken.
-    pub anchor: Pose,
-    /// How its centre moved in the window before.
-    pub last_shift: [f32; 3],
-}
-
-impl Rest {
-    /// That of a body that has just begun to move from `anchor`.
-    pub fn awake(anchor: Pose) -> Self {
-        Self { asleep: false, still_windows: 0, anchor, last_shift: [0.0; 3] }
-    }
-}
 
 fn window_ticks(settings: &Settings) -> u32 {
     let seconds = (2.0 * WINDOW_FALL / settings.gravity_in_voxels()).sqrt();

@@ -6,8 +6,7 @@ use std::collections::BTreeMap;
 use ejecta_octree::{Id, NodeKey, Octree, Region};
 use rapier3d::prelude::{ColliderHandle, PhysicsWorld};
 
-use super::collider::Collider;
-use super::cuboids;
+use crate::shard::{Collider, cuboids};
 
 /// A cell that takes more cuboids than this is noise, and collides as if its voxels were twice as large.
 const MOST_CUBOIDS: usize = 1024;

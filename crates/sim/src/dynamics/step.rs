@@ -5,10 +5,10 @@ use std::sync::Arc;
 
 use glam::{DVec3, Vec3};
 
-use super::collider::FRICTION;
 use crate::body::{Motion, Solid};
 use crate::geometry::DisjointSets;
 use crate::matter::Matter;
+use crate::shard::FRICTION;
 use crate::{BodyId, Event, Pose};
 
 /// A slower touch is not announced, whatever the masses: it is a fall of under 7 cm. In m/s.

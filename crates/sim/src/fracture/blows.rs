@@ -5,13 +5,14 @@ use std::sync::Arc;
 use glam::{DVec3, Vec3};
 use rustc_hash::FxHashMap;
 
-use super::sizing::{Crowding, pattern_under};
 use super::standing::unbreakable;
-use super::strength::{self, impact_speed, is_ductile};
-use super::{Condition, Pattern, Shard, StandingShards, solid_voxel_near};
+use super::{StandingShards, solid_voxel_near};
+use crate::damage::{Crowding, pattern_under};
 use crate::dynamics::{Contact, Side, Step};
 use crate::geometry::bits::BRICK;
 use crate::matter::Matter;
+use crate::shard::strength::{self, impact_speed, is_ductile};
+use crate::shard::{Condition, Pattern, Shard};
 use crate::support::Land;
 
 /// A shard, where one contact touches it.

@@ -6,11 +6,12 @@
 
 use glam::Vec3;
 
-use super::{Break, Condition, Loads, ShardLoad, strength};
+use super::{Break, Loads, ShardLoad};
 use crate::Body;
 use crate::dynamics::sleep;
 use crate::geometry::Aabb;
 use crate::matter::Matter;
+use crate::shard::{Condition, strength};
 
 /// Cracked shards creep only if they bear this share of their body's load. Less would pass to the sound ones, as it
 /// does round a hole in the foot of a wall.

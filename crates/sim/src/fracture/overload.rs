@@ -4,11 +4,12 @@ use std::sync::Arc;
 
 use glam::{DVec3, Vec3};
 
+use super::StandingShards;
 use super::blows::{self, Blow, Target};
-use super::strength::{self, LOAD_SECONDS};
-use super::{Condition, Pattern, Shard, StandingShards};
 use crate::dynamics::{Step, Stepped};
 use crate::matter::Matter;
+use crate::shard::strength::{self, LOAD_SECONDS};
+use crate::shard::{Condition, Pattern, Shard};
 use crate::{BodyId, Settings, parallel};
 
 /// A load that has decayed to this share of the capacity is forgotten.

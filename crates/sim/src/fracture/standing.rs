@@ -6,9 +6,9 @@ use std::sync::Arc;
 use ejecta_octree::{Mask, Material, Model, Octree, Region};
 use glam::DVec3;
 
-use super::{Pattern, Shard, Shards, Site};
 use crate::geometry::bits::BRICK;
 use crate::geometry::voxel_centre;
+use crate::shard::{Pattern, Shard, Shards, Site};
 use crate::support::Land;
 
 /// A cache of the shards in the regions that have been struck.

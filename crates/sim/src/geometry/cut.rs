@@ -4,8 +4,8 @@ use ejecta_octree::{
     Block, Brick, Edit, Id, IdSet, Mask, Material, Model, NodeKey, Octree, Overlap, Palette, Region, Shape,
 };
 
+use super::bits::BRICK_LEVEL;
 use crate::Tally;
-use crate::geometry::bits::BRICK_LEVEL;
 
 /// Solid voxels of a tree: what a weapon takes, or a piece that came loose.
 #[derive(Clone, Default)]

@@ -4,6 +4,7 @@ pub(crate) mod bits;
 mod cut;
 mod pose;
 mod sets;
+pub(crate) mod sites;
 
 pub(crate) use cut::Cut;
 pub use pose::Pose;

@@ -7,12 +7,12 @@ use ejecta_octree::{Id, Model, NodeKey, Octree, Region};
 use glam::Vec3;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Burden;
 use super::budget::Budget;
 use super::coarsening::Coarsening;
 use super::graph::{Extent, Graph};
 use super::necks::Neck;
 use super::springs::SpringModel;
+use crate::Burden;
 use crate::Settings;
 use crate::geometry::bits::{BRICK, BRICK_LEVEL};
 use crate::matter::Matter;

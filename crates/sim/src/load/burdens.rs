@@ -6,6 +6,7 @@ use std::sync::Arc;
 use ejecta_octree::Region;
 
 use super::Queue;
+use crate::Burden;
 use crate::dynamics::Step;
 use crate::fracture::{solid_voxel_near, unbreakable};
 use crate::geometry::bits::BRICK;
@@ -15,16 +16,6 @@ use crate::support::Land;
 /// A burden is worth an analysis if, borne by a single voxel, it would be this stress in Pa: a tenth of what brick
 /// bears in tension.
 const NOTABLE_STRESS: f32 = 1e5;
-
-/// A force with which a sleeping body rests on the standing world.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[doc(hidden)]
-pub struct Burden {
-    /// The standing voxel that bears it.
-    pub voxel: [i32; 3],
-    /// In newtons.
-    pub force: [f32; 3],
-}
 
 /// Gives the bodies that fell asleep in a step the forces that they rested with, and queues the places that those
 /// strain. Terrain bears anything.

@@ -8,10 +8,10 @@ use ejecta_octree::{Mask, Material, Region, Shape};
 use super::{Crack, Queue};
 use crate::Event;
 use crate::damage::{Ejecta, excavate};
-use crate::fracture::Condition;
 use crate::geometry::bits::bricks_of;
 use crate::geometry::{Aabb, Cut};
 use crate::matter::Matter;
+use crate::shard::Condition;
 
 /// The ticks from the dust to the crack.
 pub(super) const WARNING_TICKS: u64 = 12;

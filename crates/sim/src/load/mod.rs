@@ -11,7 +11,6 @@
 //! or a save it simply starts again.
 
 mod analysis;
-mod as_built;
 mod block;
 mod bond;
 mod budget;
@@ -22,7 +21,6 @@ mod graph;
 mod ldlt;
 mod necks;
 mod queue;
-mod sites;
 mod springs;
 mod state;
 mod survey;
@@ -36,9 +34,7 @@ use std::sync::{Arc, Mutex};
 use ejecta_octree::Region;
 
 use self::analysis::LoadCase;
-pub(crate) use self::as_built::AsBuilt;
 use self::budget::Budget;
-pub use self::burdens::Burden;
 pub(crate) use self::burdens::lay_burdens;
 pub use self::queue::Crack;
 pub(crate) use self::queue::Queue;

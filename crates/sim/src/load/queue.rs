@@ -2,7 +2,7 @@
 
 use ejecta_octree::Region;
 
-use super::sites::{SITE_BYTES, add_site};
+use crate::geometry::sites::{SITE_BYTES, add_site};
 
 /// A bond that has failed and is about to open.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -5,11 +5,12 @@ use std::sync::Arc;
 use ejecta_octree::{Model, Region};
 
 use super::cracks::WARNING_TICKS;
-use super::sites::{MOST_SITES, add_site};
-use super::{AsBuilt, Crack, Queue};
+use super::{Crack, Queue};
 use crate::Error;
+use crate::error::check_palette;
 use crate::geometry::bits::BRICK;
-use crate::world::check_palette;
+use crate::geometry::sites::{MOST_SITES, add_site};
+use crate::matter::AsBuilt;
 
 /// The load solver's part of a [`State`](crate::State). The default is that of an undamaged world.
 #[derive(Clone, Debug, Default, PartialEq)]

@@ -6,11 +6,10 @@ use std::sync::Arc;
 use ejecta_octree::{Id, NodeKey};
 use glam::{DVec3, IVec3};
 
-use super::AsBuilt;
 use super::analysis::{LoadCase, MOST_PIECES};
 use super::budget;
 use crate::geometry::bits::BRICK_LEVEL;
-use crate::matter::Matter;
+use crate::matter::{AsBuilt, Matter};
 use crate::support::Land;
 
 /// More than an analysis takes for one structure, as nothing waits on a survey.

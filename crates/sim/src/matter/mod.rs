@@ -3,8 +3,9 @@
 //! Each way keeps the count of voxels, keeps what it replaces for the [history](crate::history), and posts a
 //! [`Notice`], which is how every cache hears of it.
 
-mod changes;
+mod as_built;
 mod outbox;
+mod structures;
 mod undo;
 
 use std::sync::{Arc, OnceLock};
@@ -13,15 +14,13 @@ use ejecta_octree::{Changes, Edit, Id, Model, Palette, Region};
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 
-pub(crate) use self::changes::StaleMeshes;
-pub use self::changes::WorldChanges;
+pub(crate) use self::as_built::AsBuilt;
 pub(crate) use self::outbox::{Change, Notice, Outbox};
 use self::undo::Replaced;
 pub(crate) use self::undo::Undo;
 use crate::body::{Bodies, Motion, Solid};
-use crate::fracture::{Condition, Cracks};
 use crate::geometry::{Aabb, Cut};
-use crate::load::AsBuilt;
+use crate::shard::{Condition, Cracks};
 use crate::{Body, BodyId, Event, Settings};
 
 #[derive(Clone, Copy)]

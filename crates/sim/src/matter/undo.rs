@@ -4,10 +4,9 @@ use std::sync::Arc;
 
 use ejecta_octree::{Palette, Patch, Region};
 
-use super::{Change, Counts, Matter, Notice};
+use super::{AsBuilt, Change, Counts, Matter, Notice};
 use crate::body::Journal;
-use crate::fracture::CrackJournal;
-use crate::load::AsBuilt;
+use crate::shard::CrackJournal;
 
 /// About what an entry of each journal takes. These are fixed numbers, so that every platform forgets the same moments.
 const BODY_BYTES: usize = 280;

@@ -2,10 +2,8 @@
 
 mod ray;
 mod sweep;
-mod walker;
 
 pub use ray::Hit;
 pub(crate) use ray::cast_ray;
 pub use sweep::Sweep;
 pub(crate) use sweep::{is_blocked, sweep};
-pub use walker::Walker;

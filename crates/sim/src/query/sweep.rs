@@ -5,9 +5,9 @@ use ejecta_octree::{Block, Octree, Region, Shape};
 use glam::{DMat3, DVec3};
 
 use crate::Body;
-use crate::command::MAX_COORDINATE;
 use crate::geometry::bits::add;
 use crate::geometry::{Aabb, voxel_centre};
+use crate::limits::MAX_COORDINATE;
 use crate::matter::Matter;
 
 /// A box may touch a surface: only a deeper overlap than this counts.

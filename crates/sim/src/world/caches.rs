@@ -1,10 +1,11 @@
 //! All that is derived from the state, and how it hears that voxels have changed.
 
+use super::changes::StaleMeshes;
 use crate::dynamics::{Dynamics, sleep};
 use crate::fracture::StandingShards;
 use crate::history::Present;
 use crate::load::{self, Analysis};
-use crate::matter::{Change, Matter, StaleMeshes};
+use crate::matter::{Change, Matter};
 
 #[derive(Default)]
 pub(super) struct Caches {

@@ -1,9 +1,8 @@
 //! What the dynamics see, for a debugging view.
 
 use super::World;
-use crate::dynamics::Collider;
-use crate::fracture::Condition;
 use crate::geometry::Aabb;
+use crate::shard::{Collider, Condition};
 use crate::{Body, Settings};
 
 /// A shard's collider, in its body's model.

@@ -1,20 +1,21 @@
 //! A world as plain data, for saving, and the checks on data that comes back.
 
-use ejecta_octree::{Block, Id, IdSet, Model, NodeKey};
+use ejecta_octree::{Id, Model};
 use glam::{DVec3, Quat};
 
 use super::{Caches, World};
 use crate::body::{Bodies, Moments, Motion, Solid};
-use crate::command::MAX_COORDINATE;
 use crate::dynamics::MAX_DISTANCE;
-use crate::error::check_range;
-use crate::fracture::{self, Cracks, Pattern};
+use crate::error::{check_palette, check_range};
 use crate::geometry::Cut;
 use crate::history::{Globals, History, Present};
+use crate::limits::MAX_COORDINATE;
 use crate::load::LoadState;
 use crate::matter::{Counts, Matter};
+use crate::shard::{Cracks, Pattern};
 use crate::{
     Body, BodyId, Bomb, Burden, Error, MAX_RADIUS, MAX_SCORCHES, Pose, Rest, Scorch, Settings, ShardLoad,
+    damage,
 };
 
 /// No world gets this far, and counting on from it cannot overflow.
@@ -173,7 +174,7 @@ impl BodyState {
             Some(spacing) => {
                 Pattern::with_spacing(spacing).ok_or_else(|| damaged("has an impossible size of shard"))?
             }
-            None => fracture::pattern_of(Cut::of_all(&model.tree).blocks()),
+            None => damage::pattern_of(Cut::of_all(&model.tree).blocks()),
         };
         let moments = Moments::of(&model, settings);
         let solid = Solid::new(model, moments, pattern, &check_cracks(cracks)?, None, settings);
@@ -196,28 +197,6 @@ fn check_pose(pose: &Pose) -> Result<(), Error> {
     check_range("a body's pivot", &pose.pivot, -32_768.0, 32_768.0)?;
     check_range("a body's position", &pose.position, -4.0 * MAX_DISTANCE, 4.0 * MAX_DISTANCE)?;
     check_range("the length of a body's rotation", &[Quat::from_array(pose.rotation).length()], 0.999, 1.001)
-}
-
-/// Refuses a model that has voxels whose IDs stand for nothing.
-pub(crate) fn check_palette(model: &Model, name: &str) -> Result<(), Error> {
-    let unnamed: IdSet =
-        (0..=255).map(Id::new).filter(|&id| id.is_solid() && model.palette.get(id).is_none()).collect();
-    let mut unknown = None;
-    model.tree.walk(|node| {
-        let is_cell = node.key.level() == NodeKey::CELL_LEVEL;
-        if unnamed.contains(node.id) || is_cell && model.tree.cell(node.key.cell()).may_hold(&unnamed) {
-            let mut check = |id| unknown = unknown.or(unnamed.contains(id).then_some(id));
-            model.tree.blocks(node.key.region(), |block| match block {
-                Block::Leaf(_, id) => check(id),
-                Block::Brick(_, brick) => brick.for_each_id(|id, _| check(id)),
-            });
-        }
-        !is_cell
-    });
-    match unknown {
-        Some(id) => Err(Error::Damaged(format!("{name} uses ID {}, which its palette lacks", id.get()))),
-        None => Ok(()),
-    }
 }
 
 impl World {

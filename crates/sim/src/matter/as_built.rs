@@ -4,18 +4,19 @@ use std::sync::Arc;
 
 use ejecta_octree::{Block, Entry, Material, Model, Region, Shape};
 
-use super::sites::{SITE_BYTES, add_site};
-use crate::fracture::{Pattern, Structures};
+use super::structures::Structures;
+use crate::geometry::sites::{SITE_BYTES, add_site};
+use crate::shard::Pattern;
 
 /// Only its shape and materials matter.
 #[derive(Clone, Default)]
 pub(crate) struct AsBuilt {
     /// `None` until the first damage.
-    pub(super) model: Option<Arc<Model>>,
+    pub(crate) model: Option<Arc<Model>>,
     /// Where there has been building that `model` does not show yet.
-    pub(super) rebuilt: Vec<Region>,
+    pub(crate) rebuilt: Vec<Region>,
     /// Those of `model`.
-    pub(super) structures: Arc<Structures>,
+    pub(crate) structures: Arc<Structures>,
 }
 
 impl AsBuilt {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use ejecta_octree::{Changes, VolumeChange, VolumeId};
 
-use super::{Change, Notice};
+use crate::matter::{Change, Notice};
 use crate::{Body, BodyId, World};
 
 /// The net change to a world's voxels over some commands. A body is in at most one list.

@@ -6,13 +6,13 @@ use crate::geometry::Cut;
 use crate::geometry::bits::{BRICK, BRICK_LEVEL, bricks_of};
 
 /// The longest edge of a region that is merged as one.
-pub(super) const MAX_EDGE: i32 = 32;
+pub(crate) const MAX_EDGE: i32 = 32;
 
 /// By y and z, with a bit for each x.
 type Rows = [[u32; MAX_EDGE as usize]; MAX_EDGE as usize];
 
 /// Boxes that cover the solid voxels of a region exactly.
-pub(super) fn of_tree(tree: &Octree, region: Region) -> Vec<Region> {
+pub(crate) fn of_tree(tree: &Octree, region: Region) -> Vec<Region> {
     let mut rows = Rows::default();
     tree.blocks(region, |block| match block {
         Block::Leaf(key, _) => add_block(&mut rows, region, key, &Mask::FULL),
@@ -22,7 +22,7 @@ pub(super) fn of_tree(tree: &Octree, region: Region) -> Vec<Region> {
 }
 
 /// The same for the voxels of a cut, in a region of any size.
-pub(super) fn of_cut(cut: &Cut, region: Region) -> Vec<Region> {
+pub(crate) fn of_cut(cut: &Cut, region: Region) -> Vec<Region> {
     let tiles = Region::new([0; 3], region.size().map(|side| (side + MAX_EDGE - 1) / MAX_EDGE)).points();
     let of_tile = |tile: [i32; 3]| {
         let cube = Region::new([0; 3], [MAX_EDGE; 3]).translated(tile.map(|c| c * MAX_EDGE));
@@ -35,7 +35,7 @@ pub(super) fn of_cut(cut: &Cut, region: Region) -> Vec<Region> {
 }
 
 /// Boxes that cover a 32³ cell's cubes of `edge` voxels, of which each counts as solid if any of its voxels is.
-pub(super) fn of_coarse_cell(tree: &Octree, cell: Region, edge: i32) -> Vec<Region> {
+pub(crate) fn of_coarse_cell(tree: &Octree, cell: Region, edge: i32) -> Vec<Region> {
     let mut rows = Rows::default();
     for brick in bricks_of(cell) {
         let solid = tree.brick(brick).occupancy();

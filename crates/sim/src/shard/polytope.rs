@@ -21,7 +21,7 @@ use rapier3d::parry::shape::{
 };
 use wide::f32x4;
 
-use crate::fracture::Shard;
+use super::Shard;
 use crate::geometry::bits::{BRICK_LEVEL, plane};
 
 /// The shape is its points' hull, rounded by this many voxels. Resting contacts sink less than that, so GJK finds
@@ -46,7 +46,7 @@ const LOWEST: f32x4 = f32x4::from_array([f32::MIN; 4]);
 const HIGHEST: f32x4 = f32x4::from_array([f32::MAX; 4]);
 
 #[derive(Clone)]
-pub(super) struct Polytope {
+pub(crate) struct Polytope {
     points: Vec<Vec3>,
     /// The x, y and z of four points at a time. The last point fills up the last group.
     groups: Vec<[f32x4; 3]>,
@@ -56,7 +56,7 @@ impl Polytope {
     /// The hull of a shard's voxels, about the point `origin` of its model.
     ///
     /// A side of its bounding box that many voxels reach is a wall or a floor, and the hull reaches it exactly.
-    pub(super) fn of(shard: &Shard, origin: IVec3) -> Self {
+    pub(crate) fn of(shard: &Shard, origin: IVec3) -> Self {
         let (low, high) = (IVec3::from(shard.bounds.min), IVec3::from(shard.bounds.max) - 1);
         let is_flat = |side: IVec3| [0, 1, 2].map(|axis| is_flat(shard, axis, side[axis]));
         let (low_is_flat, high_is_flat) = (is_flat(low), is_flat(high));
@@ -102,7 +102,7 @@ impl Polytope {
         Self { groups: points.chunks(4).map(group).collect(), points }
     }
 
-    pub(super) fn points(&self) -> &[Vec3] {
+    pub(crate) fn points(&self) -> &[Vec3] {
         &self.points
     }
 
@@ -367,7 +367,7 @@ mod tests {
     use rand::{RngExt, SeedableRng};
 
     use super::*;
-    use crate::fracture::{Pattern, Shards};
+    use crate::shard::{Pattern, Shards};
 
     #[test]
     fn a_hull_follows_its_voxels_and_a_face_lies_on_its_surface() {

@@ -1,5 +1,7 @@
 //! A cave's code: which exits of which blocks are open.
 
+mod maze;
+
 use std::fmt;
 use std::str::FromStr;
 
@@ -13,11 +15,11 @@ const CODE: Rule = Rule {
 };
 
 /// A block's column and row.
-pub(super) type Block = [usize; 2];
+pub(crate) type Block = [usize; 2];
 
 /// A side of a block. Its value is its bit in the block's digit.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Side {
+pub(crate) enum Side {
     North = 1,
     East = 2,
     South = 4,
@@ -25,10 +27,10 @@ pub(super) enum Side {
 }
 
 impl Side {
-    pub(super) const ALL: [Side; 4] = [Side::North, Side::East, Side::South, Side::West];
+    pub(crate) const ALL: [Side; 4] = [Side::North, Side::East, Side::South, Side::West];
 
     /// The step in x and z.
-    pub(super) fn step(self) -> [i32; 2] {
+    pub(crate) fn step(self) -> [i32; 2] {
         match self {
             Side::North => [0, -1],
             Side::East => [1, 0],
@@ -38,7 +40,7 @@ impl Side {
     }
 
     /// The block on this side of `block`, unless that is the cave's edge.
-    pub(super) fn of(self, block: Block) -> Option<Block> {
+    pub(crate) fn of(self, block: Block) -> Option<Block> {
         let step = self.step();
         let along = |axis: usize| block[axis].checked_add_signed(step[axis] as isize).filter(|&c| c < BLOCKS);
         Some([along(0)?, along(1)?])
@@ -79,11 +81,11 @@ impl CaveCode {
     /// whole maze if it leaves out all from here upward.
     pub const CUT_HEIGHT: i32 = 28;
 
-    pub(super) const SOLID: CaveCode = CaveCode([0; 50]);
+    pub(crate) const SOLID: CaveCode = CaveCode([0; 50]);
 
     /// A connected maze with loops, dead ends and some solid blocks.
     pub fn from_seed(seed: u64) -> Self {
-        super::maze::generate(seed)
+        maze::generate(seed)
     }
 
     /// Reads two digits from each byte, the high half first.
@@ -132,20 +134,20 @@ impl CaveCode {
         cells.map(|row| row.concat() + "\n").concat()
     }
 
-    pub(super) fn blocks() -> impl Iterator<Item = Block> {
+    pub(crate) fn blocks() -> impl Iterator<Item = Block> {
         (0..BLOCKS * BLOCKS).map(|i| [i % BLOCKS, i / BLOCKS])
     }
 
-    pub(super) fn is_open(&self, [column, row]: Block, side: Side) -> bool {
+    pub(crate) fn is_open(&self, [column, row]: Block, side: Side) -> bool {
         self.exits(column, row) & side as u8 != 0
     }
 
-    pub(super) fn open_sides(&self, block: Block) -> impl Iterator<Item = Side> {
+    pub(crate) fn open_sides(&self, block: Block) -> impl Iterator<Item = Side> {
         Side::ALL.into_iter().filter(move |&side| self.is_open(block, side))
     }
 
     /// Opens both ends of a passage, unless it would lead off the edge.
-    pub(super) fn open(&mut self, block: Block, side: Side) {
+    pub(crate) fn open(&mut self, block: Block, side: Side) {
         let Some(next) = side.of(block) else { return };
         for (block, side) in [(block, side), (next, side.opposite())] {
             let (byte, shift) = place(block);
@@ -154,7 +156,7 @@ impl CaveCode {
     }
 
     /// The chamber in which the player starts: of those with most exits, the nearest to the middle.
-    pub(super) fn start(&self) -> Option<Block> {
+    pub(crate) fn start(&self) -> Option<Block> {
         let rank = |block: &Block| {
             (
                 4 - self.open_sides(*block).count(),
@@ -165,14 +167,14 @@ impl CaveCode {
     }
 
     /// Whether dirt fills the passage on this side of a block, as it does in about one of five.
-    pub(super) fn is_plugged(&self, block: Block, side: Side) -> bool {
+    pub(crate) fn is_plugged(&self, block: Block, side: Side) -> bool {
         let [dx, dz] = side.step();
         let passage = [2 * block[0] as i32 + dx, self.seed(), 2 * block[1] as i32 + dz];
         self.is_open(block, side) && crate::canvas::scatter(passage).is_multiple_of(5)
     }
 
     /// What all of the cave's chance is drawn from.
-    pub(super) fn seed(&self) -> i32 {
+    pub(crate) fn seed(&self) -> i32 {
         self.0.iter().fold(0, |seed, &byte| crate::canvas::scatter([seed, byte.into(), 1]) as i32)
     }
 }

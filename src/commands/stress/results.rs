@@ -4,7 +4,23 @@ use ejecta_session::percentiles::Percentiles;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use super::baseline::Comparison;
+/// This run's figure over the baseline's; times are medians. Missing where the baseline has none, or zero.
+#[derive(Clone, Debug, Serialize)]
+pub(super) struct Ratios {
+    pub fps: Option<f64>,
+    pub frame_ms: Option<f64>,
+    pub cpu_ms: Option<f64>,
+    pub gpu_ms: Option<f64>,
+    pub quads_drawn: Option<f64>,
+    pub gpu_bytes: Option<f64>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub(super) struct Comparison {
+    pub ratios: Phases<Ratios>,
+    /// The ways in which the two runs were not alike, each a phrase for people.
+    pub differences: Vec<String>,
+}
 
 /// One value for each of the three flights along the path.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]

@@ -3,9 +3,9 @@
 use ejecta_octree::{Material, Model, Palette};
 use fastnoise_lite::FastNoiseLite;
 
-use super::code::{Block, CaveCode, Side};
 use crate::Scene;
 use crate::canvas::scatter;
+use crate::cave_code::{Block, CaveCode, Side};
 use crate::field::{Lattice, noise};
 use crate::paint::{self, Paint};
 use crate::tiles::{self, Slice, Stack, Tile};

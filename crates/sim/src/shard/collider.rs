@@ -12,11 +12,11 @@ use rustc_hash::FxHashMap;
 
 use super::cuboids::{self, MAX_EDGE};
 use super::polytope::Polytope;
-use crate::fracture::{Shard, is_ductile};
+use super::{Shard, is_ductile};
 use crate::geometry::Aabb;
 use crate::{Settings, parallel};
 
-pub(super) const FRICTION: f32 = 0.7;
+pub(crate) const FRICTION: f32 = 0.7;
 /// A ductile shard that takes more cuboids than this gets a hull all the same.
 const MOST_CUBOIDS: usize = 16;
 /// Shards with a side this long are cubes of the octree, and large enough for debris to lie in.
@@ -26,9 +26,9 @@ const MOST_ROOM_CUBOIDS: usize = 96;
 const SHARED_EDGE: i32 = 8;
 
 pub(crate) struct Collider {
-    pub(super) shape: SharedShape,
+    pub(crate) shape: SharedShape,
     /// Where the shape's origin is, in the model.
-    pub(super) origin: DVec3,
+    pub(crate) origin: DVec3,
     /// Made when the debugging view first asks.
     edges: OnceLock<Box<[[[f32; 3]; 2]]>>,
 }
@@ -55,13 +55,13 @@ impl Collider {
     }
 
     /// Makes the colliders that these shards lack, on all threads if that is a building's worth.
-    pub(super) fn prepare(shards: &[Arc<Shard>], settings: &Settings) {
+    pub(crate) fn prepare(shards: &[Arc<Shard>], settings: &Settings) {
         let missing: Vec<_> = shards.iter().filter(|shard| shard.collider.get().is_none()).collect();
         parallel::map(&missing, 16, |shard| _ = Self::of_shard(shard, settings));
     }
 
     /// There must be at least one box.
-    pub(super) fn of_boxes(boxes: &[Region]) -> Self {
+    pub(crate) fn of_boxes(boxes: &[Region]) -> Self {
         let origin = Aabb::from(boxes[0]).centre();
         let part = |&region: &Region| {
             (Pose::from_translation((Aabb::from(region).centre() - origin).as_vec3()), cuboid(region.size()))
@@ -78,7 +78,7 @@ impl Collider {
     }
 
     /// A point well within it, in the model.
-    pub(super) fn middle(&self) -> DVec3 {
+    pub(crate) fn middle(&self) -> DVec3 {
         let mean = |hull: &Polytope| hull.points().iter().sum::<Vec3>() / hull.points().len() as f32;
         // That of cuboids is their origin, which is the middle of the first.
         self.origin + self.shape.as_shape().map_or(Vec3::ZERO, mean).as_dvec3()
@@ -104,7 +104,7 @@ impl Collider {
     }
 
     /// For a rigid body whose origin is at the point `pivot` of the model.
-    pub(super) fn builder(&self, pivot: [i32; 3]) -> ColliderBuilder {
+    pub(crate) fn builder(&self, pivot: [i32; 3]) -> ColliderBuilder {
         let translation = (self.origin - IVec3::from(pivot).as_dvec3()).as_vec3();
         // Rapier skips only a mass that is zero and centred on the body's origin. It would add any other to the
         // body's, and find the principal axes again with the platform's own trigonometry.

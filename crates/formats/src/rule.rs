@@ -29,7 +29,7 @@ pub struct RuleError(String);
 
 impl MaterialRule {
     /// The material for an entry of this colour that the editor shows at this number, if the rule has one.
-    pub(super) fn material_for(&self, colour: [u8; 3], shown: Option<u8>) -> Option<Material> {
+    pub(crate) fn material_for(&self, colour: [u8; 3], shown: Option<u8>) -> Option<Material> {
         let applies = match &self.which {
             Which::Colour(wanted) => *wanted == colour,
             Which::Shown(range) => shown.is_some_and(|shown| range.contains(&shown)),

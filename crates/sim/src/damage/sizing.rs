@@ -1,53 +1,19 @@
 //! How coarsely things break. A larger structure, or a busier world, gets larger shards, so that a fall is about the
 //! same work whatever falls, and nothing ever has to stop breaking.
 
-use std::sync::Mutex;
+use ejecta_octree::{Mask, NodeKey};
 
-use ejecta_octree::{Mask, NodeKey, Octree};
-use rustc_hash::FxHashMap;
-
-use super::Pattern;
 use crate::body::{Bodies, Solid};
 use crate::geometry::Cut;
 use crate::geometry::bits::add;
 use crate::matter::Matter;
-use crate::support::{self, Land};
+use crate::shard::{Pattern, REGION_BUDGET};
+use crate::support::Land;
 
-/// How many regions of its pattern lie over a structure. About as many bodies come of it, which a tick can move.
-const REGION_BUDGET: usize = 720;
-/// A structure with more parts than this is a landscape, and gets [`LANDSCAPE_SPACING`].
-const LARGEST_STRUCTURE: usize = 20_000;
-const LANDSCAPE_SPACING: i32 = 24;
 /// The spacings of holes beyond the finest. They are few, so that things of about one size load the same shards.
 const HOLE_SPACINGS: [i32; 3] = [14, 20, 28];
 /// No crowd makes shards coarser than this.
 const CROWDED_SPACING: i32 = 48;
-
-/// The pattern of each structure of one tree, found when first asked for. A structure is what is connected above the
-/// land. It has one pattern, so it makes as many shards whether it falls at once or piece by piece.
-#[derive(Default)]
-pub(crate) struct Structures(Mutex<FxHashMap<NodeKey, Vec<(Mask, Pattern)>>>);
-
-impl Structures {
-    /// That of the structure which holds a voxel.
-    pub(crate) fn pattern_at(&self, tree: &Octree, voxel: [i32; 3]) -> Pattern {
-        let mut known = self.0.lock().expect("nothing panics with the lock");
-        let nodes =
-            (NodeKey::BRICK_LEVEL..=NodeKey::MAX_LEVEL).map(|level| NodeKey::containing(voxel, level));
-        if let Some((_, pattern)) =
-            nodes.filter_map(|key| known.get(&key)).flatten().find(|(mask, _)| mask.get(voxel))
-        {
-            return *pattern;
-        }
-        let parts = support::structure_at(tree, voxel, LARGEST_STRUCTURE);
-        let pattern = match parts.len() > LARGEST_STRUCTURE {
-            true => Pattern::at_least(LANDSCAPE_SPACING),
-            false => Pattern::fitting(&parts, REGION_BUDGET),
-        };
-        parts.into_iter().for_each(|(key, mask)| known.entry(key).or_default().push((mask, pattern)));
-        pattern
-    }
-}
 
 /// How much coarser new shards are made because of all that is falling already: the factor on their spacing, times two.
 #[derive(Clone, Copy)]
@@ -66,7 +32,7 @@ impl Crowding {
 
 /// The pattern along which the standing world breaks at `voxel`. A hole is no coarser than what makes it: if a stone
 /// could knock out a shard far heavier than itself, that would knock out more, and start an avalanche.
-pub(super) fn pattern_under(striker: &Solid, voxel: [i32; 3], matter: &Matter) -> Pattern {
+pub(crate) fn pattern_under(striker: &Solid, voxel: [i32; 3], matter: &Matter) -> Pattern {
     let voxels = striker.moments.voxel_count();
     match HOLE_SPACINGS.into_iter().rfind(|&spacing| voxels >= (spacing as u64).pow(3)) {
         Some(spacing) => Pattern::at_least(spacing).min(matter.as_built().pattern_at(voxel)),

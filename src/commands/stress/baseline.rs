@@ -4,27 +4,8 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use anyhow::{Context, Result};
-use serde::Serialize;
 
-use super::results::{Phase, Phases, Results};
-
-/// This run's figure over the baseline's; times are medians. Missing where the baseline has none, or zero.
-#[derive(Clone, Debug, Serialize)]
-pub(super) struct Ratios {
-    pub fps: Option<f64>,
-    pub frame_ms: Option<f64>,
-    pub cpu_ms: Option<f64>,
-    pub gpu_ms: Option<f64>,
-    pub quads_drawn: Option<f64>,
-    pub gpu_bytes: Option<f64>,
-}
-
-#[derive(Clone, Debug, Serialize)]
-pub(super) struct Comparison {
-    pub ratios: Phases<Ratios>,
-    /// The ways in which the two runs were not alike, each a phrase for people.
-    pub differences: Vec<String>,
-}
+use super::results::{Comparison, Phase, Phases, Ratios, Results};
 
 /// Reads what `stress --json` printed.
 pub(super) fn read(path: &Path) -> Result<Results> {

@@ -1,4 +1,14 @@
-//! A model as a graph: shards, and bonds between those that touch.
+//! The unit of breaking, as plain data: what a model's shards are, how strong, and what shape they collide as.
+//!
+//! A [`Pattern`] of convex regions lies over each model. A [`Shard`] is a connected part of the voxels in one region,
+//! and [`Shards`] is the graph of those that touch. The pass that breaks them is [`fracture`](crate::fracture).
+
+mod collider;
+mod cracks;
+pub(crate) mod cuboids;
+mod pattern;
+mod polytope;
+pub(crate) mod strength;
 
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
@@ -6,8 +16,10 @@ use std::sync::{Arc, OnceLock};
 use ejecta_octree::{Block, Mask, Material, Model, NodeKey, Region};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Pattern, Site};
-use crate::dynamics::Collider;
+pub(crate) use self::collider::{Collider, FRICTION};
+pub(crate) use self::cracks::{Condition, CrackJournal, Cracks};
+pub(crate) use self::pattern::{Pattern, REGION_BUDGET, Site};
+pub(crate) use self::strength::{LOAD_SECONDS, is_ductile, thickness};
 use crate::geometry::bits::{BRICK_LEVEL, add, components, spill};
 use crate::geometry::{Cut, DisjointSets};
 use crate::parallel;

@@ -13,6 +13,8 @@ use rustc_hash::FxHashSet;
 use crate::geometry::bits::BRICK_LEVEL;
 use crate::geometry::scramble;
 
+/// How many regions of its pattern lie over a structure. About as many bodies come of it, which a tick can move.
+pub(crate) const REGION_BUDGET: usize = 720;
 /// How far a site strays from the middle of its cell along each axis, in hundredths of the spacing.
 const JITTER: i32 = 40;
 /// The greatest weight, in hundredths of the spacing squared. Below 190, no region reaches past `REACH`.

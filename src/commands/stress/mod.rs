@@ -21,7 +21,7 @@ use sysinfo::{CpuRefreshKind, RefreshKind, System};
 
 use self::results::Results;
 use self::run::{Screen, StressRun};
-use crate::commands::load_scene;
+use super::load_scene;
 use crate::flags::{self, CommonFlags, PictureFlags, SCENE_HELP, one_of};
 use crate::host::cores;
 use crate::window::Presenter;

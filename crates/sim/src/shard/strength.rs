@@ -3,7 +3,7 @@
 //! | The shard is | In a slow contact it bears | In a hard one |
 //! |---|---|---|
 //! | sound | anything | its crumbling stress |
-//! | cracked | a quarter of its compressive strength, but see [`creep`](mod@super::creep) | its crumbling stress |
+//! | cracked | a quarter of its compressive strength, but see [`creep`](fn@crate::fracture::creep) | its crumbling stress |
 //! | crushed | half its crumbling stress | the same |
 //! | a whole body | its compressive strength, and then it is dust | the same |
 
@@ -36,7 +36,7 @@ pub(crate) fn is_ductile(material: Material, settings: &Settings) -> bool {
 
 /// The closing speed, in m/s, above which a contact is hard. It is that at which the stress wave reaches the
 /// compressive strength, or at which the material's own motion has the energy to crush it.
-pub(super) fn impact_speed(material: Material, condition: Condition, settings: &Settings) -> f32 {
+pub(crate) fn impact_speed(material: Material, condition: Condition, settings: &Settings) -> f32 {
     let material = &settings.materials[material];
     let by_stress = material.compressive_strength / (material.stiffness * material.density).sqrt();
     match condition {
@@ -49,12 +49,12 @@ pub(super) fn impact_speed(material: Material, condition: Condition, settings: &
 
 /// What the impulse of a hard contact counts for, at a closing speed in m/s. A shard resists only until it has been
 /// crushed through, so a blow with that much energy breaks it however small its impulse is.
-pub(super) fn severity(speed: f32, pattern: Pattern, settings: &Settings) -> f32 {
+pub(crate) fn severity(speed: f32, pattern: Pattern, settings: &Settings) -> f32 {
     (speed / 2.0 * LOAD_SECONDS / (pattern.spacing() as f32 * settings.voxel_size)).max(1.0)
 }
 
 /// The load, in N·s, at which a shard with this crumbling capacity loses its bonds: the table above.
-pub(super) fn breaking_load(
+pub(crate) fn breaking_load(
     shard: &Shard,
     crumbling_capacity: f32,
     condition: Condition,
@@ -74,14 +74,14 @@ pub(super) fn breaking_load(
 }
 
 /// The load of a body of one shard that turns it to dust. It is squeezed from two sides, and the load counts both.
-pub(super) fn crushing_load(shard: &Shard, settings: &Settings) -> f32 {
+pub(crate) fn crushing_load(shard: &Shard, settings: &Settings) -> f32 {
     capacity(shard, 2.0 * settings.materials[shard.material].compressive_strength, settings)
 }
 
 /// The load, in N·s, at which a shard of `tree` crumbles when it is pressed at the voxel `near`. Walls of any
 /// usual thickness crumble at about one stress, which is above their own weight, so a small blow stays local. Past
 /// that the stress rises with the fourth power of the thickness, so a wall gives way long before a block.
-pub(super) fn crumbling_capacity(shard: &Shard, tree: &Octree, near: [i32; 3], settings: &Settings) -> f32 {
+pub(crate) fn crumbling_capacity(shard: &Shard, tree: &Octree, near: [i32; 3], settings: &Settings) -> f32 {
     let metres = thickness(tree, Region::between(near, near).grown(THICKNESS_REACH)) * settings.voxel_size;
     let (material, ratio) = (&settings.materials[shard.material], metres / MASSIVE_THICKNESS);
     let stress = material.toughness * (THIN_WALL_STRESS + (ratio * ratio) * (ratio * ratio));
@@ -90,7 +90,7 @@ pub(super) fn crumbling_capacity(shard: &Shard, tree: &Octree, near: [i32; 3], s
 
 /// The weight, in newtons, that drives a crush front on from a shard with this crumbling capacity. It goes by the
 /// size of a region and not of the shard, or any lump that broke a splinter would start one.
-pub(super) fn front_weight(shard: &Shard, crumbling_capacity: f32, pattern: Pattern) -> f32 {
+pub(crate) fn front_weight(shard: &Shard, crumbling_capacity: f32, pattern: Pattern) -> f32 {
     let front = FRONT_SECTION * pattern.spacing() as f32 * pattern.spacing() as f32;
     crumbling_capacity / LOAD_SECONDS * front / section(shard)
 }

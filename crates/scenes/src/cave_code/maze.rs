@@ -3,7 +3,7 @@
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, SeedableRng};
 
-use super::code::{Block, CaveCode, Side};
+use super::{Block, CaveCode, Side};
 
 /// Of the 100 blocks; the others stay solid.
 const CHAMBERS: usize = 88;

@@ -3,12 +3,12 @@
 use ejecta_octree::Region;
 
 /// Past this many places, each new one is merged with a near one. Every edit copies the lists.
-pub(super) const MOST_SITES: usize = 32;
+pub(crate) const MOST_SITES: usize = 32;
 /// What a site or a crack takes in memory.
-pub(super) const SITE_BYTES: usize = 32;
+pub(crate) const SITE_BYTES: usize = 32;
 
 /// Adds a site, or merges it with the one whose box that enlarges least, if it adds nothing or the list is full.
-pub(super) fn add_site(sites: &mut Vec<Region>, site: Region) {
+pub(crate) fn add_site(sites: &mut Vec<Region>, site: Region) {
     let site = site.intersection(Region::WORLD);
     if site.is_empty() {
         return;

@@ -2,9 +2,9 @@
 
 use glam::DVec3;
 
-use super::is_blocked;
 use crate::World;
 use crate::geometry::Aabb;
+use crate::query::is_blocked;
 
 const HALF_WIDTH: f64 = 2.5;
 const HEIGHT: f64 = 17.5;

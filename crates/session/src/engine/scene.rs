@@ -1,0 +1,23 @@
+//! What is known of a scene besides its world.
+
+use std::path::PathBuf;
+
+use ejecta_formats::save::Player;
+use ejecta_scenes::{CaveCode, Viewpoint};
+
+#[derive(Clone, Default)]
+pub struct SceneInfo {
+    /// As the user gave it.
+    pub name: String,
+    pub path: Option<PathBuf>,
+    /// The [`fingerprint`](super::fingerprint) of that file as it was read.
+    pub fingerprint: Option<u64>,
+    pub is_vox: bool,
+    pub viewpoint: Option<Viewpoint>,
+    pub water_level: Option<f32>,
+    pub cave: Option<CaveCode>,
+    /// How far a `.vox` scene was moved from its file's own coordinates.
+    pub origin: Option<[i64; 3]>,
+    /// Where the player of a save was.
+    pub player: Option<Player>,
+}

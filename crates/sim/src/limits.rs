@@ -1,0 +1,14 @@
+//! The limits on commands.
+
+/// The largest radius of a ball, a blast or a shot.
+pub const MAX_RADIUS: u32 = 1024;
+/// The longest side of a box.
+pub const MAX_BOX_SIDE: u32 = 4096;
+/// How many ticks a world can go back.
+pub const MAX_REWIND: u32 = 600;
+
+/// Far beyond the world, and small enough that adding a shape's size cannot overflow an `i32`.
+pub(crate) const MAX_COORDINATE: f64 = 1e9;
+/// In voxels a second.
+pub(crate) const MAX_THROW_SPEED: f64 = 1e6;
+pub(crate) const MAX_IMPULSE: f64 = 1e18;
