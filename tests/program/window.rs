@@ -168,15 +168,15 @@ fn the_window_outlives_being_shrunk_and_hidden_and_the_click_that_takes_the_mous
 
 #[test]
 fn a_signal_or_a_destroyed_window_still_leaves_the_recording_and_the_recovery_save() {
-    for by_signal in [true, false] {
+    for signal in [Some("TERM"), Some("HUP"), None] {
         let desktop = Desktop::new();
         let mut program = desktop.start("sphere:32 --record take.txt");
         let window = desktop.wait_for_title(&mut program, "^sphere:32 - Ejecta$");
         desktop.focus(&window);
         desktop.xdotool("click 1 click 1");
         desktop.wait_for_title(&mut program, r"^sphere:32\* - Ejecta$");
-        if by_signal {
-            let kill = format!("kill -TERM {}", program.child().id());
+        if let Some(signal) = signal {
+            let kill = format!("kill -{signal} {}", program.child().id());
             assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
         } else {
             desktop.xdotool(&format!("windowclose {window}"));

@@ -55,6 +55,7 @@ impl Octree {
         match self.arena.id(slot) {
             Id::EMPTY => 0,
             Id::HAS_CHILDREN if key.level() > NodeKey::CELL_LEVEL => (0..8)
+                .filter(|&index| self.arena.children(slot).0[index] != Id::EMPTY)
                 .map(|index| self.checksum_below(self.arena.child(slot, index), key.child(index)))
                 .fold(0, u64::wrapping_add),
             Id::HAS_CHILDREN => hash_words([key_word(key), self.arena.subtree(slot).checksum()]),
