@@ -15,3 +15,19 @@ pub(crate) fn map<T: Sync, U: Send>(
         _ => items.iter().map(work).collect(),
     }
 }
+
+/// Runs work that forks often on a thread of the pool. From outside it, each fork would wake a thread and wait.
+pub(crate) fn enter<T: Send>(work: impl FnOnce() -> T + Send) -> T {
+    #[cfg(feature = "parallel")]
+    return rapier3d::rayon::scope(|_| work());
+    #[cfg(not(feature = "parallel"))]
+    work()
+}
+
+/// Does two things, at once if there are threads.
+pub(crate) fn join<A: Send, B: Send>(a: impl FnOnce() -> A + Send, b: impl FnOnce() -> B + Send) -> (A, B) {
+    #[cfg(feature = "parallel")]
+    return rapier3d::rayon::join(a, b);
+    #[cfg(not(feature = "parallel"))]
+    (a(), b())
+}

@@ -17,7 +17,8 @@ const CELL_BYTES: usize = 2000;
 pub(super) fn carve_body(matter: &mut Matter, id: BodyId, cut: &Cut, condition: Condition) {
     let Some(body) = matter.bodies().get(id).cloned() else { return };
     let mut remains = Remains::of(&body);
-    remains.lose(cut, &Moments::of_cut(cut, body.model(), &matter.settings));
+    remains.carve(cut);
+    remains.moments.subtract(&Moments::of_cut(cut, body.model(), &matter.settings));
     remains.cracks.weaken_beside(cut, condition, &mut Vec::new());
     let pieces = body.solid.shards().after_cut(cut, &remains.model).split(|_| false);
     remains.divide(matter, &body, pieces, |_| body.motion, MIN_BODY_VOXELS);
@@ -38,11 +39,10 @@ impl Remains {
         Self { model, moments: body.solid.moments, cracks, lost: None, meshes: Changes::default() }
     }
 
-    fn lose(&mut self, cut: &Cut, moments: &Moments) {
+    fn carve(&mut self, cut: &Cut) {
         let mut edit = self.model.tree.edit();
         cut.carve(&mut edit);
         self.meshes.merge(edit.finish());
-        self.moments.subtract(moments);
         self.lost = self.lost.into_iter().chain(cut.bounds()).reduce(Region::union);
     }
 
@@ -59,22 +59,24 @@ impl Remains {
         let kept =
             largest.filter(|&index| pieces[index].voxel_count() >= dust).map(|index| pieces.remove(index));
         let (source, pattern) = (body.model(), body.solid.pattern);
-        let (cracks, settings) = (&self.cracks, &matter.settings);
-        let pieces = parallel::map(&pieces, 4, |piece| {
+        let (cracks, settings) = (std::mem::take(&mut self.cracks), &matter.settings);
+        let extract = |piece: &Shards| {
             let cut = piece.voxels();
-            let solid = || Solid::of_cut(&cut, source, pattern, cracks, Some(piece.clone()), settings);
+            let solid = || Solid::of_cut(&cut, source, pattern, &cracks, Some(piece.clone()), settings);
             (motion_of(piece), (cut.voxel_count() >= dust).then(solid).flatten(), cut)
-        });
+        };
+        let lost = || Cut::union(pieces.iter().flat_map(Shards::all).map(|shard| &shard.voxels)).merged();
+        let (pieces, ()) = parallel::join(|| parallel::map(&pieces, 2, extract), || self.carve(&lost()));
         for (motion, solid, cut) in pieces {
             if let Some(solid) = solid {
-                self.lose(&cut, &solid.moments);
+                self.moments.subtract(&solid.moments);
                 matter.add_body(solid, Some(body.id), &motion);
             } else {
-                self.lose(&cut, &Moments::of_cut(&cut, source, &matter.settings));
+                self.moments.subtract(&Moments::of_cut(&cut, source, &matter.settings));
                 matter.count_cut(&cut, &source.palette, &body.motion);
             }
         }
-        let Self { model, moments, cracks, lost, meshes } = self;
+        let Self { model, moments, lost, meshes, .. } = self;
         match kept.and_then(|kept| Solid::new(model, moments, pattern, &cracks, Some(kept), &matter.settings))
         {
             Some(rest) => {

@@ -115,10 +115,13 @@ impl Dynamics {
         });
         let stepped: Vec<_> = stepped.collect();
         let mut step = Step { contacts: self.contacts(&stepped, &matter.settings), bodies: stepped };
-        for ((body, stepped), proxy) in bodies.iter().zip(&mut step.bodies).zip(self.proxies.values()) {
-            if let Some(pose) =
-                ccd::clamp_motion(body, stepped.pose, &matter.standing().tree, &matter.settings)
-            {
+        let moves: Vec<_> = bodies.iter().zip(step.bodies.iter().map(|body| body.pose)).collect();
+        let standing = &matter.standing().tree;
+        let stops = parallel::map(&moves, 32, |&(body, goal)| {
+            ccd::clamp_motion(body, goal, standing, &matter.settings)
+        });
+        for ((stop, stepped), proxy) in stops.into_iter().zip(&mut step.bodies).zip(self.proxies.values()) {
+            if let Some(pose) = stop {
                 stepped.pose = pose;
                 self.engine.bodies[proxy.handle].set_position(proxy::rigid_pose(pose), true);
             }

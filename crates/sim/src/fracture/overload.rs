@@ -62,7 +62,7 @@ pub(crate) fn overload(
 
     let (blows, blows_of_contacts) = blows::gather(step, &impulses, standing, matter);
     let mut table: Vec<_> = loads.iter().map(|old| ShardLoad { load: old.load * decay, ..*old }).collect();
-    let mut loaded = parallel::map(&blows, 32, |blow| load_of(blow, step, &table, matter));
+    let mut loaded = parallel::map(&blows, 8, |blow| load_of(blow, step, &table, matter));
     let failures: Vec<_> = blows
         .iter()
         .zip(&mut loaded)

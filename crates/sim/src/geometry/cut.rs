@@ -88,6 +88,18 @@ impl Cut {
         all
     }
 
+    /// The same voxels, with each brick listed once.
+    pub(crate) fn merged(mut self) -> Self {
+        self.blocks.sort_unstable_by_key(|(key, _)| *key);
+        self.blocks.dedup_by(|(key, voxels), (kept_key, kept)| {
+            if key == kept_key {
+                *kept |= *voxels;
+            }
+            key == kept_key
+        });
+        self
+    }
+
     /// Adds all that is solid under a node.
     pub(crate) fn add_node(&mut self, tree: &Octree, node: NodeKey) {
         tree.blocks(node.region(), |block| match block {

@@ -4,7 +4,7 @@ use super::{Caches, World};
 use crate::dynamics::{Dynamics, sleep};
 use crate::history::{Kind, Present};
 use crate::matter::Matter;
-use crate::{Body, MAX_REWIND, damage, fracture, load};
+use crate::{Body, MAX_REWIND, damage, fracture, load, parallel};
 
 /// A part of a tick's work. See [`World::apply_with_progress`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -103,8 +103,8 @@ fn step(
     sleep::wake_beside_movers(matter);
     finished(Pass::Sleep);
 
-    let mut step =
-        caches.dynamics.get_or_insert_with(|| Box::new(Dynamics::new(&matter.settings))).step(matter);
+    let dynamics = caches.dynamics.get_or_insert_with(|| Box::new(Dynamics::new(&matter.settings)));
+    let mut step = parallel::enter(|| dynamics.step(matter));
     step.impacts(matter.settings.voxel_size).for_each(|impact| matter.outbox.emit(impact));
     caches.contact_points = step.contacts.iter().map(|contact| contact.point.into()).collect();
     finished(Pass::Dynamics);
