@@ -17,7 +17,7 @@ pub(crate) fn check_destination(path: &Path) -> Result<()> {
     Ok(file::check_writable(path)?)
 }
 
-/// The same for `--record`. Someone who takes that for a switch names their scene next, and must not lose it.
+/// Checks the file of `--record`. Someone who takes that for a switch names their scene next, and must not lose it.
 pub(crate) fn check_recording(path: &Path) -> Result<()> {
     let is_report = ["json", "html", "htm"].iter().any(|extension| has_extension(path, extension));
     if is_report || Format::from_extension(path).is_some() {

@@ -17,7 +17,7 @@ use crate::host::Desktop;
 use crate::{output, paths};
 
 pub(crate) struct Script {
-    /// For messages.
+    /// What messages call it.
     name: String,
     /// Each with its number.
     statements: Vec<(usize, Line)>,

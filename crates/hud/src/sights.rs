@@ -81,7 +81,7 @@ struct Projector {
     eye: DVec3,
     forward: DVec3,
     right: DVec3,
-    /// In points.
+    /// The focal length, in points.
     focal_length: f64,
     screen: Rect,
 }

@@ -54,7 +54,7 @@ pub(crate) fn show(context: &Context, app: &App, with_state: bool) {
     }
 }
 
-/// From 0 to 1, while many meshes are being built.
+/// The share of the meshes that are done, while many are being built.
 fn meshing_progress(&Stats { backlog, streamed, .. }: &Stats) -> Option<f32> {
     let total = streamed + backlog;
     (backlog > 0 && total >= NOTABLE_BACKLOG).then(|| streamed as f32 / total as f32)

@@ -23,7 +23,7 @@ pub enum Action {
     /// The button of the tool in hand goes down.
     Fire,
     Select(Tool),
-    /// By this many notches of the wheel.
+    /// Changes the tool's size by this many notches of the wheel.
     Resize(i32),
     Turn,
     Mirror,

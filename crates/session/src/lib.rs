@@ -10,8 +10,9 @@
 //!   is why a recording replays exactly.
 //! - [`app`] goes from scene to scene, and answers keys and the menu.
 //!
-//! Nothing here opens a file, starts a thread, reads a clock or prints. A [`Host`](host::Host) gives time, bytes and
-//! threads, and a [`Storage`](storage::Storage) keeps the player's work. A host may have no threads at all.
+//! Nothing here opens a file, reads a clock or prints. A [`Host`](host::Host) gives time, bytes and threads, and a
+//! [`Storage`](storage::Storage) keeps the player's work. A host may have no threads at all: only if it says that it has
+//! several [cores](engine::Options::cores) do the libraries start their own, to generate a scene or mesh a file.
 //!
 //! This crate serves Ejecta's own front ends, and its API may change with any version.
 

@@ -23,7 +23,7 @@ impl Percentiles {
         Self { p50: at(50), p99: at(99), max: at(100) }
     }
 
-    /// For people.
+    /// The three figures as words.
     pub fn describe(self, decimals: usize) -> String {
         let Self { p50, p99, max } = self;
         format!("median {p50:.decimals$}, p99 {p99:.decimals$}, at most {max:.decimals$}")

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 pub const MOUSE_SPEEDS: RangeInclusive<f32> = 0.1..=5.0;
 
-/// At a mouse speed of 1.
+/// How far one count of the mouse turns the camera, at a mouse speed of 1.
 const RADIANS_PER_COUNT: f64 = 0.0022;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

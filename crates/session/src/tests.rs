@@ -10,6 +10,7 @@ use std::time::Duration;
 
 use anyhow::{Result, bail};
 use crossbeam_channel::{Receiver, Sender, unbounded};
+use ejecta_formats::script::Line;
 use ejecta_hull::VolumeId;
 use glam::DVec2;
 
@@ -60,7 +61,7 @@ impl Host for TestHost {
     }
 }
 
-/// Those of a host with no threads.
+/// The options of a host with no threads.
 pub(crate) fn options() -> Options {
     Options::new(Arc::new(TestHost::default()), 1)
 }
@@ -128,6 +129,23 @@ fn presses_and_undos_that_the_sim_has_not_come_to_keep_their_order() {
     drop(permits);
     assert_replays("sphere:32", &mut game);
     assert_eq!((game.engine.world().edit_count(), game.revision_shown()), (1, game.revision()));
+}
+
+#[test]
+fn a_camera_keeps_its_place_in_the_recording_while_the_sim_is_busy() {
+    let (mut game, permits) = slow_game("empty");
+    let script =
+        ["camera 5 5 5 0 0 0", "step 1", "camera 6 6 6 0 0 0", "ball 0 9 0 3 wood", "camera 7 7 7 0 0 0"];
+    let lines: Vec<Line> = script.iter().map(|line| line.parse().unwrap()).collect();
+    for line in &lines {
+        match line {
+            Line::Camera { .. } => drop(game.engine.apply(line).unwrap()),
+            _ => game.engine.send(line, false).unwrap(),
+        }
+    }
+    drop(permits);
+    game.engine.catch_up().unwrap();
+    assert_eq!(game.engine.recording().lines(), lines);
 }
 
 #[test]

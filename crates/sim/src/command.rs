@@ -56,7 +56,7 @@ pub enum Command {
     Ball {
         /// The middle voxel.
         centre: [i32; 3],
-        /// At most [`MAX_RADIUS`].
+        /// The radius is at most [`MAX_RADIUS`].
         radius: u32,
         /// `None` is air.
         fill: Option<Entry>,
@@ -81,9 +81,9 @@ pub enum Command {
         tool: Tool,
         /// Where the ray starts.
         origin: [f64; 3],
-        /// Of any length but zero.
+        /// Which way the ray goes. It may have any length but zero.
         direction: [f64; 3],
-        /// Of the hole or the blast. At most [`MAX_RADIUS`].
+        /// The radius of the hole or the blast, at most [`MAX_RADIUS`].
         radius: u32,
     },
     /// Copies a model's solid voxels into the world.
@@ -99,7 +99,7 @@ pub enum Command {
     Throw {
         /// Where it starts.
         origin: [f64; 3],
-        /// In voxels a second.
+        /// Its velocity, in voxels a second.
         velocity: [f64; 3],
     },
     /// Gives a body an impulse, and wakes it.

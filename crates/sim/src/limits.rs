@@ -9,6 +9,6 @@ pub const MAX_REWIND: u32 = 600;
 
 /// Far beyond the world, and small enough that adding a shape's size cannot overflow an `i32`.
 pub(crate) const MAX_COORDINATE: f64 = 1e9;
-/// In voxels a second.
+/// The fastest throw, in voxels a second.
 pub(crate) const MAX_THROW_SPEED: f64 = 1e6;
 pub(crate) const MAX_IMPULSE: f64 = 1e18;

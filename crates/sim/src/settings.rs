@@ -8,7 +8,7 @@ use crate::error::{Error, check_range};
 
 /// The rate of [`Command::Step`](crate::Command::Step).
 pub const TICKS_PER_SECOND: u32 = 60;
-/// In seconds.
+/// The length of a tick, in seconds.
 pub(crate) const TICK: f32 = 1.0 / TICKS_PER_SECOND as f32;
 
 /// In m/s².
@@ -21,7 +21,7 @@ const MAX_STEPS: f32 = 32.0;
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Properties {
-    /// In kg/m³.
+    /// Its density, in kg/m³.
     pub density: f32,
     /// The share of a blast's radius that the material withstands, from 0 to 1.
     pub hardness: f32,
@@ -86,7 +86,7 @@ impl IndexMut<Material> for MaterialTable {
 pub struct Settings {
     /// The edge of a voxel, in metres, from 0.001 to 100.
     pub voxel_size: f32,
-    /// In m/s², downward, from 0 to 1,000.
+    /// The downward acceleration, from 0 to 1,000 m/s².
     pub gravity: f32,
     /// The most bodies there can be. Past it the smallest are retired, sleeping ones first.
     pub body_budget: u32,
@@ -133,7 +133,7 @@ impl Settings {
         Ok(())
     }
 
-    /// In voxels/s².
+    /// Gravity in voxels/s².
     pub(crate) fn gravity_in_voxels(&self) -> f32 {
         self.gravity / self.voxel_size
     }
@@ -149,12 +149,12 @@ impl Settings {
         (self.reference_gravity() / RESOLVED_GRAVITY).sqrt().round().clamp(1.0, MAX_STEPS) as u32
     }
 
-    /// In seconds.
+    /// The length of one step of the dynamics, in seconds.
     pub(crate) fn step(&self) -> f32 {
         TICK / self.steps_per_tick() as f32
     }
 
-    /// In m³.
+    /// The volume of a voxel, in m³.
     pub(crate) fn voxel_volume(&self) -> f64 {
         let edge = f64::from(self.voxel_size);
         edge * edge * edge

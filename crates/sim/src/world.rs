@@ -1,7 +1,7 @@
 //! The world, and the door that every command goes through.
 //!
 //! This module and [`tick`] only put the passes in order. A pass is a function of the data that it reads. It changes
-//! voxels through [`Matter`](crate::matter::Matter), and [`Caches::hear`] takes the news to all that depends on them.
+//! voxels through [`Matter`](crate::matter::Matter), and [`Caches::dispatch_notices`] takes the news to all that depends on them.
 
 mod caches;
 mod changes;
@@ -119,7 +119,7 @@ impl World {
             now.globals.edits += 1;
             change(now);
             now.matter.keep_body_budget();
-            self.caches.hear(now);
+            self.caches.dispatch_notices(now);
         });
     }
 

@@ -12,7 +12,7 @@ const TRIES: usize = 24;
 
 pub(super) struct Aim {
     random: Xoshiro256PlusPlus,
-    /// Around the intact scene.
+    /// The box around the intact scene.
     bounds: Region,
 }
 

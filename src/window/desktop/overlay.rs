@@ -15,7 +15,7 @@ const LEAST_ROOM: egui::Vec2 = egui::vec2(640.0, 360.0);
 pub(crate) struct Overlay {
     state: egui_winit::State,
     renderer: egui_wgpu::Renderer,
-    /// In points.
+    /// Where the pointer is, in points.
     pointer: Option<egui::Pos2>,
     start: Instant,
 }

@@ -44,7 +44,7 @@ impl Presenter {
         Ok((Self { size: screen.size().unwrap_or(options.size), screen, event_loop }, graphics))
     }
 
-    /// In pixels.
+    /// The size of its pictures, in pixels.
     pub(crate) fn size(&self) -> [u32; 2] {
         self.size
     }

@@ -26,7 +26,11 @@ use crate::window::keyboard::Keyboard;
 /// The time between frames while the window is in the background or cannot be drawn to.
 const IDLE_FRAME: Duration = Duration::from_millis(40);
 
-/// Runs the app in a window until it quits. However that comes about, its work is kept.
+/// A frame that was asked for this long ago is not coming, and the app goes on without it.
+const OVERDUE: Duration = Duration::from_secs(1);
+
+/// Runs the app in a window until it quits, and then keeps its work. Xlib ends the program at once if it loses its
+/// server, so for that, as for a kill, there is only the rolling recovery save.
 pub(in crate::window) fn run(event_loop: EventLoop<()>, app: App, vsync: bool, output: Output) -> Result<()> {
     let interrupted = Arc::new(AtomicBool::new(false));
     for signal in [SIGINT, SIGTERM] {
@@ -36,7 +40,10 @@ pub(in crate::window) fn run(event_loop: EventLoop<()>, app: App, vsync: bool, o
     }
     // A terminal that is closed may hang up twice, so a second one is no reason to give up the work.
     #[cfg(unix)]
-    signal_hook::flag::register(signal_hook::consts::SIGHUP, Arc::clone(&interrupted))?;
+    // SAFETY: ignoring a signal runs no handler. The call tells whether `nohup` has had it ignored already.
+    if unsafe { libc::signal(libc::SIGHUP, libc::SIG_IGN) } != libc::SIG_IGN {
+        signal_hook::flag::register(libc::SIGHUP, Arc::clone(&interrupted))?;
+    }
     let mut shell =
         Shell { app, vsync, output, display: None, interrupted, is_shut_down: false, outcome: Ok(()) };
     // wgpu panics when its device is lost, and that must not cost the player their work.
@@ -69,6 +76,7 @@ struct Display {
     title: String,
     holds_cursor: bool,
     last_frame: Instant,
+    frame_ended: Instant,
     was_drawn: bool,
 }
 
@@ -93,13 +101,14 @@ impl Shell {
             title: String::new(),
             holds_cursor: false,
             last_frame: Instant::now(),
+            frame_ended: Instant::now(),
             was_drawn: true,
         });
         Ok(())
     }
 
-    fn frame(&mut self, event_loop: &ActiveEventLoop) {
-        let result = self.display.as_mut().map_or(Ok(()), |display| display.frame(&mut self.app));
+    fn frame(&mut self, event_loop: &ActiveEventLoop, draws: bool) {
+        let result = self.display.as_mut().map_or(Ok(()), |display| display.frame(&mut self.app, draws));
         let result = result.and(self.output.print(&mut self.app));
         if result.is_err() || self.app.wants_to_quit {
             self.fail_on(result);
@@ -135,7 +144,7 @@ impl ApplicationHandler for Shell {
     fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
         match event {
             _ if event_loop.exiting() => {}
-            WindowEvent::RedrawRequested => self.frame(event_loop),
+            WindowEvent::RedrawRequested => self.frame(event_loop, true),
             WindowEvent::CloseRequested => {
                 self.app.perform(Action::Quit);
                 if self.app.wants_to_quit {
@@ -164,11 +173,14 @@ impl ApplicationHandler for Shell {
             event_loop.set_control_flow(ControlFlow::WaitUntil(due));
         } else if display.was_drawn {
             display.screen.window.request_redraw();
-            // Wayland holds the redraw back while the window is hidden.
+            // Wayland holds the redraw back while the window is hidden, and the recovery save must not wait for it.
             event_loop.set_control_flow(ControlFlow::wait_duration(IDLE_FRAME));
+            if display.frame_ended.elapsed() > OVERDUE {
+                self.frame(event_loop, false);
+            }
         } else {
             // A minimised window may not be asked to redraw, but its saves and its world go on.
-            self.frame(event_loop);
+            self.frame(event_loop, true);
             event_loop.set_control_flow(ControlFlow::Poll);
         }
     }
@@ -235,10 +247,13 @@ impl Display {
         }
     }
 
-    fn frame(&mut self, app: &mut App) -> Result<()> {
+    fn frame(&mut self, app: &mut App, draws: bool) -> Result<()> {
         let elapsed = std::mem::replace(&mut self.last_frame, Instant::now()).elapsed();
         app.update(elapsed)?;
-        self.was_drawn = self.draw(app, elapsed)?;
+        if draws {
+            self.was_drawn = self.draw(app, elapsed)?;
+        }
+        self.frame_ended = Instant::now();
         self.follow_mouse(app);
 
         let window = &self.screen.window;

@@ -30,8 +30,9 @@ pub(crate) struct DiskStorage {
     saved_revision: u64,
     recovery: Recovery,
     writing: Vec<Writing>,
-    /// Whether to save again after the save that is being written, so that the older never lands last.
-    save_again: bool,
+    /// The revision that the player has asked to save. That waits until the sim has reached it, and until an earlier
+    /// save is written, so that the older never lands last.
+    save_due: Option<u64>,
 }
 
 /// A file, as this window last read or wrote it.
@@ -81,7 +82,7 @@ impl DiskStorage {
             saved_to: None,
             saved_revision: 0,
             writing: Vec::new(),
-            save_again: false,
+            save_due: None,
         }
     }
 
@@ -124,8 +125,20 @@ impl DiskStorage {
                 }
             }
         }
-        if std::mem::take(&mut self.save_again) {
-            self.save(game);
+        self.start_due_save(game, waits);
+    }
+
+    /// With `is_last_chance`, it saves what the world shows, since a sim that has stopped will show no more.
+    fn start_due_save(&mut self, game: &Game, is_last_chance: bool) {
+        let is_free = self.writing.iter().all(|writing| writing.revision.is_none());
+        if self.save_due.take_if(|due| is_free && (is_last_chance || game.revision_shown() >= *due)).is_some()
+        {
+            let file = self.saved_to.clone().or_else(|| self.opened_save(game));
+            self.start(
+                game,
+                file.unwrap_or_else(|| self.fresh_file(game, "ejecta")),
+                Some(game.revision_shown()),
+            );
         }
     }
 
@@ -151,16 +164,8 @@ impl Storage for DiskStorage {
     }
 
     fn save(&mut self, game: &Game) {
-        if self.writing.iter().any(|writing| writing.revision.is_some()) {
-            self.save_again = true;
-            return;
-        }
-        let file = self.saved_to.clone().or_else(|| self.opened_save(game));
-        self.start(
-            game,
-            file.unwrap_or_else(|| self.fresh_file(game, "ejecta")),
-            Some(game.revision_shown()),
-        );
+        self.save_due = Some(game.revision());
+        self.start_due_save(game, false);
     }
 
     fn export(&mut self, game: &Game, extension: &str) {
@@ -213,7 +218,7 @@ impl Storage for DiskStorage {
     }
 
     fn is_writing(&self) -> bool {
-        !self.writing.is_empty()
+        !self.writing.is_empty() || self.save_due.is_some()
     }
 
     fn new_file(&self, scene: &str, extension: &str) -> PathBuf {

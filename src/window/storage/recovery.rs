@@ -82,7 +82,7 @@ impl Recovery {
             let path = self.folders.new_file(scene, "ejecta");
             game.export().write(&path).map(|_| path).context("the unsaved work could not be kept")
         })?;
-        Ok(Some(path))
+        Ok(Some(self.path.insert(path).clone()))
     }
 }
 

@@ -74,6 +74,27 @@ fn a_shot_and_a_second_save_during_the_first_are_not_lost() {
 }
 
 #[test]
+fn a_save_holds_the_shot_that_the_sims_thread_had_not_come_to() {
+    let mut launch = launch("sphere:64");
+    launch.options.sim_thread = true;
+    let mut rig = Rig::in_folder(TempDir::new().unwrap(), launch);
+    let whole = rig.world().content_hash();
+    rig.app.perform(Action::Fire);
+    rig.perform(Action::Save);
+    assert_ne!(hash_of(&rig.path("sphere-64.ejecta")), whole);
+    assert_eq!(rig.app.title(), "sphere:64 - Ejecta");
+}
+
+#[test]
+fn quitting_that_fails_on_the_recording_keeps_to_one_recovery_save() {
+    let folder = TempDir::new().unwrap();
+    let launch = Launch { record: Some(folder.path().join("gone/take.txt")), ..launch("sphere:32") };
+    let mut rig = Rig::in_folder(folder, launch);
+    rig.fire(Tool::Drill, 0);
+    assert!(rig.app.quit().is_err() && rig.app.quit().is_err() && rig.recovery_saves().len() == 1);
+}
+
+#[test]
 fn work_whose_save_failed_is_still_unsaved_and_is_recovered_on_quitting() {
     let mut rig = with_file("ruin.ejecta");
     rig.fire(Tool::Drill, 0);
@@ -119,8 +140,11 @@ fn a_scene_whose_work_can_be_kept_nowhere_stays_open() {
 #[test]
 fn quitting_with_work_that_can_be_kept_nowhere_stays_and_says_why_until_it_is_asked_for_again() {
     let mut rig = with_nowhere_to_write();
-    for _ in 0..2 {
-        rig.fire(Tool::Drill, 0);
+    for (fires, waits) in [(false, 0), (true, 0), (false, 30)] {
+        if fires {
+            rig.fire(Tool::Drill, 0);
+        }
+        rig.app.update(Duration::from_secs(waits)).unwrap();
         rig.perform(Action::Quit);
         assert!(!rig.app.wants_to_quit && rig.notices().contains("could not be kept"));
     }

@@ -46,7 +46,7 @@ impl App {
             }
             Action::Fire => {
                 game.press()?;
-                game.hindrance().into_iter().for_each(|words| notices.status(words));
+                game.blocked_reason().into_iter().for_each(|words| notices.status(words));
             }
             Action::Select(tool) => game.select(tool),
             Action::Resize(notches) if game.toolbox.tool == Tool::Blueprint => game.blueprints.turn(notches),

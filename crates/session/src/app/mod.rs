@@ -30,6 +30,9 @@ pub const FRAMES_KEPT: usize = 120;
 /// Of a stalled frame, no more than this counts as time in which words could be read.
 const LONGEST_READ: Duration = Duration::from_millis(500);
 
+/// Quitting again within this time of a refusal gives up the work. The refusal is on the screen for about as long.
+const INSISTENCE: Duration = Duration::from_secs(8);
+
 /// A part of the interface that takes the pointer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Panel {
@@ -64,15 +67,15 @@ pub struct App {
     pub frame_times: VecDeque<Duration>,
     /// The size of the picture, in pixels.
     pub size: [u32; 2],
-    /// For the front end to act on.
+    /// The front end acts on this flag and the next.
     pub wants_full_screen_toggled: bool,
     pub wants_to_quit: bool,
     /// What the script has printed, for the front end to take.
     pub printouts: Vec<Printout>,
     /// Whether [`quit`](Self::quit) has written all that it should.
     has_quit: bool,
-    /// The game's revision when the player was told that its work could not be kept.
-    warned_at: Option<u64>,
+    /// After a refusal to quit: the game's revision then, and how much longer the player may insist.
+    refusal: Option<(u64, Duration)>,
     remembered: Settings,
     opening: Option<Opening>,
 }
@@ -111,7 +114,7 @@ impl App {
             wants_to_quit: false,
             printouts: Vec::new(),
             has_quit: false,
-            warned_at: None,
+            refusal: None,
             opening: None,
         };
         app.start_opening(scene, OpeningKind::First);
@@ -123,7 +126,7 @@ impl App {
         self.poll_opening()?;
         self.game.engine.receive()?;
         let intent = self.controls.take_intent();
-        // The time came before the keys and clicks, which ended it.
+        // The elapsed time passed before the keys and clicks that were gathered, so it is played first.
         if self.has_scene() {
             let played = self.play(&intent, elapsed);
             self.report(played);
@@ -139,6 +142,7 @@ impl App {
             self.remember_settings();
         }
         self.notices.advance(elapsed.min(LONGEST_READ));
+        self.refusal = self.refusal.and_then(|(revision, left)| Some((revision, left.checked_sub(elapsed)?)));
         self.frame_times.push_front(elapsed);
         self.frame_times.truncate(FRAMES_KEPT);
         Ok(())
@@ -207,7 +211,8 @@ impl App {
 
     /// The player asks to leave. If their work cannot be kept, the sandbox stays and says why, until they ask again.
     fn ask_to_quit(&mut self) {
-        let was_warned = self.warned_at.replace(self.game.revision()) == Some(self.game.revision());
+        let earlier = self.refusal.replace((self.game.revision(), INSISTENCE));
+        let was_warned = earlier.is_some_and(|(revision, _)| revision == self.game.revision());
         match self.has_scene().then(|| self.quit()) {
             Some(Err(error)) if !was_warned => {
                 self.notices.error(&error);

@@ -203,12 +203,12 @@ impl Engine {
         } else {
             description.world = Some(&self.simulation.world().model().tree);
         }
-        if graphics.needs_rehearsal && graphics.renderer.stats().gpu_bytes > 0 {
-            graphics.needs_rehearsal = false;
-            let (effects, mut rehearsal) =
+        if graphics.needs_warm_up && graphics.renderer.stats().gpu_bytes > 0 {
+            graphics.needs_warm_up = false;
+            let (effects, mut warm_up) =
                 (ejecta_render::Effects::rehearsal(&frame.camera), description.clone());
-            rehearsal.effects = Some(&effects);
-            graphics.renderer.render(&rehearsal, target);
+            warm_up.effects = Some(&effects);
+            graphics.renderer.render(&warm_up, target);
         }
         description.effects = Some(&graphics.effects);
         description.projectiles = &projectiles;

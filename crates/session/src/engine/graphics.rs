@@ -14,7 +14,7 @@ pub struct Graphics {
     /// Seconds of animation so far.
     pub(super) time: f64,
     /// Whether the shaders of effects are yet to be compiled, ahead of the first shot.
-    pub(super) needs_rehearsal: bool,
+    pub(super) needs_warm_up: bool,
 }
 
 impl Graphics {
@@ -25,7 +25,7 @@ impl Graphics {
             quality: options.quality.unwrap_or_else(|| Quality::for_adapter(&gpu.adapter.get_info())),
             effects: Effects::default(),
             time: 0.0,
-            needs_rehearsal: true,
+            needs_warm_up: true,
             gpu,
         }
     }
@@ -34,7 +34,7 @@ impl Graphics {
     pub fn for_stills(options: &Options) -> Result<Self> {
         let gpu = Gpu::open(options.adapter.as_deref())?;
         let quality = options.quality.unwrap_or_else(|| Quality::for_stills(&gpu.adapter.get_info()));
-        Ok(Self { quality, needs_rehearsal: false, ..Self::new(gpu, options) })
+        Ok(Self { quality, needs_warm_up: false, ..Self::new(gpu, options) })
     }
 
     pub fn gpu(&self) -> &Gpu {

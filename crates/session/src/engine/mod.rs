@@ -74,7 +74,7 @@ pub struct Engine {
 /// What a line gave back.
 #[derive(Default)]
 pub struct Applied {
-    /// Of a line that goes to the world.
+    /// Only a line that changes the world has an outcome.
     pub outcome: Option<Outcome>,
     pub printout: Option<Printout>,
 }
@@ -162,7 +162,7 @@ impl Engine {
             Line::Pieces => applied.printout = Some(Printout::Pieces(Pieces::of(self.world()))),
             _ => bail!("this program cannot carry out `{line}`"),
         }
-        self.recording.add(line);
+        self.record(line)?;
         Ok(applied)
     }
 

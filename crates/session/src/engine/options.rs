@@ -20,13 +20,13 @@ pub struct Options {
     pub mode: Mode,
     /// `false` turns the switch off; `true` leaves it as the scene has it.
     pub physics: bool,
-    /// As `physics`.
+    /// `false` turns this switch off too.
     pub collapse: bool,
     /// For every `.vox` file that is read, blueprints too.
     pub materials: Vec<MaterialRule>,
     /// Part of the name of a graphics adapter. `None` is the fastest.
     pub adapter: Option<String>,
-    /// Of pictures and of the window, in pixels.
+    /// The size of pictures and of the window, in pixels.
     pub size: [u32; 2],
     pub view: View,
     /// `None` leaves it to the kind of adapter.

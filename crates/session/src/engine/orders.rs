@@ -14,7 +14,7 @@ const FULL_BACKLOG: Backlog = Backlog { steps: 2, others: 4 };
 impl Engine {
     /// Starts on a line that changes the world, and does not wait for a sim that has a thread of its own. If the
     /// world refuses the line, that comes as a warning.
-    pub(crate) fn send(&mut self, line: &Line, starts_press: bool) -> Result<()> {
+    pub fn send(&mut self, line: &Line, starts_press: bool) -> Result<()> {
         let order = self.order_for(line, starts_press)?;
         self.give(order)
     }
@@ -27,6 +27,15 @@ impl Engine {
     /// As [`send`](Self::send), to bring back the press that was undone last.
     pub(crate) fn redo_press(&mut self) -> Result<()> {
         self.give(Order::RedoPress)
+    }
+
+    /// Records a line that does not go to the world, after those that are still on their way there.
+    pub(super) fn record(&mut self, line: &Line) -> Result<()> {
+        if self.simulation.is_idle() {
+            self.recording.add(line);
+            return Ok(());
+        }
+        self.simulation.give(Order::Record(line.clone()))
     }
 
     fn give(&mut self, order: Order) -> Result<()> {

@@ -28,9 +28,9 @@ pub struct Stats {
     pub last_edit_bytes: u64,
     pub uploaded_bytes: u64,
     pub gpu_bytes: u64,
-    /// In the last frame.
+    /// The quads that the last frame drew.
     pub quads_drawn: u64,
-    /// In the last frame.
+    /// The draw calls of the last frame.
     pub draws: u64,
 }
 

@@ -7,7 +7,7 @@ use ejecta_scenes::{CaveCode, Viewpoint};
 
 #[derive(Clone, Default)]
 pub struct SceneInfo {
-    /// As the user gave it.
+    /// The name or path as the user gave it.
     pub name: String,
     pub path: Option<PathBuf>,
     /// The [`fingerprint`](super::fingerprint) of that file as it was read.

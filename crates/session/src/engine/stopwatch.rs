@@ -41,6 +41,7 @@ pub struct Timing {
 }
 
 /// How long one command took, in milliseconds.
+#[derive(Default)]
 pub(crate) struct Laps {
     /// Whether anything was moving or under analysis when it began.
     pub was_busy: bool,

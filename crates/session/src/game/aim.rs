@@ -30,7 +30,7 @@ pub struct Target {
     pub point: DVec3,
     /// The cell of the world's grid just behind the surface.
     pub voxel: IVec3,
-    /// From there to the cell in front of the surface.
+    /// The step from that cell to the one in front of the surface.
     pub(crate) normal: IVec3,
     /// What the voxel is made of. The ground has no voxels.
     pub entry: Option<Entry>,

@@ -51,7 +51,7 @@ fn level(angle: f64) -> DVec3 {
 pub(crate) struct Storm {
     centre: DVec3,
     radius: f64,
-    /// From a meteor's mark to its start.
+    /// The offset from a meteor's mark to its start.
     approach: DVec3,
     ticks: u32,
     random: Xoshiro256PlusPlus,

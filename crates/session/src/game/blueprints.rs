@@ -54,7 +54,7 @@ impl Blueprints {
     }
 
     /// Why the chosen blueprint cannot be placed.
-    pub(crate) fn hindrance(&self) -> Option<&'static str> {
+    pub(crate) fn blocked_reason(&self) -> Option<&'static str> {
         match self.state {
             State::Untouched | State::Loading(_) => Some("The blueprint is still loading"),
             State::Failed => Some("This blueprint could not be read. B picks another"),
@@ -71,7 +71,7 @@ impl Blueprints {
         self.state = State::Untouched;
     }
 
-    /// By quarter turns.
+    /// Turns the blueprint by quarter turns.
     pub fn turn(&mut self, turns: i32) {
         self.orientation.turns = ((i32::from(self.orientation.turns) + turns % 4).rem_euclid(4)) as u8;
     }

@@ -84,7 +84,7 @@ impl Game {
         self.start = opening_player(&self.engine);
         if !stay {
             self.go_home();
-            self.toolbox.suit(extent(&self.engine));
+            self.toolbox.scale_to_scene(extent(&self.engine));
         }
         self.cease_fire();
         self.blueprints.forget();
@@ -180,9 +180,9 @@ impl Game {
     }
 
     /// Why the last use of the tool did nothing, if the player may wonder.
-    pub(crate) fn hindrance(&self) -> Option<&'static str> {
-        let unready = self.blueprints.hindrance().filter(|_| self.toolbox.tool == Tool::Blueprint);
-        unready.or_else(|| self.toolbox.hindrance(&self.aim))
+    pub(crate) fn blocked_reason(&self) -> Option<&'static str> {
+        let unready = self.blueprints.blocked_reason().filter(|_| self.toolbox.tool == Tool::Blueprint);
+        unready.or_else(|| self.toolbox.blocked_reason(&self.aim))
     }
 
     fn keep_firing(&mut self, button_down: bool, elapsed: Duration) -> Result<()> {
@@ -261,7 +261,7 @@ impl Game {
         self.storms.clear();
     }
 
-    /// In voxels a second squared.
+    /// Gravity in voxels a second squared.
     fn gravity(&self) -> f64 {
         let settings = self.engine.world().settings();
         f64::from(settings.gravity) / f64::from(settings.voxel_size)

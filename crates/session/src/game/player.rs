@@ -82,7 +82,7 @@ impl Player {
             walking.then(|| Walker::new(self.feet().max(DVec3::new(f64::MIN, 0.0, f64::MIN)).into()));
     }
 
-    /// In voxels a second. A flyer has no momentum.
+    /// The walker's velocity, in voxels a second. A flyer has no momentum.
     pub fn velocity(&self) -> DVec3 {
         self.walker.map_or(DVec3::ZERO, |walker| walker.velocity.into())
     }

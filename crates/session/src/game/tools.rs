@@ -36,7 +36,7 @@ pub struct Traits {
 }
 
 impl Tool {
-    /// In the order of the number keys.
+    /// Every tool, in the order of the number keys.
     pub const ALL: [Self; 9] = [
         Self::Drill,
         Self::Rifle,
@@ -139,7 +139,7 @@ impl Toolbox {
     }
 
     /// Sizes the drill and the rocket so that one shot tells in a scene that is `extent` voxels across.
-    pub(crate) fn suit(&mut self, extent: i32) {
+    pub(crate) fn scale_to_scene(&mut self, extent: i32) {
         (self.sizes[Tool::Drill as usize], self.sizes[Tool::Rocket as usize]) = match extent {
             ..250 => (Weapon::Drill.default_radius(), Weapon::Rocket.default_radius()),
             250..500 => (Weapon::Drill.default_radius(), 24),
@@ -206,7 +206,7 @@ impl Toolbox {
     }
 
     /// Why a use of the tool in hand does nothing there. A shot at the sky needs no words.
-    pub(crate) fn hindrance(&self, aim: &Aim) -> Option<&'static str> {
+    pub(crate) fn blocked_reason(&self, aim: &Aim) -> Option<&'static str> {
         let material = aim.target.and_then(|target| target.entry).map(|entry| entry.material);
         match self.tool {
             Tool::Drill | Tool::Rifle | Tool::Rocket => {

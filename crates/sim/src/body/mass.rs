@@ -27,7 +27,7 @@ pub(crate) struct Moments {
 pub(crate) struct Mass {
     pub total: f64,
     pub centre: DVec3,
-    /// About the centre.
+    /// The inertia tensor about the centre.
     pub inertia: DMat3,
 }
 
@@ -42,7 +42,7 @@ impl Moments {
         moments
     }
 
-    /// Of a cut of `model`, which must still hold it.
+    /// The moments of a cut of `model`, which must still hold it.
     pub(crate) fn of_cut(cut: &Cut, model: &Model, settings: &Settings) -> Self {
         let mut moments = Self::default();
         cut.for_each_id(&model.tree, |key, id, mask| {

@@ -64,9 +64,9 @@ impl Motion {
 pub struct Body {
     pub(crate) id: BodyId,
     pub(crate) solid: Arc<Solid>,
-    /// About the centre of mass.
+    /// The velocities are those of the centre of mass.
     pub(crate) motion: Motion,
-    /// Around the voxels, in the world.
+    /// The box around the voxels, in the world.
     pub(crate) aabb: Aabb,
     pub(crate) rest: Rest,
     /// The normal impulses of all its contacts, in N·s, summed as a shard's [load](crate::fracture) is.
@@ -168,12 +168,12 @@ impl Body {
         if self.is_awake() { self.motion.previous_pose } else { self.motion.pose }
     }
 
-    /// Of its centre of mass, in voxels a second.
+    /// The velocity of its centre of mass, in voxels a second.
     pub fn velocity(&self) -> [f32; 3] {
         self.motion.velocity.into()
     }
 
-    /// About the world's axes, in radians a second.
+    /// Its spin about the world's axes, in radians a second.
     pub fn angular_velocity(&self) -> [f32; 3] {
         self.motion.spin.into()
     }
@@ -188,12 +188,12 @@ impl Body {
         self.solid.moments.voxel_count()
     }
 
-    /// In kilograms.
+    /// Its mass, in kilograms.
     pub fn mass(&self) -> f64 {
         self.solid.mass.total
     }
 
-    /// In the world.
+    /// Where its centre of mass is in the world.
     pub fn centre_of_mass(&self) -> [f64; 3] {
         self.motion.centre.into()
     }

@@ -18,7 +18,7 @@ pub struct Rest {
 }
 
 impl Rest {
-    /// That of a body that has just begun to move from `anchor`.
+    /// The state of a body that has just begun to move from `anchor`.
     pub fn awake(anchor: Pose) -> Self {
         Self { asleep: false, still_windows: 0, anchor, last_shift: [0.0; 3] }
     }
@@ -30,6 +30,6 @@ impl Rest {
 pub struct Burden {
     /// The standing voxel that bears it.
     pub voxel: [i32; 3],
-    /// In newtons.
+    /// The force, in newtons.
     pub force: [f32; 3],
 }

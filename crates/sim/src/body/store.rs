@@ -90,7 +90,7 @@ impl Bodies {
 #[derive(Clone, Default)]
 struct Sleepers {
     tree: Bvh,
-    /// By leaf.
+    /// The body at each leaf of the tree.
     ids: Vec<BodyId>,
     leaves: BTreeMap<BodyId, u32>,
     free_leaves: Vec<u32>,

@@ -20,9 +20,9 @@ pub const MAX_SCORCHES: usize = 64;
 const PUSH_REACH: f64 = 1.75;
 /// The impulse on each m² that faces a blast of radius 1 m from close by, in kg · m/s.
 const IMPULSE_PER_AREA: f64 = 9000.0;
-/// In m/s.
+/// The most speed that a blast gives a body, in m/s.
 const MAX_PUSH_SPEED: f64 = 14.0;
-/// In radii a second.
+/// How fast chunks leave a crater, in radii a second.
 const CHUNK_SPEED: f64 = 5.0;
 /// What the history holds for each mark.
 const SCORCH_BYTES: usize = 16;
@@ -38,7 +38,7 @@ pub struct Scorch {
 }
 
 impl Scorch {
-    /// That of a blast with this middle and radius.
+    /// The mark of a blast with this middle and radius.
     pub fn new(centre: [f32; 3], radius: f32) -> Self {
         Self { centre, radius }
     }

@@ -21,7 +21,7 @@ const FUSE_TICKS: u32 = 20 * TICKS_PER_SECOND;
 pub struct Bomb {
     /// Where it is.
     pub position: [f64; 3],
-    /// In voxels a second.
+    /// Its velocity, in voxels a second.
     pub velocity: [f64; 3],
     /// The ticks since it was thrown.
     pub age: u32,

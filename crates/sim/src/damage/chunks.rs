@@ -15,7 +15,7 @@ const MIN_RADIUS: u32 = 8;
 const MAX_CHUNKS: usize = 10;
 /// Glass and dirt leave no lumps, and metal tears instead.
 const MATERIALS: [Material; 4] = [Material::Wood, Material::Brick, Material::Stone, Material::Concrete];
-/// About each axis, in radians a second.
+/// The fastest that a chunk spins about each axis, in radians a second.
 const MAX_SPIN: f64 = 8.0;
 /// Chunks are only for show, so there are none while this many bodies are awake.
 const CROWD: usize = 500;

@@ -19,7 +19,7 @@ use crate::{Body, Pose, Settings};
 /// Angular damping, per second, times the radius of gyration in voxels. It stands for rolling resistance: a lump is
 /// rough with voxels that its hull does not have, and those matter less the larger it is.
 const ROLLING_RESISTANCE: f64 = 8.0;
-/// In voxels. A smaller piece is damped no more, or it would not be seen to tumble.
+/// A piece with a smaller radius, in voxels, is damped no more, or it would not be seen to tumble.
 const SMALLEST_ROLLER: f64 = 5.0;
 /// A body whose contacts bear less than this share of its weight is in flight.
 const TOUCHING_WEIGHTS: f32 = 0.25;
@@ -31,7 +31,7 @@ const HARMLESS_SWING: f32 = 0.7;
 pub(super) struct Proxy {
     pub handle: RigidBodyHandle,
     pub is_awake: bool,
-    /// By shard.
+    /// The collider of each shard, in the order of the shards.
     pub colliders: Vec<ColliderHandle>,
     /// All of the standing world within this box is in rapier.
     pub surroundings: Option<Aabb>,
@@ -154,7 +154,7 @@ fn weights_borne(body: &Body, gravity: f32) -> f32 {
     body.load / LOAD_SECONDS / (body.mass() as f32 * gravity)
 }
 
-/// As angular damping. There is none in flight.
+/// A body's rolling resistance, as angular damping. There is none in flight.
 fn rolling_resistance(body: &Body, settings: &Settings) -> f32 {
     let is_in_contact = weights_borne(body, settings.gravity) > TOUCHING_WEIGHTS;
     let damping = ROLLING_RESISTANCE / body.solid.mass.radius_of_gyration().max(SMALLEST_ROLLER);

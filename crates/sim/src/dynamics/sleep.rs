@@ -65,7 +65,7 @@ fn wake(matter: &mut Matter, bodies: Vec<BodyId>) {
 /// What an island did in a window.
 #[derive(Clone, Copy, Default)]
 struct Island {
-    /// By any one body, in voxels.
+    /// The farthest that any one body moved, in voxels.
     farthest: f32,
     /// Whether it pushes on something fixed.
     is_supported: bool,
@@ -106,7 +106,7 @@ impl Island {
     }
 }
 
-/// Of its centre, in the present window.
+/// How a body's centre has moved in the present window.
 fn shift_of(body: &Body) -> Vec3 {
     (body.motion.centre - body.rest.anchor.to_world(body.solid.mass.centre)).as_vec3()
 }

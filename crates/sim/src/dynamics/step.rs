@@ -49,11 +49,11 @@ pub(crate) struct Contact {
     pub sides: [Option<Side>; 2],
     /// Where it pushed hardest, in the world.
     pub point: DVec3,
-    /// From the first side to the second.
+    /// The normal points from the first side to the second.
     pub normal: Vec3,
     /// How far apart the surfaces are there, in voxels. `point` is halfway.
     pub gap: f32,
-    /// Those of the two sides there before the step, in m/s.
+    /// The velocities of the two sides at that point before the step, in m/s.
     pub velocities: [Vec3; 2],
     /// Along the normal, in N·s.
     pub impulse: f32,

@@ -21,10 +21,10 @@ pub(super) struct Target {
     pub owner: Option<usize>,
     pub shard: Arc<Shard>,
     pub pattern: Pattern,
-    /// In the shard's own model.
+    /// The voxel that is touched, in the shard's own model.
     pub voxel: [i32; 3],
     pub condition: Condition,
-    /// In m/s. A faster contact is hard.
+    /// A contact that is faster than this, in m/s, is hard.
     impact_speed: f32,
 }
 

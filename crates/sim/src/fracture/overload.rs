@@ -23,7 +23,7 @@ pub struct ShardLoad {
     pub body: Option<BodyId>,
     /// The lowest corner of the shard's bounding box, which names it. The rare two that have one corner share a load.
     pub corner: [i32; 3],
-    /// In N·s.
+    /// The decaying sum of the impulses on it, in N·s.
     pub load: f32,
     /// The load at which it crumbles, as measured when it was first struck.
     pub capacity: f32,

@@ -19,7 +19,7 @@ pub(crate) fn scramble(seed: u32, index: u32) -> u32 {
     bits ^ bits >> 16
 }
 
-/// The same as a number from 0 to 1.
+/// [`scramble`] as a number from 0 to 1.
 pub(crate) fn unit_noise(seed: u32, index: u32) -> f32 {
     (scramble(seed, index) >> 8) as f32 / (1 << 24) as f32
 }

@@ -6,7 +6,7 @@ use glam::DMat3;
 
 pub(super) type Vector = [f64; 6];
 
-/// By rows.
+/// A block of the stiffness matrix, stored by rows.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Block(pub(super) [Vector; 6]);
 

@@ -24,7 +24,7 @@ pub(super) struct Bond {
     pub(super) step: IVec3,
     /// Round the voxels of the second piece that the first touches. The contact is spread evenly over it.
     pub(super) patch: Region,
-    /// In voxel faces. Touching by an edge or a corner counts as a quarter.
+    /// The area of contact, in voxel faces. Touching by an edge or a corner counts as a quarter.
     pub(super) area: f32,
     /// Whether both pieces are in one brick.
     pub(super) is_neck: bool,

@@ -19,7 +19,12 @@ const NOTABLE_STRESS: f32 = 1e5;
 
 /// Gives the bodies that fell asleep in a step the forces that they rested with, and queues the places that those
 /// strain. Terrain bears anything.
-pub(crate) fn lay_burdens(matter: &mut Matter, queue: &mut Arc<Queue>, step: &Step, fell_asleep: &[bool]) {
+pub(crate) fn record_resting_loads(
+    matter: &mut Matter,
+    queue: &mut Arc<Queue>,
+    step: &Step,
+    fell_asleep: &[bool],
+) {
     if !fell_asleep.contains(&true) {
         return;
     }

@@ -35,7 +35,7 @@ use ejecta_octree::Region;
 
 use self::analysis::LoadCase;
 use self::budget::Budget;
-pub(crate) use self::burdens::lay_burdens;
+pub(crate) use self::burdens::record_resting_loads;
 pub use self::queue::Crack;
 pub(crate) use self::queue::Queue;
 pub use self::state::LoadState;
@@ -58,7 +58,7 @@ struct Task {
 }
 
 /// Standing voxels within `changed` have been taken or added.
-pub(crate) fn hear(
+pub(crate) fn on_change(
     matter: &mut Matter,
     queue: &mut Arc<Queue>,
     analysis: &mut Option<Analysis>,

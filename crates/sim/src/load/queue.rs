@@ -18,7 +18,7 @@ pub struct Crack {
 pub(crate) struct Queue {
     /// The sites for the next analysis, which takes them all.
     pub(super) waiting: Vec<Region>,
-    /// Those of the analysis under way.
+    /// The sites of the analysis under way.
     pub(super) in_analysis: Vec<Region>,
     pub(super) cracks: Vec<Crack>,
 }

@@ -46,7 +46,7 @@ pub(super) struct Joint {
 
 pub(super) struct SpringModel {
     pub(super) graph: Graph,
-    /// For each piece.
+    /// The rigid node that each piece belongs to.
     pub(super) node_of: Vec<usize>,
     nodes: Vec<Node>,
     pub(super) springs: Vec<Spring>,

@@ -15,7 +15,7 @@ pub(crate) struct AsBuilt {
     pub(crate) model: Option<Arc<Model>>,
     /// Where there has been building that `model` does not show yet.
     pub(crate) rebuilt: Vec<Region>,
-    /// Those of `model`.
+    /// The structures of `model`.
     pub(crate) structures: Arc<Structures>,
 }
 

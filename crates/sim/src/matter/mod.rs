@@ -40,7 +40,7 @@ pub(crate) struct Matter {
     as_built: Arc<AsBuilt>,
     bodies: Bodies,
     counts: Counts,
-    /// By the edit or tick under way.
+    /// What the edit or tick under way has replaced.
     replaced: Replaced,
 }
 
@@ -84,7 +84,7 @@ impl Matter {
         &self.standing
     }
 
-    /// Those of the standing world.
+    /// The cracks of the standing world.
     pub(crate) fn cracks(&self) -> &Cracks {
         &self.cracks
     }

@@ -12,7 +12,7 @@ const MAX_UNPOLLED: usize = 1 << 16;
 pub(crate) struct Notice {
     /// Whose they are. `None` is the standing world.
     pub body: Option<BodyId>,
-    /// Around them, in the world.
+    /// The box around the voxels, in the world.
     pub bounds: Aabb,
     pub change: Change,
     pub meshes: Changes,

@@ -18,7 +18,7 @@ const LANDSCAPE_SPACING: i32 = 24;
 pub(crate) struct Structures(Mutex<FxHashMap<NodeKey, Vec<(Mask, Pattern)>>>);
 
 impl Structures {
-    /// That of the structure which holds a voxel.
+    /// The pattern of the structure that holds a voxel.
     pub(crate) fn pattern_at(&self, tree: &Octree, voxel: [i32; 3]) -> Pattern {
         let mut known = self.0.lock().expect("nothing panics with the lock");
         let nodes =

@@ -19,7 +19,7 @@ pub struct Hit {
     pub entry: Entry,
     /// The face through which the ray entered, in the same model. `None` if it began inside.
     pub face: Option<Direction>,
-    /// From the ray's origin, in voxels.
+    /// How far it is from the ray's origin, in voxels.
     pub distance: f64,
     /// Where the ray met it, in the world.
     pub point: [f64; 3],

@@ -8,7 +8,7 @@ use crate::geometry::bits::{BRICK, BRICK_LEVEL, bricks_of};
 /// The longest edge of a region that is merged as one.
 pub(crate) const MAX_EDGE: i32 = 32;
 
-/// By y and z, with a bit for each x.
+/// A region's voxels, indexed by y and z, with a bit for each x.
 type Rows = [[u32; MAX_EDGE as usize]; MAX_EDGE as usize];
 
 /// Boxes that cover the solid voxels of a region exactly.
@@ -21,7 +21,7 @@ pub(crate) fn of_tree(tree: &Octree, region: Region) -> Vec<Region> {
     merge(rows, region)
 }
 
-/// The same for the voxels of a cut, in a region of any size.
+/// Boxes that cover the voxels of a cut exactly, in a region of any size.
 pub(crate) fn of_cut(cut: &Cut, region: Region) -> Vec<Region> {
     let tiles = Region::new([0; 3], region.size().map(|side| (side + MAX_EDGE - 1) / MAX_EDGE)).points();
     let of_tile = |tile: [i32; 3]| {

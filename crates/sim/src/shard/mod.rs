@@ -32,7 +32,7 @@ pub(crate) struct Shard {
     pub site: Site,
     pub voxels: Cut,
     pub bounds: Region,
-    /// That of most of its voxels.
+    /// The material of most of its voxels.
     pub material: Material,
     /// A cache, which the dynamics fill when the shard first takes part in a step.
     pub collider: OnceLock<Collider>,
@@ -79,7 +79,7 @@ impl Shards {
         }
     }
 
-    /// Those of a model that lies within `bounds`.
+    /// The shards of a model that lies within `bounds`.
     pub(crate) fn of(model: &Model, bounds: Region, pattern: Pattern) -> Self {
         // No node that a partition visits is wider than a slab, so each lies in one.
         let width = (pattern.spacing() as u32).next_power_of_two().max(1 << NodeKey::CELL_LEVEL) as i32;

@@ -10,9 +10,9 @@ const MAX_BRICKS: usize = 512;
 /// The bricks around a cut, with the voxels that are held from within their own column of bricks.
 #[derive(Default)]
 pub(super) struct Columns {
-    /// In bricks.
+    /// The lowest corner of the window, in bricks.
     origin: [i32; 3],
-    /// In bricks; zero if the window was too large.
+    /// The size of the window in bricks, or zero if it was too large.
     size: [usize; 3],
     /// Held voxels, then the other solid ones. Y runs fastest, then x.
     bricks: Vec<(Mask, Option<Mask>)>,

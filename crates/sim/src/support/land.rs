@@ -7,13 +7,13 @@ use crate::geometry::bits::{BRICK, BRICK_LEVEL};
 
 /// How far above buried rock a brick still counts as the land's skin.
 const SKIN: i32 = 3 * BRICK;
-/// Of the 64 voxels in a layer of a brick. A wall has fewer.
+/// A layer of a brick is land if this many of its 64 voxels are solid. A wall has fewer.
 const NEARLY_SOLID: u32 = 56;
 
 /// Answers for the bricks of one tree, each named by its lowest corner.
 pub(crate) struct Land<'a> {
     tree: &'a Octree,
-    /// By a brick's x and z.
+    /// The height of solid land, by a brick's x and z.
     solid_heights: FxHashMap<[i32; 2], i32>,
     buried_heights: FxHashMap<[i32; 2], i32>,
 }

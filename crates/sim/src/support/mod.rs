@@ -121,7 +121,7 @@ fn search(
 #[derive(Default)]
 struct Frontier {
     status: Vec<Status>,
-    /// By the current search.
+    /// The parts that the current search has reached.
     reached: Vec<PartIndex>,
     /// Whether the current search has found support.
     is_held: bool,

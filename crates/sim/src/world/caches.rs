@@ -11,7 +11,7 @@ use crate::matter::{Change, Matter};
 pub(super) struct Caches {
     /// Held while anything is awake.
     pub dynamics: Option<Box<Dynamics>>,
-    /// Of the last step. Only the debugging view reads them.
+    /// The contact points of the last step. Only the debugging view reads them.
     pub contact_points: Vec<[f64; 3]>,
     pub standing_shards: StandingShards,
     /// Held while the load solver is at work.
@@ -21,24 +21,24 @@ pub(super) struct Caches {
 
 impl Caches {
     /// Takes each notice to all that it concerns.
-    pub(super) fn hear(&mut self, Present { matter, globals }: &mut Present) {
+    pub(super) fn dispatch_notices(&mut self, Present { matter, globals }: &mut Present) {
         for notice in matter.outbox.take_notices() {
             if notice.body.is_none() {
                 let changed = notice.bounds.voxels();
                 self.dynamics.iter_mut().for_each(|dynamics| dynamics.forget(changed));
                 self.standing_shards.forget(changed);
-                load::hear(matter, &mut globals.load_queue, &mut self.analysis, notice.change, changed);
+                load::on_change(matter, &mut globals.load_queue, &mut self.analysis, notice.change, changed);
             }
             if notice.body.is_none() || !matches!(notice.change, Change::Built { .. }) {
                 sleep::wake_near(matter, notice.bounds);
             }
-            self.stale_meshes.hear(notice);
+            self.stale_meshes.add(notice);
         }
     }
 
     /// The whole state has been replaced. Only the meshes need to hear how it differs.
     pub(super) fn start_over(&mut self, matter: &mut Matter) {
         *self = Self { stale_meshes: std::mem::take(&mut self.stale_meshes), ..Self::default() };
-        matter.outbox.take_notices().into_iter().for_each(|notice| self.stale_meshes.hear(notice));
+        matter.outbox.take_notices().into_iter().for_each(|notice| self.stale_meshes.add(notice));
     }
 }

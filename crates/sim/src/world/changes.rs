@@ -65,7 +65,7 @@ pub(crate) struct StaleMeshes {
 }
 
 impl StaleMeshes {
-    pub(crate) fn hear(&mut self, Notice { body, change, meshes, .. }: Notice) {
+    pub(crate) fn add(&mut self, Notice { body, change, meshes, .. }: Notice) {
         let Some(id) = body else {
             self.palette_changed |= matches!(change, Change::Built { palette_changed: true });
             return self.world.merge(meshes);

@@ -12,7 +12,7 @@ use crate::{Body, BodyId, Bomb, Hit, LoadSurvey, Scorch, Settings, Sweep, query,
 pub struct Counters {
     /// Loose pieces.
     pub bodies: usize,
-    /// Those of them that are not asleep.
+    /// The loose pieces that are not asleep.
     pub awake_bodies: usize,
     /// The voxels of all bodies.
     pub body_voxels: u64,

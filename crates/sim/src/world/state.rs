@@ -22,7 +22,7 @@ use crate::{
 const MAX_COUNT: u64 = 1 << 62;
 /// In voxels or radians a second: far more than a body reaches, far less than overflows.
 const MAX_SAVED_SPEED: f64 = 1e5;
-/// In N or N·s: the same.
+/// A force or an impulse, in N or N·s, that no body reaches and that does not overflow.
 const MAX_SAVED_FORCE: f64 = 1e30;
 
 /// The coordinates of a 32³ cell, a bit for each of its bricks that is cracked, and one for each that is crushed.
@@ -36,7 +36,7 @@ pub type CellCracks = ([i32; 3], [u64; 2]);
 pub struct State {
     /// What is standing.
     pub model: Model,
-    /// With the switches as they were.
+    /// The settings, with the switches as they were.
     pub settings: Settings,
     /// The ticks run so far.
     pub tick: u64,
@@ -48,7 +48,7 @@ pub struct State {
     pub bodies: Vec<BodyState>,
     /// The bombs in flight.
     pub bombs: Vec<Bomb>,
-    /// At most [`MAX_SCORCHES`], the newest last.
+    /// The scorch marks, at most [`MAX_SCORCHES`], with the newest last.
     pub scorches: Vec<Scorch>,
     /// What the ratings of bonds come from, and any collapse under way.
     #[doc(hidden)]
@@ -71,9 +71,9 @@ pub struct BodyState {
     pub model: Model,
     /// Where it is.
     pub pose: Pose,
-    /// Of its centre of mass, in voxels a second.
+    /// The velocity of its centre of mass, in voxels a second.
     pub velocity: [f32; 3],
-    /// About the world's axes, in radians a second.
+    /// Its spin about the world's axes, in radians a second.
     pub angular_velocity: [f32; 3],
     /// How near it is to sleep.
     #[doc(hidden)]

@@ -72,11 +72,11 @@ fn bodies_move(matter: &Matter) -> bool {
 fn tick(now: &mut Present, caches: &mut Caches, finished: &mut dyn FnMut(Pass)) {
     now.globals.tick += 1;
     damage::fly_bombs(&mut now.matter, &mut now.globals.bombs, &mut now.globals.scorches);
-    caches.hear(now);
+    caches.dispatch_notices(now);
     finished(Pass::Bombs);
 
     load::bear_loads(&mut now.matter, &mut now.globals.load_queue, &mut caches.analysis, now.globals.tick);
-    caches.hear(now);
+    caches.dispatch_notices(now);
     finished(Pass::Load);
 
     if bodies_move(&now.matter) {
@@ -87,7 +87,7 @@ fn tick(now: &mut Present, caches: &mut Caches, finished: &mut dyn FnMut(Pass)) 
         hold_bodies(&mut now.matter);
     }
     now.matter.keep_body_budget();
-    caches.hear(now);
+    caches.dispatch_notices(now);
     if !bodies_move(&now.matter) && caches.dynamics.take().is_some() {
         (caches.standing_shards, caches.contact_points) = Default::default();
     }
@@ -119,13 +119,13 @@ fn step(
     if is_last {
         breaks.extend(fracture::creep(&globals.shard_loads, matter, globals.tick));
         let fell_asleep = sleep::put_to_sleep(matter, &step, globals.tick);
-        load::lay_burdens(matter, &mut globals.load_queue, &step, &fell_asleep);
+        load::record_resting_loads(matter, &mut globals.load_queue, &step, &fell_asleep);
     }
     sleep::wake_pressed(matter, &step);
     finished(Pass::Sleep);
 
     fracture::break_off(matter, breaks);
-    caches.hear(now);
+    caches.dispatch_notices(now);
     finished(Pass::Fracture);
 }
 
@@ -134,5 +134,16 @@ fn hold_bodies(matter: &mut Matter) {
     let moved = matter.bodies().awake().filter(|body| body.motion.previous_pose != body.motion.pose);
     for id in moved.map(Body::id).collect::<Vec<_>>() {
         matter.update_body(id, |body, _| body.motion.previous_pose = body.motion.pose);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_pass_is_listed_at_its_own_number() {
+        assert!(Pass::ALL.iter().enumerate().all(|(index, &pass)| pass as usize == index));
+        assert_eq!(Pass::ALL.last(), Some(&Pass::History));
     }
 }

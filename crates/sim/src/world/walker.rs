@@ -11,7 +11,7 @@ const HEIGHT: f64 = 17.5;
 /// A ledge up to this high is climbed without a jump, and a drop this deep is followed down.
 const STEP_HEIGHT: f64 = 4.2;
 const JUMP_HEIGHT: f64 = 11.0;
-/// In voxels a second.
+/// The terminal velocity, in voxels a second.
 const MAX_FALL_SPEED: f64 = 500.0;
 /// How fast a walker who is inside something rises out of it, in voxels a second.
 const ESCAPE_SPEED: f64 = 80.0;
@@ -26,14 +26,14 @@ const MAX_SLICE: f64 = 1.0 / 60.0;
 pub struct Walker {
     /// The middle of the soles.
     pub position: [f64; 3],
-    /// In voxels a second.
+    /// Its velocity, in voxels a second.
     pub velocity: [f64; 3],
     /// Whether it stands on something.
     pub on_ground: bool,
 }
 
 impl Walker {
-    /// From the soles to the eyes.
+    /// The height of the eyes above the soles.
     pub const EYE_HEIGHT: f64 = 16.0;
 
     /// A walker at rest, with the middle of the soles at `position`.

@@ -14,8 +14,8 @@ use crossbeam_channel::{Receiver, Sender, TryRecvError, unbounded};
 use ejecta_hull::Hull;
 use ejecta_sim::{Snapshot, World, WorldChanges};
 
-use self::runner::Runner;
 pub(super) use self::runner::{Done, Order};
+use self::runner::{Kind, Runner};
 use crate::host::{self, Host};
 
 pub(super) enum Simulation {
@@ -31,8 +31,8 @@ pub(super) enum Simulation {
 pub(super) struct Link {
     orders: Sender<Order>,
     replies: Receiver<Reply>,
-    /// For each order that has had no reply, whether it is a step.
-    unanswered: VecDeque<bool>,
+    /// The orders that have had no reply, oldest first.
+    unanswered: VecDeque<Kind>,
     latest: Snapshot,
     /// What the hull has yet to hear of, each with the world as it left it.
     changes: Vec<(WorldChanges, Snapshot)>,
@@ -84,7 +84,7 @@ impl Simulation {
         match self {
             Self::Inline { runner, done } => runner.carry_out(order, done),
             Self::Threaded(link) => {
-                link.unanswered.push_back(order.is_step());
+                link.unanswered.push_back(order.kind());
                 link.orders.send(order).map_err(|_| stopped())?;
             }
         }
@@ -93,8 +93,13 @@ impl Simulation {
 
     pub(super) fn backlog(&self) -> Backlog {
         let Self::Threaded(Link { unanswered, .. }) = self else { return Backlog::default() };
-        let steps = unanswered.iter().filter(|&&is_step| is_step).count();
-        Backlog { steps, others: unanswered.len() - steps }
+        let count = |kind| unanswered.iter().filter(|&&other| other == kind).count();
+        Backlog { steps: count(Kind::Step), others: count(Kind::Other) }
+    }
+
+    /// Whether every order has had its reply.
+    pub(super) fn is_idle(&self) -> bool {
+        !matches!(self, Self::Threaded(link) if !link.unanswered.is_empty())
     }
 
     /// What has been done since the last call. With `waits`, that is all that was ordered.
@@ -146,7 +151,7 @@ fn stopped() -> anyhow::Error {
 fn serve(mut runner: Runner, inbox: &Receiver<Order>, outbox: &Sender<Reply>) {
     let (mut orders, mut done) = (0, Vec::new());
     for order in inbox {
-        let is_step = order.is_step();
+        let is_step = order.kind() == Kind::Step;
         runner.carry_out(order, &mut done);
         orders += 1;
         if is_step || inbox.is_empty() {

@@ -17,15 +17,28 @@ pub(crate) enum Order {
         /// Whether it is the first edit of a press of the button.
         starts_press: bool,
     },
+    /// Does nothing but come back in its turn, so that a line keeps its place in the recording.
+    Record(Line),
     /// Takes back all that the last press did.
     UndoPress,
     /// Brings back the press that was undone last.
     RedoPress,
 }
 
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Kind {
+    Step,
+    Record,
+    Other,
+}
+
 impl Order {
-    pub(super) fn is_step(&self) -> bool {
-        matches!(self, Self::Apply { command: Command::Step(_), .. })
+    pub(super) fn kind(&self) -> Kind {
+        match self {
+            Self::Apply { command: Command::Step(_), .. } => Kind::Step,
+            Self::Record(_) => Kind::Record,
+            _ => Kind::Other,
+        }
     }
 }
 
@@ -57,6 +70,10 @@ impl Runner {
                     self.presses.begin(edits);
                 }
                 done.push(self.apply(line, command));
+            }
+            Order::Record(line) => {
+                let (outcome, events, laps) = Default::default();
+                done.push(Done { line, command: Command::Step(0), outcome: Ok(outcome), events, laps });
             }
             Order::UndoPress => {
                 while self.world.edit_count() > self.presses.undo_goal(edits) && self.world.can_undo() {
