@@ -5,7 +5,7 @@ use clap::Args;
 use clap::builder::{PossibleValuesParser, RangedU64ValueParser, TypedValueParser};
 use ejecta_formats::vox::MaterialRule;
 use ejecta_hull::Mode;
-use ejecta_render::{Quality, View};
+use ejecta_render::{DrawPath, Quality, View};
 use ejecta_session::engine::Options;
 
 use crate::BadUsage;
@@ -13,6 +13,8 @@ use crate::BadUsage;
 const MAX_WORKERS: u64 = 256;
 /// The largest texture that every adapter supports, in pixels.
 const MAX_PICTURE_SIDE: u32 = 8192;
+
+const DRAW_PATHS: &[Option<DrawPath>] = &[None, Some(DrawPath::Gpu), Some(DrawPath::Software)];
 
 /// The help for every SCENE argument.
 pub(crate) const SCENE_HELP: &str =
@@ -71,9 +73,13 @@ pub(crate) struct PictureFlags {
     /// Shadows, ambient occlusion and smooth edges [default: by the adapter]
     #[arg(long, ignore_case = true, value_parser = one_of(Quality::ALL, Quality::name))]
     quality: Option<Quality>,
-    /// Part of a GPU's name, or `list` [default: the fastest]
+    /// Part of a GPU's name, its back end, both, or `list` [default: the fastest]
     #[arg(long, value_name = "NAME")]
     adapter: Option<String>,
+    /// Which way of culling and drawing to use; `auto` goes by the adapter
+    #[arg(long, value_name = "PATH", default_value = "auto", ignore_case = true, value_parser = one_of(DRAW_PATHS, draw_path_name))]
+    // The full path keeps clap from taking the option for one that may be left out.
+    draw_path: std::option::Option<DrawPath>,
     /// Draw every mesh and every face direction
     #[arg(long)]
     no_cull: bool,
@@ -87,6 +93,7 @@ impl PictureFlags {
             view: self.view,
             quality: self.quality,
             adapter: self.adapter.clone(),
+            draw_path: self.draw_path,
             cull: !self.no_cull,
             ..options
         }
@@ -124,6 +131,10 @@ where
             .find(|&&value| name(value).eq_ignore_ascii_case(&text))
             .expect("clap has checked the name")
     })
+}
+
+fn draw_path_name(path: Option<DrawPath>) -> &'static str {
+    path.map_or("auto", DrawPath::name)
 }
 
 fn parse_size(text: &str) -> Result<[u32; 2], String> {

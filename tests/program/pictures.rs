@@ -144,3 +144,21 @@ fn with_no_display_the_demo_plays_offscreen_and_its_recording_replays() {
     assert!(before.differences(&after) > 50);
     assert_eq!(sandbox.json("run tower demo.txt")["hash"], report["hash"]);
 }
+
+#[test]
+fn every_draw_path_gives_the_same_picture_and_the_gpus_culls_less() {
+    let sandbox = Sandbox::new();
+    let [auto, gpu, software] = ["auto", "gpu", "software"].map(|path| {
+        sandbox
+            .json(&format!("render terrain:64 {path}.png --view normals --size 160x100 --draw-path {path}"));
+        std::fs::read(sandbox.path(&format!("{path}.png"))).unwrap()
+    });
+    assert!(auto == gpu && gpu == software);
+    let [gpu, software] = ["gpu", "software"].map(|path| {
+        let results = sandbox
+            .json(&format!("stress terrain:64 --shots 0 --frames 2 --size 160x100 --draw-path {path}"));
+        assert_eq!(results["settings"]["draw_path"], path);
+        results["intact"]["quads_drawn"].as_f64().unwrap()
+    });
+    assert!(gpu > software, "{gpu} and {software}");
+}

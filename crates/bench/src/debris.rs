@@ -8,7 +8,7 @@ use ejecta_sim::{Command, Settings, TICKS_PER_SECOND, World};
 
 use crate::Bench;
 use crate::row::{Row, Target, Unit};
-use crate::timing::{percentile, timed};
+use crate::timing::{percentile, timed, typical};
 use crate::workload::Workload;
 
 const REAL_TIME: Target = Target::Under(1.0 / TICKS_PER_SECOND as f64);
@@ -38,15 +38,11 @@ fn settle(world: &mut World) -> Result<Vec<f64>> {
     Ok(times)
 }
 
-/// Each tick's best time over the rounds, which all run the very same ticks.
-fn best_ticks(rounds: usize, mut play: impl FnMut() -> Result<Vec<f64>>) -> Result<Vec<f64>> {
-    let mut best = play()?;
-    for _ in 1..rounds {
-        let times = play()?;
-        ensure!(times.len() == best.len(), "two runs of the same commands differ");
-        best.iter_mut().zip(times).for_each(|(best, time)| *best = best.min(time));
-    }
-    Ok(best)
+/// The times of one typical round. All rounds run the very same ticks.
+fn typical_ticks(rounds: usize, mut play: impl FnMut() -> Result<Vec<f64>>) -> Result<Vec<f64>> {
+    let runs = (0..rounds).map(|_| play()).collect::<Result<Vec<_>>>()?;
+    ensure!(runs.iter().all(|run| run.len() == runs[0].len()), "two runs of the same commands differ");
+    Ok(typical(runs, |run| run))
 }
 
 /// Takes a slice out of a building, a sixth of the way up, and lets all above it fall.
@@ -55,7 +51,7 @@ fn collapse(bench: &Bench, building: &Workload) -> Result<Vec<Row>> {
     let cut =
         Command::Box { corners: [[0, height / 6, 0], [width - 1, height / 6 + 11, depth - 1]], fill: None };
     let mut fallen = 0;
-    let times = best_ticks(bench.rounds, || {
+    let times = typical_ticks(bench.rounds, || {
         let mut world = World::new(building.model.clone(), Settings::default())?;
         world.apply(&cut).with_context(|| format!("cannot cut through {}", building.name))?;
         fallen = world.counters().body_voxels;
@@ -95,7 +91,7 @@ fn sleeping_pile() -> Result<World> {
 /// The pile asleep, beside the same pile in the second after a blast under it.
 fn pile(bench: &Bench) -> Result<Vec<Row>> {
     let second = TICKS_PER_SECOND as usize;
-    let times = best_ticks(bench.rounds, || {
+    let times = typical_ticks(bench.rounds, || {
         let mut world = sleeping_pile()?;
         // With nothing at all awake, a tick would not even look at the bodies.
         drop_piece(&mut world, [200, 60, 0])?;

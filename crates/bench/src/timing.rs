@@ -33,3 +33,9 @@ pub(crate) fn percentile(values: &[f64], percent: usize) -> f64 {
     sorted.sort_by(f64::total_cmp);
     sorted.get((sorted.len() * percent).div_ceil(100).saturating_sub(1)).copied().unwrap_or(0.0)
 }
+
+/// Of several runs, the one whose 99th-percentile time is the median, or the slower of the middle two.
+pub(crate) fn typical<T>(mut runs: Vec<T>, times: impl Fn(&T) -> &[f64]) -> T {
+    runs.sort_by(|a, b| percentile(times(a), 99).total_cmp(&percentile(times(b), 99)));
+    runs.swap_remove(runs.len() / 2)
+}

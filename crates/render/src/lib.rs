@@ -44,6 +44,7 @@ mod bounds;
 mod camera;
 mod device;
 mod draw;
+mod draw_path;
 mod effects;
 mod error;
 mod frame;
@@ -56,6 +57,7 @@ mod visibility;
 
 pub use camera::Camera;
 pub use device::{Gpu, Offscreen};
+pub use draw_path::DrawPath;
 pub use effects::{Effects, Projectile, Stroke};
 pub use error::RenderError;
 pub use frame::{Environment, Frame, Quality, View};

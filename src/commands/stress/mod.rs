@@ -205,9 +205,15 @@ impl Stress {
             ("window", json!(self.window)),
             ("build", json!(if cfg!(debug_assertions) { "debug" } else { "release" })),
         ];
-        // It is left out when off, so that a baseline without it does not seem to differ.
+        // These are left out unless they were asked for, so that a baseline without them does not seem to differ.
         let demolish = demolish.then(|| ("demolish", json!(true)));
-        settings.into_iter().chain(demolish).map(|(name, value)| (name.to_owned(), value)).collect()
+        let draw_path = options.draw_path.map(|path| ("draw_path", json!(path.name())));
+        settings
+            .into_iter()
+            .chain(demolish)
+            .chain(draw_path)
+            .map(|(name, value)| (name.to_owned(), value))
+            .collect()
     }
 }
 

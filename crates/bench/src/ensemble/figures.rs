@@ -31,14 +31,6 @@ pub(super) struct Figures {
     pub slowest_edit: f64,
 }
 
-impl Figures {
-    /// Takes the lesser of each time from another run of the very same ticks.
-    pub(super) fn keep_fastest(&mut self, again: &Self) {
-        self.ticks.iter_mut().zip(&again.ticks).for_each(|(best, time)| *best = best.min(*time));
-        self.slowest_edit = self.slowest_edit.min(again.slowest_edit);
-    }
-}
-
 #[derive(Clone, Copy)]
 pub(super) struct Column {
     pub key: &'static str,

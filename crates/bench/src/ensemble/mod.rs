@@ -18,7 +18,7 @@ use serde_json::json;
 use self::figures::{COLUMNS, Figures};
 use self::sheet::Sheet;
 use self::trial::Trial;
-use crate::timing::percentile;
+use crate::timing::{percentile, typical};
 use crate::workload::Workload;
 
 /// Bring buildings down in many ways and places, and print how the heaps turn out
@@ -33,7 +33,7 @@ pub(crate) struct Ensemble {
     /// How many placements of each to run
     #[arg(long, value_name = "N", default_value_t = 4, value_parser = clap::value_parser!(u16).range(1..))]
     placements: u16,
-    /// How many times each placement runs; each tick's least time counts
+    /// How many times each placement runs; the run with the median p99 counts
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u16).range(1..))]
     rounds: u16,
     /// Write a picture with a strip of frames for each demolition's first placement, in the order of the table
@@ -67,10 +67,10 @@ impl Ensemble {
                     let played = (demolition.play)(&mut trial).and_then(|()| trial.finish());
                     played.with_context(|| format!("`{}` failed", demolition.name))
                 };
-                let (mut figures, film) = run(sheet.is_some() && seed == 0)?;
-                for _ in 1..self.rounds {
-                    figures.keep_fastest(&run(false)?.0);
-                }
+                let (first, film) = run(sheet.is_some() && seed == 0)?;
+                let others = (1..self.rounds).map(|_| Ok(run(false)?.0));
+                let figures =
+                    typical(others.chain([Ok(first)]).collect::<Result<_>>()?, |it: &Figures| &it.ticks);
                 sheet.iter_mut().zip(film).try_for_each(|(sheet, film)| sheet.add(&film))?;
                 if self.json {
                     writeln!(out, "{}", to_json(&demolition.name, seed, &figures))?;

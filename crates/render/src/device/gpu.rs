@@ -16,7 +16,8 @@ pub struct Gpu {
 }
 
 impl Gpu {
-    /// Opens the fastest adapter that has `name` in its name, in any letter case, for drawing offscreen.
+    /// Opens the fastest adapter that works, for drawing offscreen. `name` is a part of its name, its back end (such as
+    /// `dx12`), or the one and then the other, in any letter case.
     pub fn open(name: Option<&str>) -> Result<Self, RenderError> {
         // Looking for OpenGL is slow and noisy where there is no display, so it is the last resort.
         Self::open_on(&headless_instance(wgpu::Backends::PRIMARY), None, name)
@@ -35,13 +36,23 @@ impl Gpu {
             return Err(RenderError::NoAdapter);
         }
         let wanted = name.unwrap_or_default();
-        let available: Vec<String> = adapters.iter().map(|adapter| adapter.get_info().name).collect();
-        let Some(index) =
-            available.iter().position(|name| name.to_lowercase().contains(&wanted.to_lowercase()))
-        else {
-            return Err(RenderError::UnknownAdapter { wanted: wanted.to_owned(), available });
-        };
-        let adapter = adapters.swap_remove(index);
+        let available = adapters.iter().map(|adapter| full_name(&adapter.get_info())).collect();
+        adapters.retain(|adapter| {
+            let info = adapter.get_info();
+            is_named(&info.name, info.backend, wanted)
+        });
+        // A broken driver can list an adapter and then fail to open it.
+        let mut first_failure = None;
+        for adapter in adapters {
+            match Self::open_adapter(adapter) {
+                Ok(gpu) => return Ok(gpu),
+                Err(error) => _ = first_failure.get_or_insert(error),
+            }
+        }
+        Err(first_failure.unwrap_or(RenderError::UnknownAdapter { wanted: wanted.to_owned(), available }))
+    }
+
+    fn open_adapter(adapter: Adapter) -> Result<Self, RenderError> {
         let descriptor = wgpu::DeviceDescriptor {
             label: Some("ejecta"),
             required_features: adapter.features() & wgpu::Features::TIMESTAMP_QUERY,
@@ -68,6 +79,18 @@ impl Gpu {
     }
 }
 
+fn full_name(adapter: &AdapterInfo) -> String {
+    format!("{} {}", adapter.name, adapter.backend)
+}
+
+/// One card may be listed under several back ends, with the same name in each.
+fn is_named(name: &str, backend: Backend, wanted: &str) -> bool {
+    let (name, wanted) = (name.to_lowercase(), wanted.to_lowercase());
+    let before_backend =
+        wanted.strip_suffix(backend.to_str()).filter(|rest| rest.is_empty() || rest.ends_with(' '));
+    name.contains(&wanted) || before_backend.is_some_and(|rest| name.contains(rest.trim_end()))
+}
+
 /// wgpu's environment variables, such as `WGPU_BACKEND`, override `backends`.
 fn headless_instance(backends: wgpu::Backends) -> Instance {
     Instance::new(
@@ -92,4 +115,19 @@ fn usable_adapters(instance: &Instance) -> Vec<Adapter> {
         (slowness, info.backend == Backend::Gl)
     });
     adapters
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_back_end_tells_apart_two_adapters_of_one_name() {
+        let chosen = |wanted| {
+            [Backend::Vulkan, Backend::Dx12].map(|it| is_named("NVIDIA GeForce RTX 4070", it, wanted))
+        };
+        assert_eq!([chosen(""), chosen("geforce rtx")], [[true; 2]; 2]);
+        assert_eq!([chosen("DX12"), chosen("GeForce dx12")], [[false, true]; 2]);
+        assert_eq!([chosen("radeon dx12"), chosen("4070dx12")], [[false; 2]; 2]);
+    }
 }

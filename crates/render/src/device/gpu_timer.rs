@@ -68,9 +68,8 @@ impl GpuTimer {
             let [start, end]: [u64; 2] = bytemuck::pod_read_unaligned(&bytes);
             drop(bytes);
             buffer.unmap();
-            let nanoseconds = end.saturating_sub(start) as f64 * nanoseconds_per_tick;
             let mut readings = lock(&readings);
-            readings.latest = Some(Duration::from_nanos(nanoseconds as u64));
+            readings.latest = duration_between(start, end, nanoseconds_per_tick);
             readings.spare.push(buffer);
         });
     }
@@ -80,6 +79,25 @@ impl GpuTimer {
     }
 }
 
+/// `None` unless both timestamps were taken, and in order. Metal leaves a missed one as zero or as all ones.
+fn duration_between(start: u64, end: u64, nanoseconds_per_tick: f64) -> Option<Duration> {
+    let is_sound = 0 < start && start < end && end < u64::MAX;
+    is_sound.then(|| Duration::from_nanos(((end - start) as f64 * nanoseconds_per_tick) as u64))
+}
+
 fn lock(readings: &Mutex<Readings>) -> MutexGuard<'_, Readings> {
     readings.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_pair_with_a_bad_timestamp_is_dropped() {
+        assert_eq!(duration_between(100, 600, 2.0), Some(Duration::from_micros(1)));
+        for (start, end) in [(0, 600), (100, 0), (600, 100), (100, 100), (100, u64::MAX)] {
+            assert_eq!(duration_between(start, end, 2.0), None);
+        }
+    }
 }

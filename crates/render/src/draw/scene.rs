@@ -13,7 +13,7 @@ use super::{Context, FrameUniforms, Shadows};
 use crate::projection::Projection;
 use crate::store::{Caps, Overlay, Store};
 use crate::visibility::{ALL_DIRECTIONS, Candidate, Occlusion, Viewer, VisibleCluster};
-use crate::{Frame, Target, View};
+use crate::{DrawPath, Frame, Target, View};
 
 /// Seconds for which a rebuilt mesh stands out in the `meshes` view.
 const FLASH_SECONDS: f64 = 0.5;
@@ -49,11 +49,10 @@ pub(crate) struct ScenePass {
 }
 
 impl ScenePass {
-    /// `software` is whether the driver draws on the CPU.
-    pub(crate) fn new(context: &Context, software: bool) -> Self {
+    pub(crate) fn new(context: &Context, path: DrawPath) -> Self {
         ScenePass {
             list: DrawList::new(context),
-            occlusion: Occlusion::new(software),
+            occlusion: Occlusion::new(path),
             marks: Vec::new(),
             glows: LightLists::default(),
             quads_in_frustum: 0,

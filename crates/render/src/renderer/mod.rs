@@ -15,7 +15,7 @@ use crate::draw::{
 use crate::projection::Projection;
 use crate::store::{Caps, Overlay, Pool, Store};
 use crate::visibility::Viewer;
-use crate::{Frame, Quality, RenderError, Style, Target, Transform};
+use crate::{DrawPath, Frame, Quality, RenderError, Style, Target, Transform};
 
 /// Pictures up to this size are supersampled. Larger ones have pixels small enough for one sample each.
 const MOST_PIXELS_SUPERSAMPLED: u64 = 2560 * 1440;
@@ -67,16 +67,20 @@ impl fmt::Debug for Renderer {
 impl Renderer {
     /// An empty renderer. Pipelines and textures are made when a frame first needs them.
     pub fn new(device: &Device, queue: &Queue) -> Self {
+        Self::with_draw_path(device, queue, DrawPath::for_adapter(&device.adapter_info()))
+    }
+
+    /// An empty renderer that takes this path whatever the adapter, so that one driver can test what another gets.
+    pub fn with_draw_path(device: &Device, queue: &Queue, path: DrawPath) -> Self {
         let context = Context::new(device, queue);
-        let software = device.adapter_info().device_type == wgpu::DeviceType::Cpu;
         let pool = || Pool::new(device, queue, &context.layouts.quads);
         Renderer {
             store: Store::new(pool()),
             caps: Caps::new(pool()),
             overlay: Overlay::new(pool()),
             shadows: Shadows::default(),
-            scene: ScenePass::new(&context, software),
-            mirrored: ScenePass::new(&context, software),
+            scene: ScenePass::new(&context, path),
+            mirrored: ScenePass::new(&context, path),
             post_process: PostProcess::new(),
             light: RenderTexture::new("light", HDR_FORMAT),
             depth: RenderTexture::new("depth", DEPTH_FORMAT),
@@ -210,8 +214,8 @@ impl Renderer {
         }
     }
 
-    /// The GPU's time for the newest [`Self::render`] that is known to have finished. `None` before that, and on a
-    /// device without [`wgpu::Features::TIMESTAMP_QUERY`].
+    /// The GPU's time for the newest [`Self::render`] that is known to have finished. `None` before that, if its
+    /// timestamps were bad, and on a device without [`wgpu::Features::TIMESTAMP_QUERY`].
     pub fn gpu_time(&self) -> Option<Duration> {
         self.timer.as_ref()?.latest()
     }

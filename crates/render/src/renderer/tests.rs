@@ -27,7 +27,7 @@ fn warren(gpu: &Gpu, random: &mut Xoshiro256PlusPlus) -> Renderer {
 fn culling_as_on_a_gpu_never_changes_the_picture() {
     let (gpu, mut random) = (Gpu::open(None).unwrap(), Xoshiro256PlusPlus::seed_from_u64(1));
     let (mut renderer, picture) = (warren(&gpu, &mut random), Offscreen::new(&gpu, [320, 180]).unwrap());
-    renderer.scene = ScenePass::new(&renderer.context, false);
+    renderer.scene = ScenePass::new(&renderer.context, DrawPath::Gpu);
     let (mut drawn, mut in_frustum) = (0, 0);
     for _ in 0..30 {
         let [eye, target] = [(); 2].map(|()| [160.0, 40.0, 160.0].map(|side| random.random_range(0.0..side)));

@@ -16,6 +16,7 @@ use super::coverage::{CoverageBuffer, PendingCoverage, Strip};
 use super::sweep::{STEPS, Sweep};
 use super::triangle_culling::{TriangleCuller, Viewport};
 use super::{Candidate, GROWTH_LIMIT};
+use crate::DrawPath;
 use crate::projection::Projection;
 
 /// Cells that touch are at most this many ranks apart.
@@ -74,8 +75,8 @@ enum Visibility {
 impl Occlusion {
     /// A GPU draws a quad far faster than the CPU can test it, so there only large, near quads are worth rasterising,
     /// as occluders. A software driver takes several times longer than the test, on cores that are idle now.
-    pub(crate) fn new(software: bool) -> Self {
-        let budget = if software {
+    pub(crate) fn new(path: DrawPath) -> Self {
+        let budget = if path == DrawPath::Software {
             let shared = thread::available_parallelism().is_ok_and(|cores| cores.get() > 1);
             Budget { least_pixels: 0.0, quads: 2_000_000, shared }
         } else {
@@ -249,10 +250,10 @@ mod tests {
         let projection = Projection::new(&frame.camera, frame.size);
         let in_frustum =
             Viewer::for_camera(&projection, &frame, &store.world().cells).select(&store, &caps).len();
-        let [light, thorough] = [false, true].map(|software| {
+        let [light, thorough] = [DrawPath::Gpu, DrawPath::Software].map(|path| {
             let mut meshes =
                 Viewer::for_camera(&projection, &frame, &store.world().cells).select(&store, &caps);
-            Occlusion::new(software).cull(&mut meshes, &projection, 0.05, &[Layer::Opaque], &mut Vec::new());
+            Occlusion::new(path).cull(&mut meshes, &projection, 0.05, &[Layer::Opaque], &mut Vec::new());
             meshes.iter().map(|mesh| mesh.key.cell).collect::<Vec<_>>()
         });
         assert!(thorough.iter().any(|cell| cell[2] < -1), "the window shows something");

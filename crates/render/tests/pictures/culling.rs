@@ -39,7 +39,9 @@ fn culling_never_changes_the_picture() {
         let drawn = assert_same_without_culling(&mut stage, &frame);
         (few, all) = (few + drawn[0], all + drawn[1]);
     }
-    assert!(few * 4 < all, "{few} of {all}");
+    // A GPU is left to draw what is far or small.
+    let saving = if crate::DRAW_PATH == ejecta_render::DrawPath::Software { 4 } else { 2 };
+    assert!(few * saving < all, "{few} of {all}");
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! The renderer on a real adapter. These tests fail where there is none.
+//! The renderer on a real adapter, by the software path. These tests fail where there is none.
 
 mod culling;
 mod device;
@@ -11,3 +11,5 @@ mod memory;
 mod stage;
 mod views;
 mod volumes;
+
+const DRAW_PATH: ejecta_render::DrawPath = ejecta_render::DrawPath::Software;

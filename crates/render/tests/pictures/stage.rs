@@ -27,8 +27,11 @@ impl Stage {
     }
 
     pub(crate) fn meshed_by(mode: Mode, model: Model) -> Self {
-        let mut stage =
-            Stage { model, hull: Hull::new(0, mode), renderer: Renderer::new(&GPU.device, &GPU.queue) };
+        let mut stage = Stage {
+            model,
+            hull: Hull::new(0, mode),
+            renderer: Renderer::with_draw_path(&GPU.device, &GPU.queue, crate::DRAW_PATH),
+        };
         stage.hull.stream_volume(VolumeId::WORLD, &stage.model, [0.0; 3]);
         stage.upload();
         stage

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use ejecta_hull::{Batch, Update, VolumeId};
-use ejecta_render::{Effects, Gpu, Quality, Renderer};
+use ejecta_render::{DrawPath, Effects, Gpu, Quality, Renderer};
 
 use super::Options;
 
@@ -20,8 +20,9 @@ pub struct Graphics {
 impl Graphics {
     /// For frames in real time: unless the options say otherwise, at the quality that the adapter can keep up.
     pub fn new(gpu: Gpu, options: &Options) -> Self {
+        let path = options.draw_path.unwrap_or_else(|| DrawPath::for_adapter(&gpu.adapter.get_info()));
         Self {
-            renderer: Renderer::new(&gpu.device, &gpu.queue),
+            renderer: Renderer::with_draw_path(&gpu.device, &gpu.queue, path),
             quality: options.quality.unwrap_or_else(|| Quality::for_adapter(&gpu.adapter.get_info())),
             effects: Effects::default(),
             time: 0.0,

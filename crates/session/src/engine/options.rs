@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use ejecta_formats::vox::MaterialRule;
 use ejecta_hull::Mode;
-use ejecta_render::{Quality, View};
+use ejecta_render::{DrawPath, Quality, View};
 
 use crate::host::Host;
 
@@ -31,6 +31,8 @@ pub struct Options {
     pub view: View,
     /// `None` leaves it to the kind of adapter.
     pub quality: Option<Quality>,
+    /// `None` leaves this too to the kind of adapter.
+    pub draw_path: Option<DrawPath>,
     pub lod: bool,
     pub cull: bool,
 }
@@ -52,6 +54,7 @@ impl Options {
             size: [1280, 720],
             view: View::Shaded,
             quality: None,
+            draw_path: None,
             lod: true,
             cull: true,
         }

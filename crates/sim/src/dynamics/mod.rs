@@ -90,6 +90,12 @@ impl Dynamics {
 
     /// Runs one step of the awake bodies. It changes none of them: see [`Step::commit`].
     pub(crate) fn step(&mut self, matter: &Matter) -> Step {
+        #[cfg(feature = "parallel")]
+        parallel::avoid_deadlock(&mut self.engine);
+        parallel::enter(|| self.solve(matter))
+    }
+
+    fn solve(&mut self, matter: &Matter) -> Step {
         let bodies = self.mirror(matter);
         self.steps = (self.steps + 1) % SWEEP_PERIOD;
         if self.steps == 0 {

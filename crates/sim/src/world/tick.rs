@@ -4,7 +4,7 @@ use super::{Caches, World};
 use crate::dynamics::{Dynamics, sleep};
 use crate::history::{Kind, Present};
 use crate::matter::Matter;
-use crate::{Body, MAX_REWIND, damage, fracture, load, parallel};
+use crate::{Body, MAX_REWIND, damage, fracture, load};
 
 /// A part of a tick's work. See [`World::apply_with_progress`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -104,7 +104,7 @@ fn step(
     finished(Pass::Sleep);
 
     let dynamics = caches.dynamics.get_or_insert_with(|| Box::new(Dynamics::new(&matter.settings)));
-    let mut step = parallel::enter(|| dynamics.step(matter));
+    let mut step = dynamics.step(matter);
     step.impacts(matter.settings.voxel_size).for_each(|impact| matter.outbox.emit(impact));
     caches.contact_points = step.contacts.iter().map(|contact| contact.point.into()).collect();
     finished(Pass::Dynamics);

@@ -118,3 +118,20 @@ fn a_snapshot_keeps_its_moment_while_the_world_goes_on_and_answers_on_any_thread
         threads.spawn(|| assert_ne!(ask(&world), then));
     });
 }
+
+#[cfg(feature = "parallel")]
+#[test]
+fn worlds_that_are_stepped_on_every_thread_of_a_pool_finish_and_agree_with_one_that_is_not() {
+    use rapier3d::rayon::ThreadPoolBuilder;
+
+    let demolish = || {
+        let mut world = world_of(ejecta_scenes::house().model);
+        world.play("box -400 6 -400 400 36 400 air\nstep 90");
+        world.checksum()
+    };
+    for threads in [1, 2, 3] {
+        let checksums =
+            ThreadPoolBuilder::new().num_threads(threads).build().unwrap().broadcast(|_| demolish());
+        assert_eq!(checksums, vec![demolish(); threads]);
+    }
+}
