@@ -61,6 +61,16 @@ fn a_heavy_block_crushes_a_light_one_or_rests_on_it_but_does_not_swallow_it() {
 
 #[test]
 fn no_spinning_plank_passes_through_a_floor_one_voxel_thick() {
+    assert_planks_stay_above(200.0, 100.0);
+}
+
+/// At this speed a splinter may stick in the floor.
+#[test]
+fn no_plank_at_top_speed_passes_through_a_floor_one_voxel_thick() {
+    assert_planks_stay_above(600.0, 99.0);
+}
+
+fn assert_planks_stay_above(top_speed: f64, lowest: f64) {
     let mut random = seeded(5);
     for _ in 0..332 {
         let (mut world, length) = (empty_world(), random.random_range(12..60));
@@ -69,14 +79,14 @@ fn no_spinning_plank_passes_through_a_floor_one_voxel_thick() {
             (random.random_range(103..112), [Material::Wood, Material::Metal][length as usize % 2]);
         world.drop_box([0, bottom, 0], [length, bottom, 1], material);
         let plank = world.only_body();
-        let impulse = [0.0, -random.random_range(20.0..600.0) * plank.mass(), 0.0];
+        let impulse = [0.0, -random.random_range(20.0..top_speed) * plank.mass(), 0.0];
         let point = [random.random_range(0.0..4.0), f64::from(bottom), random.random_range(0.0..2.0)];
         world.run(Command::Push { body: plank.id(), point, impulse });
         world.run(Command::Step(240));
         let is_over_the_floor = |point: [f64; 3]| point[0].abs().max(point[2].abs()) < 240.0;
         for body in world.bodies().filter(|body| is_over_the_floor(body.centre_of_mass())) {
             assert!(
-                body.centre_of_mass()[1] > 101.0 && body.bounds()[0][1] > 99.0,
+                body.centre_of_mass()[1] > 101.0 && body.bounds()[0][1] > lowest,
                 "{length} of {material:?} reaches down to {:?}",
                 body.bounds()
             );
