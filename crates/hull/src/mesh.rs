@@ -25,7 +25,7 @@ impl Layer {
 /// A segment is the quads of one layer and direction in one slab of eight planes: the unit that is rebuilt.
 pub(crate) const SEGMENTS: usize = 3 * LAYER_SEGMENTS;
 pub(crate) const LAYER_SEGMENTS: usize = 6 * 4;
-const SURFACE_SEGMENTS: usize = 2 * LAYER_SEGMENTS;
+pub(crate) const SURFACE_SEGMENTS: usize = 2 * LAYER_SEGMENTS;
 
 #[inline]
 pub(crate) const fn segment(layer: Layer, direction: Direction, slab: usize) -> usize {
@@ -38,14 +38,24 @@ pub struct Mesh {
     pub(crate) quads: Box<[Quad]>,
     /// Where each segment starts, and where the last ends.
     pub(crate) starts: [u32; SEGMENTS + 1],
-    /// How many faces each segment covers.
-    pub(crate) areas: [u16; SEGMENTS],
+    /// How many faces the surface has.
+    pub(crate) faces: u32,
 }
 
 impl Mesh {
     #[inline]
     pub(crate) fn segments(&self, first: usize, count: usize) -> &[Quad] {
         &self.quads[self.starts[first] as usize..self.starts[first + count] as usize]
+    }
+
+    /// The quads of several meshes of one cell, as one mesh.
+    pub(crate) fn union(parts: &[Self]) -> Self {
+        let (mut quads, mut starts) = (Vec::new(), [0; SEGMENTS + 1]);
+        for segment in 0..SEGMENTS {
+            parts.iter().for_each(|part| quads.extend_from_slice(part.segments(segment, 1)));
+            starts[segment + 1] = quads.len() as u32;
+        }
+        Self { quads: quads.into(), starts, faces: parts.iter().map(|part| part.faces).sum() }
     }
 
     /// The quads of one layer that face one way, by rising slab of eight voxels along that axis.
@@ -68,7 +78,7 @@ impl Mesh {
     /// How many unit faces the surface has.
     #[inline]
     pub fn face_count(&self) -> u64 {
-        u64::from(self.areas[..SURFACE_SEGMENTS].iter().map(|&area| u32::from(area)).sum::<u32>())
+        self.faces.into()
     }
 
     /// Whether no layer has a quad.
@@ -85,6 +95,6 @@ impl Mesh {
 
 impl Default for Mesh {
     fn default() -> Self {
-        Self { quads: Box::default(), starts: [0; SEGMENTS + 1], areas: [0; SEGMENTS] }
+        Self { quads: Box::default(), starts: [0; SEGMENTS + 1], faces: 0 }
     }
 }

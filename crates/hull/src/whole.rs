@@ -3,6 +3,7 @@
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::{panic, thread};
 
+use ejecta_octree::layout::{OCTANTS, octant_bricks};
 use ejecta_octree::{Cell, Direction, Id, Model, Neighbourhood};
 
 use crate::cells::cells_to_mesh;
@@ -44,10 +45,7 @@ pub fn build(model: &Model, options: Options, threads: usize) -> Vec<([i32; 3], 
         options.isolate.is_none_or(|side| side.is_power_of_two() && side >= 16),
         "cannot isolate {options:?}"
     );
-    let settings = MeshSettings {
-        in_halves: options.isolate == Some(16),
-        ..MeshSettings::new(options.mode, &model.palette)
-    };
+    let settings = MeshSettings::new(options.mode, &model.palette);
     let cells =
         cells_to_mesh(&model.tree, &settings.glass, options.mode == Mode::Naive || options.isolate.is_some());
     let taken = AtomicUsize::new(0);
@@ -61,7 +59,10 @@ pub fn build(model: &Model, options: Options, threads: usize) -> Vec<([i32; 3], 
                 if let Some(side) = options.isolate {
                     isolate(&mut around, cell, side);
                 }
-                let mesh = settings.may_find_faces(&around).then(|| mesher.build(&around, &settings));
+                let mesh = match options.isolate {
+                    Some(16) => Some(build_by_octants(&mut mesher, &around, &settings)),
+                    _ => settings.may_find_faces(&around).then(|| mesher.build(&around, &settings)),
+                };
                 meshes.extend(mesh.filter(|mesh| !mesh.is_empty()).map(|mesh| (cell, mesh)));
             }
         }
@@ -89,4 +90,12 @@ fn isolate(around: &mut Neighbourhood, cell: [i32; 3], side: u32) {
             around.beside[direction.index()] = Cell::Leaf(Id::EMPTY);
         }
     }
+}
+
+/// Meshes each 16³ block of a cell as if it stood alone. The cell's neighbours must be empty.
+fn build_by_octants(mesher: &mut Mesher, around: &Neighbourhood, settings: &MeshSettings) -> Mesh {
+    Mesh::union(&OCTANTS.map(|first| {
+        let centre = around.centre.keeping(octant_bricks(first));
+        mesher.build(&Neighbourhood { centre, beside: around.beside.clone() }, settings)
+    }))
 }

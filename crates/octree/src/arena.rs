@@ -1,9 +1,10 @@
 //! The upper tier: the nodes above the cells, in flat arenas whose freed slots are used again.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use crate::prefetch::prefetch;
-use crate::{Cell, Id, NodeKey, Subtree};
+use crate::tree::Trail;
+use crate::{Cell, Id, IdSet, NodeKey, Subtree};
 
 /// Where a node is kept: which branch, and which of its eight children.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -46,6 +47,8 @@ pub(crate) struct Arena {
     free_branches: Vec<u32>,
     subtrees: Vec<Option<Arc<Subtree>>>,
     free_subtrees: Vec<u32>,
+    /// The way to the tree's core, and that node. It is forgotten whenever a node here changes its ID.
+    pub(crate) core: OnceLock<(Trail, NodeKey)>,
 }
 
 fn allocate<T>(arena: &mut Vec<T>, free: &mut Vec<u32>, item: T) -> u32 {
@@ -60,7 +63,8 @@ fn allocate<T>(arena: &mut Vec<T>, free: &mut Vec<u32>, item: T) -> u32 {
 impl Arena {
     pub(crate) fn new() -> Self {
         let branches = vec![Branch::uniform(Id::EMPTY)];
-        Self { branches, free_branches: Vec::new(), subtrees: Vec::new(), free_subtrees: Vec::new() }
+        let (free_branches, subtrees, free_subtrees, core) = Default::default();
+        Self { branches, free_branches, subtrees, free_subtrees, core }
     }
 
     #[inline]
@@ -129,6 +133,7 @@ impl Arena {
 
     #[inline]
     fn write(&mut self, slot: Slot, id: Id, link: u32) {
+        self.core.take();
         let branch = &mut self.branches[slot.branch()];
         (branch.ids[slot.child()], branch.links[slot.child()]) = (id, link);
     }
@@ -198,6 +203,11 @@ impl Arena {
 
     pub(crate) fn subtrees(&self) -> impl Iterator<Item = &Subtree> {
         self.subtrees.iter().flatten().map(Arc::as_ref)
+    }
+
+    /// The IDs of the leaves that are cells or larger, and some that are not solid.
+    pub(crate) fn leaf_ids(&self) -> IdSet {
+        self.branches.iter().flat_map(|branch| branch.ids).collect()
     }
 
     /// Whether every freed slot is marked so.

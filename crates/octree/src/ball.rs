@@ -1,13 +1,16 @@
 //! The ball, which is what shots carve.
 
-#[cfg(target_arch = "x86_64")]
 mod chords;
 
 use std::array::from_fn;
 
-use crate::compare::{self, negative};
-use crate::mask::set_bits;
-use crate::{Mask, Overlap, Region, Shape};
+use fearless_simd::prelude::*;
+use fearless_simd::{dispatch, f32x4, f32x16, i16x8, i16x32};
+use fearless_simd_macros::simd;
+
+use crate::mask::{BrickMasks, set_bits};
+use crate::subtree::brick_offset;
+use crate::{Mask, Overlap, Region, Shape, simd};
 
 /// The voxels whose distance from `centre` is at most `radius`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -45,11 +48,9 @@ impl Ball {
         coordinate.saturating_sub(self.centre[axis]).clamp(-1100, 1100)
     }
 
-    /// The same for each of a cell's four bricks along an axis.
     #[inline(always)]
-    fn brick_offsets(&self, axis: usize, cell_min: [i32; 3]) -> [i32; 4] {
-        let first = self.offset(axis, cell_min[axis]);
-        [first, first + 8, first + 16, first + 24]
+    fn offsets(&self, [x, y, z]: [i32; 3]) -> [i32; 3] {
+        [self.offset(0, x), self.offset(1, y), self.offset(2, z)]
     }
 
     fn mask_voxel_by_voxel(&self, brick_min: [i32; 3]) -> Mask {
@@ -87,72 +88,65 @@ impl Shape for Ball {
     }
 
     fn mask(&self, brick_min: [i32; 3]) -> Mask {
-        if self.radius > Self::FAST_RADIUS {
-            return self.mask_voxel_by_voxel(brick_min);
+        if self.radius <= chords::MAX_RADIUS {
+            dispatch!(simd::level(), simd => chords::brick_mask(simd, self.radius, self.offsets(brick_min)))
+        } else if self.radius <= Self::FAST_RADIUS {
+            dispatch!(simd::level(), simd => self.fast_mask(simd, brick_min))
+        } else {
+            self.mask_voxel_by_voxel(brick_min)
         }
-        let squares = |axis: usize| Squares::from(self.offset(axis, brick_min[axis]));
-        voxels_within(&squares(0), &squares(1), &squares(2), self.radius.pow(2) as i32, compare::below)
     }
 
     fn classify_bricks(&self, cell_min: [i32; 3]) -> (u64, u64) {
         if self.radius > Self::FAST_RADIUS {
             return (0, u64::MAX);
         }
-        // These squares and their sums are exact in floats, for which more processors have vector instructions.
-        let (mut nearest, mut farthest) = ([[0.0; 4]; 3], [[0.0; 4]; 3]);
-        let larger = |a: f32, b: f32| if a > b { a } else { b };
-        for axis in 0..3 {
-            let offset = self.offset(axis, cell_min[axis]) as f32;
-            for (i, step) in [0.0, 8.0, 16.0, 24.0].into_iter().enumerate() {
-                let first = offset + step;
-                let (near, far) = (larger(larger(first, -7.0 - first), 0.0), larger(first + 7.0, -first));
-                (nearest[axis][i], farthest[axis][i]) = (near * near, far * far);
-            }
-        }
-        let limit = self.radius.pow(2) as f32;
-        let inside = bricks_within(&farthest, limit);
-        (inside, bricks_within(&nearest, limit) & !inside)
+        dispatch!(simd::level(), simd => self.fast_classes(simd, cell_min))
     }
 
-    fn brick_masks(&self, cell_min: [i32; 3], bricks: u64, masks: &mut [Mask; 64]) {
-        if self.radius > Self::FAST_RADIUS {
-            let brick_min = |index: usize| crate::subtree::brick_offset(cell_min, index);
-            return set_bits(bricks)
-                .for_each(|index| masks[index] = self.mask_voxel_by_voxel(brick_min(index)));
+    fn brick_masks(&self, cell_min: [i32; 3], bricks: u64, masks: &mut BrickMasks) {
+        if self.radius <= chords::MAX_RADIUS {
+            let offset = self.offsets(cell_min);
+            return dispatch!(simd::level(), simd => chords::brick_masks(simd, self.radius, offset, bricks, masks));
         }
-        #[cfg(target_arch = "x86_64")]
-        if is_x86_feature_detected!("avx2") {
-            // SAFETY: the processor has the feature that the function is compiled for.
-            return unsafe { self.fast_masks_with_avx2(cell_min, bricks, masks) };
-        }
-        self.fast_masks(cell_min, bricks, masks, compare::below);
+        set_bits(bricks).for_each(|index| masks.push(index, self.mask(brick_offset(cell_min, index))));
     }
 }
 
 impl Ball {
-    #[cfg(target_arch = "x86_64")]
-    #[target_feature(enable = "avx2")]
-    fn fast_masks_with_avx2(&self, cell_min: [i32; 3], bricks: u64, masks: &mut [Mask; 64]) {
-        if self.radius <= chords::MAX_RADIUS {
-            let offset = [0, 1, 2].map(|axis| self.offset(axis, cell_min[axis]));
-            return chords::brick_masks(self.radius, offset, bricks, masks);
+    #[simd]
+    fn fast_mask<S: Simd>(&self, simd: S, brick_min: [i32; 3]) -> Mask {
+        let [x, y, z] = self.offsets(brick_min);
+        let (xs, ys, zs) = (Squares::from(x), Squares::from(y), Squares::from(z));
+        let mut layer = [[0; 8]; 8];
+        for (row, z) in layer.iter_mut().zip(zs.more) {
+            *row = (i16x8::load_array(simd, xs.more) + z).to_array();
         }
-        self.fast_masks(cell_min, bricks, masks, |numbers, limits| compare::below_with_avx2(numbers, limits));
+        let (near, far) = layer.as_flattened().split_at(32);
+        let (near, far) = (i16x32::from_slice(simd, near), i16x32::from_slice(simd, far));
+        // Three terms of a brick within reach add up to less than 2¹⁵, so clamping the slack changes no answer.
+        let slack = self.radius.pow(2) as i32 + 1 - xs.least - ys.least - zs.least;
+        let (slack, mut mask) = (slack.clamp(0, i16::MAX.into()) as i16, Mask::EMPTY);
+        for (word, more) in mask.0.iter_mut().zip(ys.more) {
+            let limit = slack.wrapping_sub(more);
+            *word = near.simd_lt(limit).to_bitmask() | far.simd_lt(limit).to_bitmask() << 32;
+        }
+        mask
     }
 
-    #[inline(always)]
-    fn fast_masks(&self, cell_min: [i32; 3], bricks: u64, masks: &mut [Mask; 64], below: impl Below) {
-        let mut squares = [[Squares::default(); 4]; 3];
-        for (axis, squares) in squares.iter_mut().enumerate() {
-            for (squares, first) in squares.iter_mut().zip(self.brick_offsets(axis, cell_min)) {
-                *squares = Squares::from(first);
-            }
+    #[simd]
+    fn fast_classes<S: Simd>(&self, simd: S, cell_min: [i32; 3]) -> (u64, u64) {
+        // These squares and their sums are exact in floats, for which more processors have vector instructions.
+        let (mut nearest, mut farthest) = ([[0.0; 4]; 3], [[0.0; 4]; 3]);
+        for axis in 0..3 {
+            let first =
+                f32x4::load_array(simd, [0.0, 8.0, 16.0, 24.0]) + self.offset(axis, cell_min[axis]) as f32;
+            let (near, far) = (first.max(-first - 7.0).max(0.0), (first + 7.0).max(-first));
+            (nearest[axis], farthest[axis]) = ((near * near).to_array(), (far * far).to_array());
         }
-        let ([xs, ys, zs], limit) = (&squares, self.radius.pow(2) as i32);
-        for index in set_bits(bricks) {
-            masks[index] =
-                voxels_within(&xs[index & 3], &ys[index >> 4 & 3], &zs[index >> 2 & 3], limit, &below);
-        }
+        let limit = self.radius.pow(2) as f32;
+        let inside = bricks_within(simd, &farthest, limit);
+        (inside, bricks_within(simd, &nearest, limit) & !inside)
     }
 }
 
@@ -163,7 +157,6 @@ fn nearest_of_eight(first: i32) -> i32 {
 }
 
 /// The squares of eight successive offsets: the least of them, and how much more each is.
-#[derive(Clone, Copy, Default)]
 struct Squares {
     least: i32,
     more: [i16; 8],
@@ -183,40 +176,18 @@ impl From<i32> for Squares {
     }
 }
 
-/// One of the ways to do [`compare::below`].
-trait Below: Fn(&[[i16; 8]; 8], [i16; 8]) -> Mask {}
-
-impl<F: Fn(&[[i16; 8]; 8], [i16; 8]) -> Mask> Below for F {}
-
-/// The voxels of a brick whose three squares add up to `limit` or less.
-#[inline(always)]
-fn voxels_within(xs: &Squares, ys: &Squares, zs: &Squares, limit: i32, below: impl Below) -> Mask {
-    let mut layer = [[0; 8]; 8];
-    for (row, z) in layer.iter_mut().zip(zs.more) {
-        for (sum, x) in row.iter_mut().zip(xs.more) {
-            *sum = x.wrapping_add(z);
-        }
-    }
-    // Three terms of a brick within reach add up to less than 2¹⁵, so clamping the slack changes no answer.
-    let slack = (limit + 1 - xs.least - ys.least - zs.least).clamp(0, i16::MAX.into()) as i16;
-    let mut limits = ys.more;
-    for limit in &mut limits {
-        *limit = slack.wrapping_sub(*limit);
-    }
-    below(&layer, limits)
-}
-
 /// The bricks of a cell whose three squares add up to `limit` or less.
 #[inline(always)]
-fn bricks_within([xs, ys, zs]: &[[f32; 4]; 3], limit: f32) -> u64 {
-    let mut excess = [[0.0; 4]; 16];
-    for (i, row) in excess.iter_mut().enumerate() {
-        for (excess, x) in row.iter_mut().zip(xs) {
-            *excess = x + zs[i % 4] + (ys[i / 4] - limit - 0.5);
-        }
+fn bricks_within<S: Simd>(simd: S, [xs, ys, zs]: &[[f32; 4]; 3], limit: f32) -> u64 {
+    let mut layer = [0.0; 16];
+    for (i, sum) in layer.iter_mut().enumerate() {
+        *sum = xs[i % 4] + zs[i / 4];
     }
-    // A float has its sign where a whole number does.
-    negative(&bytemuck::cast(excess))
+    let (layer, mut bricks) = (f32x16::load_array(simd, layer), 0);
+    for (y, square) in ys.iter().enumerate() {
+        bricks |= layer.simd_le(limit - square).to_bitmask() << (16 * y);
+    }
+    bricks
 }
 
 #[cfg(test)]
@@ -242,11 +213,11 @@ mod tests {
         ) {
             let distance = centre.iter().map(|&c: &i32| i64::from(c - 16).pow(2)).sum::<i64>().isqrt();
             for radius in [(distance + more).clamp(0, 1024), 0, 8, 64] {
-                let (ball, mut masks) = (Ball::new(centre, radius as u32), [Mask::FULL; 64]);
+                let (ball, mut masks) = (Ball::new(centre, radius as u32), BrickMasks::default());
                 ball.brick_masks([0; 3], u64::MAX, &mut masks);
                 let (inside, crossing) = ball.classify_bricks([0; 3]);
-                for (index, mask) in masks.into_iter().enumerate() {
-                    prop_assert_eq!(mask, ball.mask(crate::subtree::brick_offset([0; 3], index)));
+                for (index, mask) in (0..64).map(|index| (index, *masks.of(index))) {
+                    prop_assert_eq!(mask, ball.mask_voxel_by_voxel(brick_offset([0; 3], index)));
                     prop_assert_eq!(inside >> index & 1 != 0, mask.is_full());
                     prop_assert_eq!(crossing >> index & 1 != 0, !mask.is_full() && !mask.is_empty());
                 }

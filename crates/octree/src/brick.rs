@@ -2,7 +2,7 @@
 
 use std::array::from_fn;
 
-use crate::mask::set_bits;
+use crate::mask::{LOW_X, set_bits};
 use crate::{Id, IdSet, Mask, Node, NodeKey, Shape};
 
 /// A view of 8³ voxels.
@@ -69,18 +69,26 @@ impl Brick<'_> {
             return if ids.contains(self.base) { *self.occupancy } else { Mask::EMPTY };
         }
         let mut selected = Mask::EMPTY;
-        if ids.len() <= 1 << self.planes.len() {
-            for id in ids.iter() {
-                selected |= self.voxels_of(id);
-            }
-            return selected;
-        }
-        self.for_each_id(|id, voxels| {
-            if ids.contains(id) {
-                selected |= voxels;
-            }
-        });
+        self.for_each_id_among(ids, |_, voxels| selected |= voxels);
         selected
+    }
+
+    /// As [`for_each_id`](Self::for_each_id), for only these IDs.
+    #[inline(always)]
+    pub(crate) fn for_each_id_among(&self, ids: &IdSet, mut visit: impl FnMut(Id, Mask)) {
+        if ids.len() > 1 << self.planes.len() {
+            return self.for_each_id(|id, voxels| {
+                if ids.contains(id) {
+                    visit(id, voxels);
+                }
+            });
+        }
+        for id in ids.iter() {
+            let voxels = self.voxels_of(id);
+            if !voxels.is_empty() {
+                visit(id, voxels);
+            }
+        }
     }
 
     #[inline(always)]
@@ -109,17 +117,14 @@ impl Brick<'_> {
     #[doc(hidden)]
     #[inline]
     pub fn id_bits(&self) -> (u8, u8) {
-        let flips = u64::from_le_bytes(self.flips);
-        let flips = flips | flips >> 32;
-        let flips = flips | flips >> 16;
-        (self.base.get(), (flips | flips >> 8) as u8)
+        (self.base.get(), union_of(self.flips))
     }
 
     /// The voxels in which this bit (0 to 7) of the ID is not as in that number. It says nothing about empty voxels.
     #[doc(hidden)]
     #[inline(always)]
     pub fn flipped(&self, bit: u32) -> &Mask {
-        let owner = (u64::from_le_bytes(self.flips) >> bit & crate::mask::LOW_X).trailing_zeros() / 8;
+        let owner = (u64::from_le_bytes(self.flips) >> bit & LOW_X).trailing_zeros() / 8;
         self.planes.get(owner as usize).unwrap_or(&Mask::EMPTY)
     }
 
@@ -154,6 +159,13 @@ impl Brick<'_> {
         };
         inner_at(1) + inner_at(2)
     }
+}
+
+/// The bits that any of a brick's `flips` inverts.
+#[inline(always)]
+pub(crate) fn union_of(flips: [u8; 8]) -> u8 {
+    // No two share a bit, so their sum is their union, and the product gathers that in the top byte.
+    (u64::from_le_bytes(flips).wrapping_mul(LOW_X) >> 56) as u8
 }
 
 /// The empty brick.

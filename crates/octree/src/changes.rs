@@ -95,8 +95,8 @@ impl Changes {
 pub(crate) struct Marks {
     pub(crate) changes: Changes,
     /// One more than the place in the list of the last cell with these three low bits of each coordinate. An edit
-    /// that spans at most eight cells always finds its earlier entry here, and needs no sorting.
-    recent: [u16; 512],
+    /// of up to 255 cells, at most eight across, always finds its earlier entry here, and needs no sorting.
+    recent: [u8; 512],
     may_repeat: bool,
 }
 
@@ -129,7 +129,7 @@ impl Marks {
         }
         meshes[place].slabs |= slabs;
         meshes.truncate(end + usize::from(place == end));
-        *recent = (place + 1).min(usize::from(u16::MAX)) as u16;
+        *recent = (place + 1).min(usize::from(u8::MAX)) as u8;
     }
 
     /// Marks the slab of the next cell that faces `cell`.

@@ -93,7 +93,6 @@ impl Edit<'_> {
         while !self.tree.held.is_empty() {
             self.merge_step();
         }
-        self.tree.core.take();
         self.tree.arena.trim(self.tree.root.level());
     }
 

@@ -70,6 +70,8 @@ impl fmt::Debug for Id {
 pub struct IdSet([u64; 4]);
 
 impl IdSet {
+    pub(crate) const SOLID: Self = Self([!0b111, u64::MAX, u64::MAX, u64::MAX]);
+
     /// The empty set.
     pub const fn new() -> Self {
         Self([0; 4])
@@ -79,6 +81,11 @@ impl IdSet {
     #[inline]
     pub fn insert(&mut self, id: Id) {
         self.0[id.index() / 64] |= 1 << (id.0 % 64);
+    }
+
+    #[inline]
+    pub(crate) fn remove(&mut self, id: Id) {
+        self.0[id.index() / 64] &= !(1 << (id.0 % 64));
     }
 
     /// Whether it holds this ID.
@@ -113,11 +120,19 @@ impl IdSet {
         })
     }
 
-    /// Its bits: that of ID `i` is bit `i % 64` of word `i / 64`.
-    #[doc(hidden)]
     #[inline]
-    pub fn words(&self) -> [u64; 4] {
-        self.0
+    pub(crate) fn union(&self, other: &Self) -> Self {
+        Self([0, 1, 2, 3].map(|word| self.0[word] | other.0[word]))
+    }
+
+    #[inline]
+    pub(crate) fn without(&self, other: &Self) -> Self {
+        Self([0, 1, 2, 3].map(|word| self.0[word] & !other.0[word]))
+    }
+
+    #[inline]
+    pub(crate) fn intersection(&self, other: &Self) -> Self {
+        Self([0, 1, 2, 3].map(|word| self.0[word] & other.0[word]))
     }
 
     #[inline]

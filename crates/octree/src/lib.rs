@@ -39,7 +39,6 @@ mod ball;
 mod brick;
 mod builder;
 mod changes;
-mod compare;
 mod cursor;
 mod direction;
 mod edit;
@@ -56,6 +55,8 @@ mod prefetch;
 mod ray;
 mod region;
 mod shape;
+#[doc(hidden)]
+pub mod simd;
 mod subtree;
 mod tree;
 mod validate;
@@ -89,7 +90,7 @@ pub use walk::Block;
 #[doc(hidden)]
 pub mod layout {
     pub use crate::hash::hash_words;
-    pub use crate::mask::{LOW_X, set_bits};
+    pub use crate::mask::{BrickMasks, LOW_X, set_bits};
     pub use crate::prefetch::prefetch;
-    pub use crate::subtree::{brick_index, brick_offset, slab_bricks};
+    pub use crate::subtree::{OCTANTS, brick_index, brick_offset, octant_bricks, slab_bricks};
 }

@@ -4,6 +4,8 @@ use std::array::from_fn;
 use std::iter;
 use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, BitXor, BitXorAssign, Not};
 
+use arrayvec::ArrayVec;
+
 use crate::Region;
 
 /// The voxels with x = 0 in one word of a mask.
@@ -123,6 +125,41 @@ impl Mask {
         }
         let corners = if level == 1 { 0x0055_0055_0055_0055 } else { 0x0000_0011_0000_0011 };
         Self(from_fn(|y| if y % (1 << level) == 0 { any.0[y] & corners } else { 0 }))
+    }
+}
+
+/// The masks of some bricks of a cell. Unlike an array of 64, it costs nothing to set up.
+#[derive(Default)]
+pub struct BrickMasks {
+    bricks: u64,
+    /// By rising index.
+    masks: ArrayVec<Mask, 64>,
+}
+
+impl BrickMasks {
+    /// Adds the mask of a brick, whose index must be higher than any so far.
+    #[inline(always)]
+    pub(crate) fn push(&mut self, index: usize, mask: Mask) {
+        debug_assert_eq!(self.bricks >> index, 0);
+        self.bricks |= 1 << index;
+        self.masks.push(mask);
+    }
+
+    #[inline(always)]
+    pub(crate) fn bricks(&self) -> u64 {
+        self.bricks
+    }
+
+    /// The mask of one of its bricks.
+    #[inline(always)]
+    pub(crate) fn of(&self, index: usize) -> &Mask {
+        &self.masks[(self.bricks & !(u64::MAX << index)).count_ones() as usize]
+    }
+
+    #[inline(always)]
+    pub(crate) fn clear(&mut self) {
+        self.bricks = 0;
+        self.masks.clear();
     }
 }
 

@@ -1,6 +1,6 @@
 //! Counts and extents of a whole tree. Their cost follows its size.
 
-use crate::{Block, NodeKey, Octree, Region, Subtree};
+use crate::{Block, IdSet, NodeKey, Octree, Region, Subtree};
 
 impl Octree {
     /// How many voxels have each solid ID.
@@ -13,6 +13,28 @@ impl Octree {
             }
         });
         counts
+    }
+
+    /// The same for only these IDs.
+    pub(crate) fn census_of(&self, ids: &IdSet) -> [u64; 256] {
+        let mut counts = [0; 256];
+        self.voxels_with(ids, |key, mask, id| {
+            counts[id.index()] += mask.map_or(key.region().volume(), |voxels| voxels.count().into());
+        });
+        counts
+    }
+
+    /// Those of `ids` that no voxel has. It looks into a cell that has changed only if no other settles the matter.
+    pub(crate) fn lacks(&self, ids: IdSet) -> IdSet {
+        let known = self.arena.subtrees().filter_map(Subtree::known_ids);
+        let mut missing =
+            known.fold(ids.without(&self.arena.leaf_ids()), |missing, held| missing.without(held));
+        for subtree in self.arena.subtrees() {
+            if subtree.may_hold(&missing) {
+                missing = missing.without(subtree.held_ids());
+            }
+        }
+        missing
     }
 
     /// How many voxels are solid. Only the cells that changed since the last call are counted again.

@@ -1,7 +1,11 @@
 //! What the solid IDs stand for.
 
+mod colour_space;
+
 use std::fmt;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
+
+use colour_space::ColourSpace;
 
 use crate::{Id, IdSet};
 
@@ -103,22 +107,27 @@ impl Entry {
     pub const fn with_glow(self, glow: u8) -> Self {
         Self { glow, ..self }
     }
-
-    /// How unlike two entries look.
-    pub(crate) fn distance_squared(self, other: Self) -> u32 {
-        let channels = self.colour.into_iter().zip(other.colour).chain([(self.glow, other.glow)]);
-        channels.map(|(a, b)| u32::from(a.abs_diff(b)).pow(2)).sum()
-    }
 }
 
 /// Up to 253 entries, by ID. Clones share their memory until one changes.
 #[derive(Clone, PartialEq, Eq)]
 pub struct Palette(Arc<Table>);
 
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone)]
 struct Table {
     entries: [Option<Entry>; 256],
     by_material: [IdSet; Material::ALL.len()],
+    /// Found when a full palette is first asked to make room.
+    colours: OnceLock<Arc<ColourSpace>>,
+}
+
+// This lets an `Arc` find that it equals itself without looking.
+impl Eq for Table {}
+
+impl PartialEq for Table {
+    fn eq(&self, other: &Self) -> bool {
+        self.entries == other.entries
+    }
 }
 
 impl Palette {
@@ -127,7 +136,11 @@ impl Palette {
 
     /// A palette with no entries.
     pub fn new() -> Self {
-        Self(Arc::new(Table { entries: [None; 256], by_material: [IdSet::new(); Material::ALL.len()] }))
+        Self(Arc::new(Table {
+            entries: [None; 256],
+            by_material: [IdSet::new(); Material::ALL.len()],
+            colours: OnceLock::new(),
+        }))
     }
 
     /// The palette with these entries. IDs that are not solid, and IDs given before, are passed over.
@@ -144,22 +157,41 @@ impl Palette {
     /// The ID of an equal entry, or else the lowest free one, which is given to it. `None` if there is neither:
     /// [`Edit::intern`](crate::Edit::intern) makes room.
     pub fn add(&mut self, entry: Entry) -> Option<Id> {
-        if let Some((id, _)) = self.iter().find(|&(_, known)| known == entry) {
-            return Some(id);
+        if let Some(number) = self.0.entries.iter().position(|&known| known == Some(entry)) {
+            return Some(Id::new(number as u8));
         }
-        let id = (0..=u8::MAX).map(Id::new).find(|&id| id.is_solid() && self.get(id).is_none())?;
+        let id = IdSet::SOLID.without(&self.ids()).iter().next()?;
         self.put(id, entry);
         Some(id)
     }
 
     fn put(&mut self, id: Id, entry: Entry) {
-        let table = Arc::make_mut(&mut self.0);
+        let table = self.table_mut();
         table.entries[id.index()] = Some(entry);
         table.by_material[entry.material.index()].insert(id);
     }
 
-    pub(crate) fn retain(&mut self, keep: impl Fn(Id) -> bool) {
-        *self = Self::from_entries(self.iter().filter(|&(id, _)| keep(id)));
+    pub(crate) fn remove(&mut self, id: Id) {
+        let table = self.table_mut();
+        if let Some(entry) = table.entries[id.index()].take() {
+            table.by_material[entry.material.index()].remove(id);
+        }
+    }
+
+    fn table_mut(&mut self) -> &mut Table {
+        let table = Arc::make_mut(&mut self.0);
+        table.colours.take();
+        table
+    }
+
+    /// The IDs that have an entry.
+    pub(crate) fn ids(&self) -> IdSet {
+        self.0.by_material.iter().fold(IdSet::new(), |all, ids| all.union(ids))
+    }
+
+    /// The two nearest entries of one material, among those of a full palette and `new`, which is given as `None`.
+    pub(crate) fn nearest_pair(&self, new: Entry) -> (Id, Option<Id>) {
+        self.0.colours.get_or_init(|| Arc::new(ColourSpace::of(self))).nearest_pair(new)
     }
 
     /// What an ID stands for.

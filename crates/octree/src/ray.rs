@@ -33,7 +33,7 @@ impl Octree {
     ///
     /// `direction` may have any length. One that is zero, or a number that is not finite, hits nothing.
     pub fn cast_ray(&self, origin: [f64; 3], direction: [f64; 3], max_distance: f64) -> Option<Hit> {
-        let (mut trail, core) = self.trail_from_core();
+        let &(mut trail, core) = self.core();
         let line = Line::new(origin, direction)?;
         let start = line.enter(Region::new([0; 3], [core.size(); 3]).translated(on_grid(core.origin())))?;
         let clock = Clock::new(&line, &start, core.level());

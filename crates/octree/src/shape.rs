@@ -2,7 +2,7 @@
 
 use std::array::from_fn;
 
-use crate::mask::{LOW_X, set_bits};
+use crate::mask::{BrickMasks, LOW_X, set_bits};
 use crate::subtree::{brick_offset, slab_bricks};
 use crate::{Mask, Region};
 
@@ -46,12 +46,12 @@ pub trait Shape {
         (inside, crossing)
     }
 
-    /// Writes the [`mask`](Self::mask) of each of these bricks of a cell to `masks`, at its index.
+    /// Adds the [`mask`](Self::mask) of each of these bricks of a cell to `masks`.
     ///
     /// Override this only to be faster than asking for each.
     #[doc(hidden)]
-    fn brick_masks(&self, cell_min: [i32; 3], bricks: u64, masks: &mut [Mask; 64]) {
-        set_bits(bricks).for_each(|index| masks[index] = self.mask(brick_offset(cell_min, index)));
+    fn brick_masks(&self, cell_min: [i32; 3], bricks: u64, masks: &mut BrickMasks) {
+        set_bits(bricks).for_each(|index| masks.push(index, self.mask(brick_offset(cell_min, index))));
     }
 }
 
@@ -87,19 +87,24 @@ impl Shape for Region {
     fn classify_bricks(&self, cell_min: [i32; 3]) -> (u64, u64) {
         let (mut inside, mut touched) = (u64::MAX, u64::MAX);
         for (axis, first) in cell_min.into_iter().enumerate() {
-            for slab in 0..4 {
-                let (low, bricks) = (first + 8 * slab as i32, slab_bricks(axis, slab));
-                if low < self.min[axis] || low + 8 > self.max[axis] {
-                    inside &= !bricks;
-                }
-                if low >= self.max[axis] || low + 8 <= self.min[axis] {
-                    touched &= !bricks;
-                }
-            }
+            let [min, max] =
+                [self.min[axis], self.max[axis]].map(|c| c.saturating_sub(first).clamp(0, 32) as usize);
+            inside &= SLABS_BEFORE[axis][max / 8] & !SLABS_BEFORE[axis][min.div_ceil(8)];
+            touched &= SLABS_BEFORE[axis][max.div_ceil(8)] & !SLABS_BEFORE[axis][min / 8];
         }
         (inside, touched & !inside)
     }
 }
+
+/// For each axis, the bricks of a cell in its first 0 to 4 slabs.
+const SLABS_BEFORE: [[u64; 5]; 3] = {
+    let (mut table, mut i) = ([[0; 5]; 3], 0);
+    while i < 12 {
+        table[i / 4][i % 4 + 1] = table[i / 4][i % 4] | slab_bricks(i / 4, i % 4);
+        i += 1;
+    }
+    table
+};
 
 /// The part of a shape that lies within a tree's bounds.
 pub(crate) struct Clipped<'a> {

@@ -8,6 +8,7 @@ use std::sync::OnceLock;
 
 pub use cell::Cell;
 
+use crate::brick::union_of;
 use crate::mask::set_bits;
 use crate::prefetch::prefetch;
 use crate::{Brick, Id, IdSet, Mask, Node, NodeKey};
@@ -36,9 +37,12 @@ pub const fn slab_bricks(axis: usize, slab: usize) -> u64 {
     [0x1111_1111_1111_1111, 0xFFFF, 0x000F_000F_000F_000F][axis] << ([1, 16, 4][axis] * slab)
 }
 
+/// The first brick of each 16³ node of a cell.
+pub const OCTANTS: [usize; 8] = [0, 2, 8, 10, 32, 34, 40, 42];
+
 /// The eight bricks of the 16³ node that holds brick `index`.
 #[inline]
-pub(crate) fn octant_bricks(index: usize) -> u64 {
+pub fn octant_bricks(index: usize) -> u64 {
     0x0033_0033 << (index & 0b10_10_10)
 }
 
@@ -61,7 +65,8 @@ pub struct Subtree {
     used: IdSet,
     /// Found when first asked for after a change.
     voxel_count: OnceLock<u32>,
-    /// This too is found when first asked for.
+    /// These too are found when first asked for. Few subtrees are ever asked for their IDs.
+    held_ids: OnceLock<Box<IdSet>>,
     pub(crate) checksum: OnceLock<u64>,
 }
 
@@ -88,6 +93,7 @@ impl Subtree {
             dead_planes: 0,
             used: [id].into_iter().collect(),
             voxel_count: OnceLock::new(),
+            held_ids: OnceLock::new(),
             checksum: OnceLock::new(),
         }
     }
@@ -106,8 +112,13 @@ impl Subtree {
     }
 
     #[inline]
+    fn stored_at(&self, index: usize) -> &Stored {
+        &self.stored[usize::from(self.slots[index])]
+    }
+
+    #[inline]
     fn stored_brick(&self, index: usize) -> Brick<'_> {
-        let brick = &self.stored[usize::from(self.slots[index])];
+        let brick = self.stored_at(index);
         let planes = &self.planes[brick.first_plane as usize..][..usize::from(brick.plane_count)];
         Brick { occupancy: &brick.occupancy, planes, flips: brick.flips, base: brick.base }
     }
@@ -120,11 +131,26 @@ impl Subtree {
         select_unpredictable(self.solid >> index & 1 != 0, &Mask::FULL, stored)
     }
 
+    #[inline(always)]
+    fn bricks_that_may_hold(&self, ids: &IdSet) -> u64 {
+        let mut bricks = 0;
+        for id in ids.intersection(&self.used).iter() {
+            for index in set_bits(self.occupied & !self.split) {
+                bricks |= u64::from(self.ids[index] == id) << index;
+            }
+            for brick in &self.stored {
+                let is_in_reach = (id.get() ^ brick.base.get()) & !union_of(brick.flips) == 0;
+                bricks |= u64::from(is_in_reach) << brick.index;
+            }
+        }
+        bricks
+    }
+
     /// Starts loading what changing these bricks will read and write.
     #[inline]
     pub(crate) fn prefetch_bricks(&self, bricks: u64) {
         for index in set_bits(bricks & self.split) {
-            prefetch(&self.stored[usize::from(self.slots[index])], size_of::<Stored>());
+            prefetch(self.stored_at(index), size_of::<Stored>());
         }
         self.stored.last().inspect(|last| prefetch(*last, 3 * size_of::<Stored>()));
     }
@@ -161,9 +187,7 @@ impl Subtree {
 
     /// How many of its nodes have children, itself included.
     pub(crate) fn inner_node_count(&self) -> u64 {
-        let octants = [0, 2, 8, 10, 32, 34, 40, 42]
-            .into_iter()
-            .filter(|&i| self.merged_bricks(octant_bricks(i)).is_none());
+        let octants = OCTANTS.into_iter().filter(|&i| self.merged_bricks(octant_bricks(i)).is_none());
         let bricks =
             self.stored.iter().map(|brick| 1 + u64::from(self.brick(brick.index.into()).inner_node_count()));
         1 + octants.count() as u64 + bricks.sum::<u64>()
@@ -173,6 +197,25 @@ impl Subtree {
         *self
             .voxel_count
             .get_or_init(|| set_bits(self.occupied).map(|index| self.brick(index).occupancy.count()).sum())
+    }
+
+    /// Exactly the IDs of its solid voxels.
+    pub(crate) fn held_ids(&self) -> &IdSet {
+        self.held_ids.get_or_init(|| {
+            let mut ids = Box::new(IdSet::new());
+            set_bits(self.occupied).for_each(|index| self.brick(index).for_each_id(|id, _| ids.insert(id)));
+            ids
+        })
+    }
+
+    /// The same, if they have been found since the last change.
+    pub(crate) fn known_ids(&self) -> Option<&IdSet> {
+        self.held_ids.get().map(Box::as_ref)
+    }
+
+    /// False if no voxel has one of these IDs, judged without looking at any.
+    pub(crate) fn may_hold(&self, ids: &IdSet) -> bool {
+        self.known_ids().unwrap_or(&self.used).intersects(ids)
     }
 
     pub(crate) fn heap_bytes(&self) -> usize {

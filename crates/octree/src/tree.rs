@@ -2,7 +2,6 @@
 
 use std::collections::BTreeSet;
 use std::fmt;
-use std::sync::OnceLock;
 
 use crate::arena::{Arena, Slot};
 use crate::node::{child_index, common_level, on_grid};
@@ -17,12 +16,10 @@ pub struct Octree {
     pub(crate) arena: Arena,
     /// The nodes that an edit in progress keeps from merging.
     pub(crate) held: BTreeSet<NodeKey>,
-    /// The smallest node, of a cell's size or more, that holds all solid voxels. Found when first needed after a change.
-    pub(crate) core: OnceLock<(Slot, NodeKey)>,
 }
 
 /// The slots on the way from the root to a node, so that a search can go back up.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Trail {
     /// By level. Those below `level` mean nothing.
     pub(crate) slots: [Slot; NodeKey::MAX_LEVEL as usize + 1],
@@ -76,7 +73,6 @@ impl Octree {
             root: NodeKey::enclosing(bounds, NodeKey::CELL_LEVEL),
             arena: Arena::new(),
             held: BTreeSet::new(),
-            core: OnceLock::new(),
         }
     }
 
@@ -134,8 +130,8 @@ impl Octree {
     /// The cell or larger leaf that holds `voxel`. `None` outside the core, where all is empty.
     #[inline]
     fn slot_holding(&self, voxel: [i32; 3]) -> Option<Slot> {
-        let (mut slot, core) = self.core();
-        let (mut level, grid) = (core.level(), on_grid(voxel));
+        let (trail, core) = self.core();
+        let (mut slot, mut level, grid) = (trail.slot(), core.level(), on_grid(voxel));
         if common_level(core.origin(), voxel) > level {
             return None;
         }
@@ -146,36 +142,33 @@ impl Octree {
         Some(slot)
     }
 
-    /// A trail that stands at the core, and that node.
+    /// The core is the smallest node, of a cell's size or more, that holds all solid voxels. Starting there skips the
+    /// levels at which all but one child are empty. This returns the way to it, and the node.
     #[inline]
-    pub(crate) fn trail_from_core(&self) -> (Trail, NodeKey) {
-        let (slot, key) = self.core();
-        (Trail { slots: [slot; NodeKey::MAX_LEVEL as usize + 1], level: key.level() }, key)
-    }
-
-    /// Starting here skips the levels at which all but one child are empty.
-    #[inline]
-    fn core(&self) -> (Slot, NodeKey) {
-        *self.core.get_or_init(|| {
-            let (mut slot, mut key) = (Slot::ROOT, self.root);
-            while key.level() > NodeKey::CELL_LEVEL && self.arena.id(slot) == Id::HAS_CHILDREN {
-                let (ids, _) = self.arena.children(slot);
+    pub(crate) fn core(&self) -> &(Trail, NodeKey) {
+        self.arena.core.get_or_init(|| {
+            let (mut trail, mut key) = (self.trail(), self.root);
+            while key.level() > NodeKey::CELL_LEVEL && self.arena.id(trail.slot()) == Id::HAS_CHILDREN {
+                let (ids, _) = self.arena.children(trail.slot());
                 let mut occupied = (0..8).filter(|&index| ids[index] != Id::EMPTY);
                 let (Some(only), None) = (occupied.next(), occupied.next()) else { break };
-                (slot, key) = (self.arena.child(slot, only), key.child(only));
+                key = key.child(only);
+                trail.step_down(&self.arena, on_grid(key.origin()));
             }
-            (slot, key)
+            (trail, key)
         })
     }
 
     /// The way toward `voxel`, down to `level` or a leaf. `None` outside the root.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn trail_to(&self, voxel: [i32; 3], level: u8) -> Option<Trail> {
-        self.root.region().contains(voxel).then(|| {
-            let mut trail = self.trail();
-            trail.descend(&self.arena, on_grid(voxel), level);
-            trail
-        })
+        let &(mut trail, core) = self.core();
+        trail.level = common_level(core.origin(), voxel).max(core.level()).max(level);
+        if trail.level > self.root.level() {
+            return self.root.region().contains(voxel).then(|| self.trail());
+        }
+        trail.descend(&self.arena, on_grid(voxel), level);
+        Some(trail)
     }
 
     /// Finishes a search for `key` that has gone as far as the upper tier allows: to `slot`, of `level`.

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use crate::arena::Slot;
 use crate::mask::set_bits;
 use crate::subtree::brick_offset;
-use crate::{Brick, Id, Node, NodeKey, Octree, Region, Shape};
+use crate::{Brick, Id, IdSet, Mask, Node, NodeKey, Octree, Region, Shape};
 
 /// A part of a tree that holds solid voxels.
 #[derive(Clone, Copy, Debug)]
@@ -42,7 +42,39 @@ impl Octree {
     ///
     /// This is the fast way to read many voxels.
     pub fn blocks<'a>(&'a self, region: Region, mut visit: impl FnMut(Block<'a>)) {
-        self.blocks_from(Slot::ROOT, self.root, region, &mut visit);
+        let (trail, core) = self.core();
+        self.blocks_from(trail.slot(), *core, region, &mut visit);
+    }
+
+    /// Visits the voxels that have one of `ids`, by block and ID. A leaf has no mask. It looks into no other cells.
+    pub(crate) fn voxels_with(&self, ids: &IdSet, mut visit: impl FnMut(NodeKey, Option<Mask>, Id)) {
+        let (trail, core) = self.core();
+        self.blocks_around_ids_from(trail.slot(), *core, ids, &mut |block| match block {
+            Block::Leaf(key, id) if ids.contains(id) => visit(key, None, id),
+            Block::Leaf(..) => {}
+            Block::Brick(key, brick) => {
+                brick.for_each_id_among(ids, |id, voxels| visit(key, Some(voxels), id))
+            }
+        });
+    }
+
+    fn blocks_around_ids_from<'a>(
+        &'a self,
+        slot: Slot,
+        key: NodeKey,
+        ids: &IdSet,
+        visit: &mut dyn FnMut(Block<'a>),
+    ) {
+        match self.arena.id(slot) {
+            Id::HAS_CHILDREN if key.level() > NodeKey::CELL_LEVEL => {
+                for index in 0..8 {
+                    self.blocks_around_ids_from(self.arena.child(slot, index), key.child(index), ids, visit);
+                }
+            }
+            Id::HAS_CHILDREN if !self.arena.subtree(slot).may_hold(ids) => {}
+            id if id.is_leaf() && !ids.contains(id) => {}
+            _ => self.blocks_from(slot, key, key.region(), visit),
+        }
     }
 
     fn blocks_from<'a>(&'a self, slot: Slot, key: NodeKey, region: Region, visit: &mut dyn FnMut(Block<'a>)) {
@@ -55,7 +87,7 @@ impl Octree {
         }
         if key.level() > NodeKey::CELL_LEVEL {
             let (ids, _) = self.arena.children(slot);
-            for index in (0..8).filter(|&index| ids[index] != Id::EMPTY) {
+            for index in set_bits(key.children_within(region)).filter(|&index| ids[index] != Id::EMPTY) {
                 self.blocks_from(self.arena.child(slot, index), key.child(index), region, visit);
             }
             return;

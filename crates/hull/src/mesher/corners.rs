@@ -1,93 +1,106 @@
-//! Listing the faces at which quads end.
+//! Listing the faces at which quads are read, slab by slab.
 
-use bytemuck::cast;
+use bytemuck::{Zeroable, cast};
+use ejecta_octree::layout::{set_bits, slab_bricks};
+use fearless_simd::prelude::*;
+use fearless_simd::{u8x32, u16x8};
+use fearless_simd_macros::simd;
 
-use super::rows::EightRows;
+use super::plane::{LINE, ORIGIN, Rows, tile_start};
 
-/// The most quads that a sheet can have: one for each of its voxels.
-const MOST: usize = 32 * 32 * 8;
+/// The most quads that can point one way: one for each voxel.
+const MOST: usize = 32 * 32 * 32;
 
-/// The last face of each quad of a sheet.
+/// One corner of each quad of a sheet.
+#[derive(Zeroable)]
 pub(super) struct Corners {
-    /// The faces as a bit set, two lanes to a word.
-    words: [u64; 128],
-    /// The indices of the words that are not zero. There is room to write past the last.
-    listed: [u8; 256 + 8],
-    len: u8,
-    /// The faces as indices, also with room to write past the last.
-    faces: [u16; MOST + 4],
+    /// The corners as bits, by tile. The byte of brick `x` of a tile, at `y` and `z`, is `32y + 4z + x`.
+    marks: [[u8; 256]; 16],
+    /// For each brick, bit `8z + y` says whether that byte has a corner.
+    marked_bytes: [[u64; 4]; 16],
+    marked_bricks: u64,
+    /// Each is 32 times its word, counted from the origin, plus its x. There is room to write past the last.
+    listed: [u16; MOST + 8],
     count: usize,
 }
 
 impl Corners {
-    pub(super) fn new() -> Self {
-        Self { words: [0; 128], listed: [0; 256 + 8], len: 0, faces: [0; MOST + 4], count: 0 }
-    }
-
     #[inline(always)]
     pub(super) fn clear(&mut self) {
-        self.len = 0;
+        self.marked_bricks = 0;
     }
 
-    /// Adds the corners of a band, without a branch. Bands must come in order.
+    /// Takes the corners of a tile.
     #[inline(always)]
-    pub(super) fn push(&mut self, corners: EightRows, band: usize) {
-        let (words, mut len): ([u64; 32], _) = (cast(corners), self.len);
-        self.words[32 * band..][..32].copy_from_slice(&words);
-        for (half, &sixteen) in words.as_chunks().0.iter().enumerate() {
-            for (eighth, bits) in not_zero(sixteen).to_le_bytes().into_iter().enumerate() {
-                let first = u64::from_le_bytes([(32 * band + 16 * half + 8 * eighth) as u8; 8]);
-                let indices = u64::from_le_bytes(POSITIONS[usize::from(bits)]) + first;
-                self.listed[usize::from(len)..][..8].copy_from_slice(&indices.to_le_bytes());
-                len += bits.count_ones() as u8;
-            }
+    pub(super) fn mark<S: Simd>(&mut self, simd: S, tile: usize, corners: [Rows<S>; 8]) {
+        let mut empty = u8x32::splat(simd, 0);
+        for y in (0..8).rev() {
+            let bytes: u8x32<S> = corners[y].bitcast();
+            bytes.store_slice(&mut self.marks[tile / 4 % 16][32 * y..][..32]);
+            // A comparison gives −1, so this shifts a one in.
+            empty = empty + empty - bytes.simd_eq(0).to_vector().cast_unsigned();
         }
-        self.len = len;
+        let (low, high) = (!empty).split();
+        let (even, odd) = low.deinterleave(high);
+        let (first, second) = even.deinterleave(odd);
+        let bricks: [u64; 4] = cast(first.combine(second).to_array());
+        self.marked_bytes[tile / 4 % 16] = bricks;
+        self.marked_bricks |=
+            (!fearless_simd::u64x4::load_array(simd, bricks).simd_eq(0)).to_bitmask() << tile;
     }
 
-    /// Turns the bits of all bands into numbers.
-    #[inline(always)]
-    pub(super) fn list_faces(&mut self) {
-        let mut count = 0;
-        for &index in &self.listed[..usize::from(self.len)] {
-            let (mut left, mut at) = (self.words[usize::from(index) % 128], count);
-            count += left.count_ones() as usize;
-            // Few words hold more than four corners, so always writing four avoids a branch misprediction.
-            loop {
-                for face in &mut self.faces[at % MOST..][..4] {
-                    *face = 64 * u16::from(index) + left.trailing_zeros() as u16;
-                    left &= left.wrapping_sub(1);
-                }
-                at += 4;
-                if left == 0 {
-                    break;
+    /// Turns the marks into numbers, and returns how many each slab along `NORMAL` has.
+    #[simd]
+    pub(super) fn list<S: Simd, const NORMAL: usize>(&mut self, simd: S) -> [u32; 4] {
+        let (mut count, mut counts) = (0, [0; 4]);
+        for (slab, in_slab) in counts.iter_mut().enumerate() {
+            let before = count;
+            for brick in set_bits(self.marked_bricks & slab_bricks(NORMAL, slab)) {
+                let (marks, x) = (&self.marks[brick / 4 % 16], brick % 4);
+                let first = u16x8::splat(simd, (32 * (tile_start(brick) - ORIGIN) + 8 * x) as u16);
+                for byte in set_bits(self.marked_bytes[brick / 4 % 16][x]) {
+                    let (place, offset) = &BYTES[byte % 64];
+                    let bits = usize::from(marks[usize::from(*place) | x]);
+                    let faces =
+                        first + u16x8::load_array(simd, *offset) + u16x8::load_array(simd, POSITIONS[bits]);
+                    faces.store_slice(&mut self.listed[count % MOST..][..8]);
+                    count += usize::from(COUNTS[bits]);
                 }
             }
+            *in_slab = (count - before) as u32;
         }
+        // Whoever reads the last batch must find real faces in all of it.
+        let first = self.listed[0];
+        self.listed[count..][..8].fill(first);
         self.count = count;
+        counts
     }
 
-    /// The listed faces, each as `256·row + 32·lane + u`, in rising order.
-    #[inline(always)]
-    pub(super) fn faces(&self) -> &[u16] {
-        &self.faces[..self.count]
-    }
-
-    /// The listed faces in groups of eight, for SIMD. The last group is padded with arbitrary values.
-    #[cfg(target_arch = "x86_64")]
+    /// The listed corners, eight at a time. The last batch is filled up with copies of the first corner.
     #[inline(always)]
     pub(super) fn batches(&self) -> &[[u16; 8]] {
-        &self.faces.as_chunks().0[..self.count.div_ceil(8)]
+        &self.listed.as_chunks().0[..self.count.div_ceil(8)]
     }
 }
 
+/// For each byte of a brick: where it is among its tile's marks, and how far its first face is from the brick's.
+static BYTES: [(u8, [u16; 8]); 64] = {
+    let (mut table, mut byte) = ([(0, [0; 8]); 64], 0);
+    while byte < 64 {
+        let (y, z) = (byte % 8, byte / 8);
+        table[byte] = ((32 * y + 4 * z) as u8, [32 * (LINE * y + z) as u16; 8]);
+        byte += 1;
+    }
+    table
+};
+
 /// For each byte, the positions of its set bits, lowest first.
-pub(super) static POSITIONS: [[u8; 8]; 256] = {
+static POSITIONS: [[u16; 8]; 256] = {
     let (mut table, mut byte) = ([[0; 8]; 256], 0);
     while byte < 256 {
         let (mut left, mut count) = (byte, 0);
         while left != 0 {
-            table[byte][count] = left.trailing_zeros() as u8;
+            table[byte][count] = left.trailing_zeros() as u16;
             (left, count) = (left & (left - 1), count + 1);
         }
         byte += 1;
@@ -95,40 +108,12 @@ pub(super) static POSITIONS: [[u8; 8]; 256] = {
     table
 };
 
-/// A bit for each word that is not zero.
-#[cfg(target_arch = "x86_64")]
-#[inline(always)]
-fn not_zero(words: [u64; 16]) -> u16 {
-    use std::arch::x86_64::*;
-    let [a, b, c, d, e, f, g, h] = cast(words);
-    // SAFETY: every x86-64 processor has SSE2. The compiler does not find these instructions by itself.
-    unsafe {
-        // Packing halves each number, and saturates, so it makes none zero that was not.
-        let low = _mm_packs_epi16(_mm_packs_epi16(a, b), _mm_packs_epi16(c, d));
-        let high = _mm_packs_epi16(_mm_packs_epi16(e, f), _mm_packs_epi16(g, h));
-        !_mm_movemask_epi8(_mm_cmpeq_epi8(_mm_packs_epi16(low, high), _mm_setzero_si128())) as u16
+/// For each byte, how many bits are set. Not every processor has an instruction for that.
+static COUNTS: [u8; 256] = {
+    let (mut table, mut byte) = ([0; 256], 0);
+    while byte < 256 {
+        table[byte] = byte.count_ones() as u8;
+        byte += 1;
     }
-}
-
-#[cfg(not(target_arch = "x86_64"))]
-use not_zero_portably as not_zero;
-
-#[cfg(any(test, not(target_arch = "x86_64")))]
-#[inline(always)]
-fn not_zero_portably(words: [u64; 16]) -> u16 {
-    (0..16).fold(0, |bits, i| bits | u16::from(words[i] != 0) << i)
-}
-
-#[cfg(test)]
-mod tests {
-    use proptest::prelude::*;
-
-    proptest! {
-        #[test]
-        fn finding_zeros_agrees_with_its_portable_twin(shifts in prop::array::uniform16(0..128_u32), bits: u64) {
-            for words in [1, bits].map(|word| shifts.map(|shift| word.unbounded_shl(shift))) {
-                prop_assert_eq!(super::not_zero(words), super::not_zero_portably(words));
-            }
-        }
-    }
-}
+    table
+};

@@ -1,138 +1,86 @@
-//! Finding the faces of a slab, brick by brick.
+//! Finding the faces of one layer that point one way.
 
-use ejecta_octree::Mask;
-use ejecta_octree::layout::{LOW_X, slab_bricks};
+use ejecta_octree::Direction;
+use ejecta_octree::layout::set_bits;
+use fearless_simd::prelude::*;
+use fearless_simd_macros::simd;
 
-use super::bricks::{Ids, LayerMasks, STRIDE};
-use super::merge::Slab;
-use super::rows::lay_out;
-use super::{MeshSettings, Mode};
+use super::Mode;
+use super::bricks::{row_of, tiles};
+use super::plane::{BitPlane, Rows, STEP, ZEROS, lines, tile_start};
+use super::voxels::Voxels;
 use crate::Layer;
-use crate::quad::ROWS_AND_RUNS;
 
-/// Fills `out` with the faces and IDs of a slab. Returns a bit for each sheet that has a face.
-#[inline(always)]
-pub(super) fn load<const AXIS: usize>(
-    layers: &[&LayerMasks<'_>],
-    ids: &Ids<'_>,
-    settings: &MeshSettings,
-    slab: usize,
-    out: &mut Slab,
-) -> u8 {
-    let mut seen = IdBits::default();
-    out.bands = [0; 4];
-    for (number, bricks) in layers.iter().enumerate().take(2) {
-        load_faces::<AXIS>(bricks, ids, settings, slab, 2 * number, &mut seen, out);
+/// A face is where a voxel that is in `sources` has an open neighbour.
+pub(super) struct FaceRule<'a> {
+    sources: &'a BitPlane,
+    /// The rows of a set of voxels, and what is beyond their ends.
+    neighbours: [&'a BitPlane; 2],
+    /// Zero if the voxels of that set are the closed ones, and all ones if they are the open ones.
+    inverted: u32,
+}
+
+/// The faces of a sheet. All tiles but `tiles` are zero.
+#[derive(bytemuck::Zeroable)]
+pub(super) struct Faces {
+    pub(super) plane: BitPlane,
+    tiles: u64,
+}
+
+impl<'a> FaceRule<'a> {
+    #[inline(always)]
+    pub(super) fn of(voxels: &'a Voxels, mode: Mode, layer: Layer) -> Self {
+        let Voxels { solid, glass, .. } = voxels;
+        let neighbours = if mode == Mode::Naive { [&ZEROS; 2] } else { [&solid.rows, &solid.beyond] };
+        match layer {
+            Layer::Opaque => Self { sources: voxels.opaque(), neighbours, inverted: 0 },
+            Layer::Glass => Self { sources: &glass.rows, neighbours, inverted: 0 },
+            Layer::BehindGlass => Self {
+                sources: voxels.opaque(),
+                neighbours: [&glass.rows, &glass.beyond],
+                inverted: u32::MAX,
+            },
+        }
     }
-    let varying = if settings.mode == Mode::Textured { 0 } else { seen.set & seen.clear };
-    out.choose_id_bits(seen.set & !varying, varying);
-    let bands = out.bands.iter().fold(0, |all, bands| all | bands);
-    for band in 0..4 {
-        if bands >> band & 1 == 0 {
-            continue;
-        }
-        let brick = |i: usize| &ids.0[index_of::<AXIS>(slab, band, i)];
-        let bricks = [brick(0), brick(1), brick(2), brick(3)];
-        let bases = u32::from_le_bytes(bricks.map(|brick| brick.id_bits().0));
-        for plane in 0..out.plane_count {
-            let (bit, rows) = (out.id_bits[plane], out.ids[plane].band_mut(band));
-            // Each brick has one byte of a lane, which is inverted if its base has the bit.
-            let set_in_base = (bases >> bit & 0x0101_0101) * 0xFF;
-            let flipped = |i: usize| bricks[i].flipped(bit);
-            lay_out::<AXIS>([flipped(0), flipped(1), flipped(2), flipped(3)], set_in_base, rows);
-        }
-        out.find_borders(band, settings);
-    }
-    (0..4).fold(0, |sheets, sheet| sheets | u8::from(out.bands[sheet] != 0) << sheet)
-}
 
-/// The ID bits that are set in some brick with a face, and those that are clear in some.
-#[derive(Default)]
-struct IdBits {
-    set: u8,
-    clear: u8,
-}
-
-/// The index of a brick, by its slab, its band, and its place along the rows.
-#[inline(always)]
-fn index_of<const AXIS: usize>(slab: usize, band: usize, i: usize) -> usize {
-    let (rows, runs) = ROWS_AND_RUNS[AXIS];
-    (slab % 4) * STRIDE[AXIS] + band * STRIDE[rows] + i * STRIDE[runs]
-}
-
-/// Lays the faces of one layer out in the two sheets from `first_sheet` on.
-#[inline(always)]
-fn load_faces<const AXIS: usize>(
-    bricks: &LayerMasks<'_>,
-    ids: &Ids<'_>,
-    settings: &MeshSettings,
-    slab: usize,
-    first_sheet: usize,
-    seen: &mut IdBits,
-    out: &mut Slab,
-) {
-    let candidates = bricks.candidates[AXIS] & slab_bricks(AXIS, slab);
-    let cut = if bricks.layer == Layer::BehindGlass { &[&Mask::FULL; 64] } else { &[&Mask::EMPTY; 64] };
-    let closed_past = |last_of_half: usize, last: usize| match slab {
-        _ if slab == last => &bricks.closed_beside[AXIS],
-        _ if slab == last_of_half && settings.in_halves => cut,
-        _ => &bricks.closed,
-    };
-    let (closed_after, closed_before) = (closed_past(1, 3), closed_past(2, 0));
-    for band in 0..4 {
-        if candidates & slab_bricks(ROWS_AND_RUNS[AXIS].0, band) == 0 {
-            continue;
+    /// Writes the faces of `bricks` to `faces`, and returns the tiles that have any.
+    #[simd]
+    pub(super) fn find_faces<S: Simd, const NORMAL: usize>(
+        &self,
+        simd: S,
+        direction: Direction,
+        bricks: u64,
+        faces: &mut Faces,
+    ) -> u64 {
+        for tile in set_bits(faces.tiles & !tiles(bricks)) {
+            faces.plane.fill(simd, tile_start(tile), 0);
         }
-        let mut any = [0; 2];
-        for i in 0..4 {
-            let index = |slab: usize| index_of::<AXIS>(slab, band, i);
-            let (sources, closed) = (*bricks.sources[index(slab)], bricks.closed[index(slab)]);
-            let along = sources & !next_along::<AXIS>(closed, closed_after[index(slab + 1)]);
-            let against = sources & !previous_along::<AXIS>(closed, closed_before[index(slab + 3)]);
-            (out.staged[0][i], out.staged[1][i]) = (along, against);
-            let buffers = [u8::from(!along.is_empty()), u8::from(!against.is_empty())];
-            let ((base, varying), counts) =
-                (ids.0[index(slab)].id_bits(), (buffers[0] | buffers[1]).wrapping_neg());
-            seen.set |= (base | varying) & counts;
-            seen.clear |= (!base | varying) & counts;
-            any = [any[0] | buffers[0], any[1] | buffers[1]];
-        }
-        for (side, any) in any.into_iter().enumerate() {
-            if any != 0 {
-                let [a, b, c, d] = &out.staged[side];
-                out.bands[first_sheet + side] |= 1 << band;
-                lay_out::<AXIS>([a, b, c, d], 0, out.faces[first_sheet + side].band_mut(band));
+        let mut found = 0;
+        for tile in set_bits(tiles(bricks)) {
+            // The bricks of a tile are in one slab, unless the slabs are along x.
+            let (wanted, mut any) =
+                (if NORMAL == 0 { row_of(bricks, tile) } else { u32::MAX }, Rows::splat(simd, 0));
+            for at in lines(tile_start(tile)) {
+                let closed = self.neighbours::<S, NORMAL>(simd, direction, at) ^ self.inverted;
+                let here = self.sources.load(simd, at) & wanted & !closed;
+                faces.plane.store(at, here);
+                any |= here;
             }
+            found |= u64::from(any.simd_eq(0).any_false()) << tile;
+        }
+        faces.tiles = found;
+        found
+    }
+
+    /// For each voxel of eight rows, the bit of its neighbour.
+    #[inline(always)]
+    fn neighbours<S: Simd, const NORMAL: usize>(&self, simd: S, direction: Direction, at: usize) -> Rows<S> {
+        let [rows, beyond] = self.neighbours;
+        match (NORMAL, direction.is_positive()) {
+            (0, true) => (rows.load(simd, at) >> 1) | (beyond.load(simd, at) << 31),
+            (0, false) => (rows.load(simd, at) << 1) | (beyond.load(simd, at) >> 31),
+            (_, true) => rows.load(simd, at + STEP[NORMAL]),
+            (_, false) => rows.load(simd, at - STEP[NORMAL]),
         }
     }
-}
-
-/// For each voxel, the bit of the next one along the axis, which for the last layer is in the brick `after`.
-#[inline(always)]
-fn next_along<const AXIS: usize>(here: &Mask, after: &Mask) -> Mask {
-    let mut next = Mask::EMPTY;
-    for y in 0..8 {
-        next.0[y] = match AXIS {
-            0 => (here.0[y] & !LOW_X) >> 1 | (after.0[y] & LOW_X) << 7,
-            1 if y == 7 => after.0[0],
-            1 => here.0[y + 1],
-            _ => here.0[y] >> 8 | after.0[y] << 56,
-        };
-    }
-    next
-}
-
-/// For each voxel, the bit of the previous one along the axis, which for the first layer is in the brick `before`.
-#[inline(always)]
-fn previous_along<const AXIS: usize>(here: &Mask, before: &Mask) -> Mask {
-    let mut previous = Mask::EMPTY;
-    for y in 0..8 {
-        previous.0[y] = match AXIS {
-            0 => (here.0[y] << 1 & !LOW_X) | (before.0[y] >> 7 & LOW_X),
-            1 if y == 0 => before.0[7],
-            1 => here.0[y - 1],
-            _ => here.0[y] << 8 | before.0[y] >> 56,
-        };
-    }
-    previous
 }

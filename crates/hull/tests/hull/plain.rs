@@ -62,7 +62,7 @@ pub(crate) fn covered<'a>(meshes: impl IntoIterator<Item = ([i32; 3], &'a Mesh)>
 pub(crate) fn merged_quad_count(faces: &[Face]) -> usize {
     // Runs by their first voxel, with their lengths.
     let mut runs: BTreeMap<Face, i32> = BTreeMap::new();
-    let axes = |direction: Direction| [(1, 2), (2, 0), (1, 0)][direction.axis()];
+    let axes = |direction: Direction| [(2, 1), (2, 0), (1, 0)][direction.axis()];
     let before = |(voxel, direction, layer, id): Face, axis: usize| {
         (voxel[axis] % 32 != 0).then(|| (Direction::along(axis, false).step(voxel, 1), direction, layer, id))
     };

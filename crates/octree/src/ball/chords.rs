@@ -1,13 +1,15 @@
 //! The masks of a small ball, from a table of its chords and one byte shuffle for each half of a brick.
 
-use std::arch::x86_64::*;
 use std::sync::OnceLock;
 
 use bytemuck::cast;
+use fearless_simd::prelude::*;
+use fearless_simd::{u8x32, u64x4};
+use fearless_simd_macros::simd;
 
 use super::nearest_of_eight;
 use crate::Mask;
-use crate::mask::set_bits;
+use crate::mask::{BrickMasks, set_bits};
 
 /// The largest radius that gets a table, of 21 kB. Each is made when first needed, and all together take 0.8 MB.
 pub(super) const MAX_RADIUS: u32 = 64;
@@ -41,29 +43,74 @@ static SPANS: [[u8; 16]; 8] = {
     spans
 };
 
-/// Writes the masks of these `bricks` of a cell, whose lowest voxel is `offset` from the centre of a ball.
-#[target_feature(enable = "avx2")]
-pub(super) fn brick_masks(radius: u32, offset: [i32; 3], bricks: u64, masks: &mut [Mask; 64]) {
-    static TABLES: [OnceLock<Box<[u8]>>; MAX_RADIUS as usize + 1] = [const { OnceLock::new() }; _];
-    let (table, radius) = (&TABLES[radius as usize], radius as i32);
-    let table = table.get_or_init(|| chords(radius));
-    let [mut rows, mut columns] = [[0; 4]; 2];
-    let (mut nearest, mut spans) = ([_mm256_setzero_si256(); 4], [_mm256_setzero_si256(); 4]);
-    for i in 0..4 {
-        let [x, y, z] = offset.map(|first| first + 8 * i as i32);
-        let place = |first: i32| (first + radius + MARGIN).max(0).min(2 * radius + MARGIN + 1) as usize;
-        (rows[i], columns[i]) = (PITCH * place(y), place(z));
-        nearest[i] = _mm256_set1_epi8(nearest_of_eight(x).min(127) as i8);
-        spans[i] = cast([SPANS[(-x).clamp(0, 7) as usize]; 2]);
-    }
+/// The mask of the brick whose lowest voxel is `offset` from the centre of a ball.
+#[simd]
+pub(super) fn brick_mask<S: Simd>(simd: S, radius: u32, [x, y, z]: [i32; 3]) -> Mask {
+    let chords = Chords::of(radius);
+    chords.mask(PITCH * chords.place(y) + chords.place(z), &Column::at(simd, x))
+}
+
+/// Adds the masks of these `bricks` of a cell, whose lowest voxel is `offset` from the centre of a ball.
+#[simd]
+pub(super) fn brick_masks<S: Simd>(
+    simd: S,
+    radius: u32,
+    [x, y, z]: [i32; 3],
+    bricks: u64,
+    masks: &mut BrickMasks,
+) {
+    let chords = Chords::of(radius);
+    let [ys, zs] = [y, z].map(|first| [0, 8, 16, 24].map(|step| chords.place(first + step)));
+    let columns =
+        [Column::at(simd, x), Column::at(simd, x + 8), Column::at(simd, x + 16), Column::at(simd, x + 24)];
     for index in set_bits(bricks) {
-        let (x, first) = (index & 3, rows[index >> 4 & 3] + columns[index >> 2 & 3]);
-        let block = &table[first..][..7 * PITCH + 8];
-        let layer = |y: usize| bytemuck::pod_read_unaligned::<i64>(&block[y * PITCH..][..8]);
-        for (y, half) in [0, 4].into_iter().zip(masks[index].0.as_chunks_mut::<4>().0) {
-            let chords = _mm256_setr_epi64x(layer(y), layer(y + 1), layer(y + 2), layer(y + 3));
-            let reach = _mm256_min_epu8(_mm256_subs_epu8(chords, nearest[x]), _mm256_set1_epi8(8));
-            *half = cast(_mm256_shuffle_epi8(spans[x], reach));
+        masks.push(index, chords.mask(PITCH * ys[index >> 4 & 3] + zs[index >> 2 & 3], &columns[index & 3]));
+    }
+}
+
+/// The table of one radius.
+struct Chords {
+    radius: i32,
+    table: &'static [u8],
+}
+
+/// What the bricks at one x share: how far their nearest voxel is from the centre's x, and their line of [`SPANS`].
+struct Column<S: Simd> {
+    nearest: u8x32<S>,
+    spans: u8x32<S>,
+}
+
+impl<S: Simd> Column<S> {
+    #[inline(always)]
+    fn at(simd: S, x: i32) -> Self {
+        let spans = u8x32::load_array(simd, cast([SPANS[(-x).clamp(0, 7) as usize]; 2]));
+        Self { nearest: u8x32::splat(simd, nearest_of_eight(x).min(127) as u8), spans }
+    }
+}
+
+impl Chords {
+    #[inline(always)]
+    fn of(radius: u32) -> Self {
+        static TABLES: [OnceLock<Box<[u8]>>; MAX_RADIUS as usize + 1] = [const { OnceLock::new() }; _];
+        Self { radius: radius as i32, table: TABLES[radius as usize].get_or_init(|| chords(radius as i32)) }
+    }
+
+    /// Where the eight rows from `first` on are, along y or z.
+    #[inline(always)]
+    fn place(&self, first: i32) -> usize {
+        (first + self.radius + MARGIN).max(0).min(2 * self.radius + MARGIN + 1) as usize
+    }
+
+    /// The mask of the brick whose first row is at `first`.
+    #[inline(always)]
+    fn mask<S: Simd>(&self, first: usize, Column { nearest, spans }: &Column<S>) -> Mask {
+        let (block, mut mask) = (&self.table[first..][..7 * PITCH + 8], Mask::EMPTY);
+        let layer = |y: usize| bytemuck::pod_read_unaligned::<u64>(&block[y * PITCH..][..8]);
+        for (y, half) in [0, 4].into_iter().zip(mask.0.as_chunks_mut::<4>().0) {
+            let layers = u64x4::load_array(spans.simd, [layer(y), layer(y + 1), layer(y + 2), layer(y + 3)]);
+            let reach = layers.bitcast::<u8x32<S>>().saturating_sub(*nearest).min(8);
+            *half = cast(spans.swizzle_dyn_within_blocks(reach).to_array());
         }
+        mask
     }
 }

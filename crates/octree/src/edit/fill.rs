@@ -6,7 +6,7 @@ use super::Edit;
 use crate::arena::Slot;
 use crate::brick::Voxels;
 use crate::changes::Touched;
-use crate::mask::set_bits;
+use crate::mask::{BrickMasks, set_bits};
 use crate::shape::Clipped;
 use crate::subtree::brick_index;
 use crate::{Cell, Id, Mask, NodeKey, Overlap, Region, Shape, Subtree};
@@ -18,7 +18,7 @@ struct Fill<'a> {
     /// The part of the shape's bounds that is in the tree's.
     reach: Region,
     /// Room for the shape's voxels in one cell.
-    masks: &'a mut [Mask; 64],
+    masks: &'a mut BrickMasks,
     /// The cells that it crosses and has yet to change. They wait so that their memory can be fetched together.
     cells: ArrayVec<(Slot, NodeKey), CELLS_AT_ONCE>,
     /// The nodes above them that it went into, children first.
@@ -44,7 +44,7 @@ impl Edit<'_> {
             shape,
             id,
             reach,
-            masks: &mut [Mask::EMPTY; 64],
+            masks: &mut BrickMasks::default(),
             cells: ArrayVec::new(),
             above: ArrayVec::new(),
         };
@@ -101,8 +101,9 @@ impl Edit<'_> {
         }
         for ((slot, key), (inside, crossing)) in fill.cells.drain(..).zip(bricks) {
             if inside | crossing != 0 {
+                fill.masks.clear();
                 fill.shape.brick_masks(key.origin(), crossing, fill.masks);
-                self.change_cell(slot, key, |subtree| subtree.fill(inside, crossing, fill.masks, fill.id));
+                self.change_cell(slot, key, |subtree| subtree.fill(inside, fill.masks, fill.id));
             }
         }
         for (slot, key) in fill.above.drain(..) {
@@ -121,6 +122,25 @@ impl Edit<'_> {
     pub fn fill_mask(&mut self, brick: [i32; 3], mask: &Mask, id: Id) {
         assert!(id.is_leaf(), "a voxel cannot be `{id:?}`");
         self.change_brick(brick, *mask, Some(id), |subtree, index, mask| subtree.fill_mask(index, &mask, id));
+    }
+
+    /// Does what [`fill_mask`](Self::fill_mask) with [`Id::EMPTY`] does for each brick. Bricks of one cell that come
+    /// by rising index share the way down the tree.
+    #[doc(hidden)]
+    pub fn carve_bricks<'m>(&mut self, bricks: impl IntoIterator<Item = ([i32; 3], &'m Mask)>) {
+        let (mut bricks, masks) = (bricks.into_iter().peekable(), &mut BrickMasks::default());
+        while let Some(&(first, _)) = bricks.peek() {
+            let cell = NodeKey::containing(first, NodeKey::CELL_LEVEL);
+            let follows =
+                |brick, earlier: u64| cell.region().contains(brick) && earlier >> brick_index(brick) == 0;
+            masks.clear();
+            while let Some((brick, mask)) = bricks.next_if(|&(brick, _)| follows(brick, masks.bricks())) {
+                masks.push(brick_index(brick), *mask);
+            }
+            self.at(cell, Some(Id::EMPTY), |edit, slot| {
+                edit.change_cell(slot, cell, |subtree| subtree.fill(0, masks, Id::EMPTY));
+            });
+        }
     }
 
     /// Copies the solid IDs of `ids`, at index `64y + 8z + x`, into the brick that holds the voxel `brick`. Where

@@ -27,7 +27,6 @@ impl Edit<'_> {
     pub fn merge_step(&mut self) -> Option<NodeKey> {
         while let Some(key) = self.tree.held.pop_first() {
             if key.level() >= NodeKey::CELL_LEVEL {
-                self.tree.core.take();
                 let slot = self.tree.trail_to(key.origin(), key.level())?.slot();
                 if key.level() == NodeKey::CELL_LEVEL {
                     self.settle_cell(slot, key);

@@ -3,7 +3,7 @@
 use std::array::from_fn;
 
 use super::Edit;
-use crate::{Block, Entry, Id, Mask, NodeKey, Palette};
+use crate::{Entry, Id, Mask, NodeKey, Palette};
 
 /// The IDs that [`Edit::intern`] found.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -22,21 +22,26 @@ impl Edit<'_> {
     /// material become one, and voxels are recoloured to match. No voxel changes its material.
     pub fn intern(&mut self, palette: &mut Palette, entries: &[Entry]) -> Interned {
         let mut interned = Interned { ids: Vec::with_capacity(entries.len()), merged: 0 };
-        let mut census: Option<[u64; 256]> = None;
+        let (mut is_pruned, mut census) = (false, None);
         let mut recolour: [Id; 256] = from_fn(|number| Id::new(number as u8));
         for &entry in entries {
             let id = loop {
                 if let Some(id) = palette.add(entry) {
                     break id;
                 }
-                let Some(census) = &mut census else {
-                    let counts = census.insert(self.tree.census());
-                    palette.retain(|id| counts[id.index()] > 0 || interned.ids.contains(&id));
+                if !std::mem::replace(&mut is_pruned, true) {
+                    let unused = self.tree.lacks(palette.ids());
+                    unused.iter().filter(|id| !interned.ids.contains(id)).for_each(|id| palette.remove(id));
                     continue;
-                };
+                }
                 interned.merged += 1;
-                let (a, b) = nearest_pair(palette, entry);
+                let (a, b) = palette.nearest_pair(entry);
                 let Some(b) = b else { break a };
+                // One entry takes one merge at most.
+                let census = census.get_or_insert_with(|| match entries {
+                    [_] => self.tree.census_of(&[a, b].into_iter().collect()),
+                    _ => self.tree.census(),
+                });
                 let (lost, kept) = if census[a.index()] < census[b.index()] { (a, b) } else { (b, a) };
                 census[kept.index()] += std::mem::take(&mut census[lost.index()]);
                 recolour
@@ -44,11 +49,11 @@ impl Edit<'_> {
                     .chain(&mut interned.ids)
                     .filter(|id| **id == lost)
                     .for_each(|id| *id = kept);
-                palette.retain(|id| id != lost);
+                palette.remove(lost);
             };
             interned.ids.push(id);
         }
-        if interned.merged > 0 {
+        if census.is_some() {
             self.recolour(&recolour);
         }
         interned
@@ -56,15 +61,8 @@ impl Edit<'_> {
 
     fn recolour(&mut self, ids: &[Id; 256]) {
         let mut parts: Vec<(NodeKey, Option<Mask>, Id)> = Vec::new();
-        let mut note = |key: NodeKey, mask: Option<Mask>, id: Id| {
-            if ids[id.index()] != id {
-                parts.push((key, mask, ids[id.index()]));
-            }
-        };
-        self.tree.blocks(self.tree.bounds, |block| match block {
-            Block::Leaf(key, id) => note(key, None, id),
-            Block::Brick(key, brick) => brick.for_each_id(|id, mask| note(key, Some(mask), id)),
-        });
+        let lost = (0..=u8::MAX).map(Id::new).filter(|&id| ids[id.index()] != id).collect();
+        self.tree.voxels_with(&lost, |key, mask, id| parts.push((key, mask, ids[id.index()])));
         for (key, mask, id) in parts {
             match mask {
                 Some(mask) => self.fill_mask(key.origin(), &mask, id),
@@ -72,19 +70,4 @@ impl Edit<'_> {
             }
         }
     }
-}
-
-/// The two nearest entries of one material, among those of a full palette and `new`, which is given as `None`.
-fn nearest_pair(palette: &Palette, new: Entry) -> (Id, Option<Id>) {
-    let entries: Vec<(Id, Entry)> = palette.iter().collect();
-    let pairs = entries.iter().enumerate().flat_map(|(index, &(a, first))| {
-        let others = entries[index + 1..].iter().map(|&(b, second)| (Some(b), second));
-        let alike = [(None, new)]
-            .into_iter()
-            .chain(others)
-            .filter(move |(_, second)| second.material == first.material);
-        alike.map(move |(b, second)| (first.distance_squared(second), b, a))
-    });
-    let (_, b, a) = pairs.min().expect("a full palette has more entries than there are materials");
-    (a, b)
 }

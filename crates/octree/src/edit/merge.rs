@@ -19,7 +19,6 @@ impl Edit<'_> {
         if unless == Some(self.tree.arena.id(trail.slot())) {
             return;
         }
-        self.tree.core.take();
         let was_split = trail.level;
         while trail.level > key.level() {
             self.split(trail.slot());

@@ -1,8 +1,10 @@
 //! A cell's voxels, as others read and hold them.
 
+use std::hint::select_unpredictable;
 use std::sync::Arc;
 
-use super::{Stored, Subtree, all_if};
+use super::{Subtree, all_if};
+use crate::brick::union_of;
 use crate::mask::set_bits;
 use crate::prefetch::prefetch;
 use crate::{Brick, Id, IdSet, Mask, Node, NodeKey};
@@ -45,40 +47,47 @@ impl Cell {
         }
     }
 
-    /// Calls `visit` with each of `bricks` and its index, in no set order. It is faster than asking for each.
+    /// The bits that may be set in the ID of a solid voxel of `bricks`, and those that may be clear.
     #[doc(hidden)]
     #[inline(always)]
-    pub fn for_each_brick<'a>(&'a self, bricks: u64, mut visit: impl FnMut(usize, Brick<'a>)) {
+    pub fn id_bits(&self, bricks: u64) -> (u8, u8) {
+        let (mut set, mut clear) = (0, 0);
+        let mut add =
+            |(base, varying): (u8, u8)| (set, clear) = (set | base | varying, clear | !base | varying);
         match self {
-            Self::Leaf(id) => {
-                for index in set_bits(bricks) {
-                    visit(index, Brick::uniform(*id));
-                }
-            }
+            Self::Leaf(id) if bricks != 0 => add((id.get(), 0)),
+            Self::Leaf(_) => {}
             Self::Split(subtree) => {
-                for index in set_bits(bricks & !subtree.split) {
-                    visit(index, Brick::uniform(subtree.ids[index]));
-                }
-                for index in set_bits(bricks & subtree.split) {
-                    let brick = subtree.stored_brick(index);
-                    brick.planes.first().inspect(|first| prefetch(*first, size_of::<Mask>()));
-                    visit(index, brick);
+                set_bits(bricks & !subtree.split).for_each(|index| add((subtree.ids[index].get(), 0)));
+                for brick in set_bits(bricks & subtree.split).map(|index| subtree.stored_at(index)) {
+                    add((brick.base.get(), union_of(brick.flips)));
                 }
             }
         }
+        (set, clear)
     }
 
-    /// Calls `visit` with the index and the solid voxels of each of `bricks` that is neither empty nor wholly solid.
-    /// It also starts loading them into the cache.
+    /// The solid voxels of a brick. It has no branch to mispredict.
     #[doc(hidden)]
-    #[inline]
-    pub fn for_each_partial_brick<'a>(&'a self, bricks: u64, mut visit: impl FnMut(usize, &'a Mask)) {
-        let Self::Split(subtree) = self else { return };
-        for index in set_bits(bricks & subtree.occupied & !subtree.solid) {
-            let brick = &subtree.stored[usize::from(subtree.slots[index])];
-            prefetch(brick, size_of::<Stored>());
-            visit(index, &brick.occupancy);
-        }
+    #[inline(always)]
+    pub fn occupancy(&self, index: usize) -> &Mask {
+        let solid = match self {
+            Self::Leaf(_) => &Mask::FULL,
+            Self::Split(subtree) => subtree.occupancy(index),
+        };
+        select_unpredictable(self.occupied_bricks() >> index & 1 != 0, solid, &Mask::EMPTY)
+    }
+
+    /// The same cell with only these bricks, and the rest empty.
+    #[doc(hidden)]
+    pub fn keeping(&self, bricks: u64) -> Self {
+        let mut subtree = match self {
+            Self::Leaf(id) => Subtree::uniform(*id),
+            Self::Split(subtree) => Subtree::clone(subtree),
+        };
+        subtree.clear(!bricks);
+        subtree.tidy();
+        subtree.merged().map_or_else(|| Self::Split(Arc::new(subtree)), Self::Leaf)
     }
 
     /// Starts loading the cell's voxels into the cache, for a caller that will soon read most of them.
@@ -96,6 +105,16 @@ impl Cell {
         match self {
             Self::Leaf(id) => ids.contains(*id),
             Self::Split(subtree) => subtree.used.intersects(ids),
+        }
+    }
+
+    /// One bit for each brick that may have a voxel with one of these IDs, judged without looking at its voxels.
+    #[doc(hidden)]
+    #[inline]
+    pub fn bricks_that_may_hold(&self, ids: &IdSet) -> u64 {
+        match self {
+            Self::Split(subtree) if self.may_hold(ids) => subtree.bricks_that_may_hold(ids),
+            _ => all_if(self.may_hold(ids)),
         }
     }
 

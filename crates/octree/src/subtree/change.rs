@@ -1,10 +1,13 @@
 //! Changing the bricks of a subtree.
 
+use fearless_simd::{Simd, dispatch};
+use fearless_simd_macros::simd;
+
 use super::{Stored, Subtree};
 use crate::brick::Voxels;
 use crate::changes::Touched;
-use crate::mask::set_bits;
-use crate::{Brick, Id, Mask};
+use crate::mask::{BrickMasks, set_bits};
+use crate::{Brick, Id, Mask, simd};
 
 /// The arenas grow by this many elements at a time. Doubling would waste a quarter of a large world's memory, and
 /// smaller steps would make most shots move an arena.
@@ -19,12 +22,12 @@ fn make_room<T>(arena: &mut Vec<T>, more: usize, growth: usize) {
 }
 
 impl Subtree {
-    /// Sets the bricks `inside` to `id`, and of the bricks `crossing` the voxels in `masks`.
+    /// Sets the bricks `inside` to `id`, and the voxels in `masks`.
     #[inline]
-    pub(crate) fn fill(&mut self, inside: u64, crossing: u64, masks: &[Mask; 64], id: Id) -> Touched {
-        let mut touched = Touched::default();
+    pub(crate) fn fill(&mut self, inside: u64, masks: &BrickMasks, id: Id) -> Touched {
         if id.is_solid() {
-            for index in set_bits(inside | crossing) {
+            let mut touched = Touched::default();
+            for index in set_bits(inside | masks.bricks()) {
                 if self.ids[index] == id {
                     continue;
                 }
@@ -32,41 +35,23 @@ impl Subtree {
                     touched.add(index, &Mask::FULL);
                     self.set_leaf(index, id);
                 } else {
-                    touched.add(index, &self.fill_mask(index, &masks[index], id));
+                    touched.add(index, &self.fill_mask(index, masks.of(index), id));
                 }
             }
             return touched;
         }
-        #[cfg(target_arch = "x86_64")]
-        if is_x86_feature_detected!("avx2") {
-            // SAFETY: the processor has the feature that the function is compiled for.
-            unsafe { self.carve_bricks_with_avx2(inside, crossing, masks, &mut touched) };
-            return touched;
-        }
-        self.carve_bricks(inside, crossing, masks, &mut touched);
-        touched
-    }
-
-    #[cfg(target_arch = "x86_64")]
-    #[target_feature(enable = "avx2")]
-    fn carve_bricks_with_avx2(
-        &mut self,
-        inside: u64,
-        crossing: u64,
-        masks: &[Mask; 64],
-        touched: &mut Touched,
-    ) {
-        self.carve_bricks(inside, crossing, masks, touched);
+        dispatch!(simd::level(), simd => self.carve_bricks(simd, inside, masks))
     }
 
     /// This is sorted into loops that each do one thing, as a branch for each brick would be guessed wrong.
-    #[inline(always)]
-    fn carve_bricks(&mut self, inside: u64, crossing: u64, masks: &[Mask; 64], touched: &mut Touched) {
+    #[simd]
+    fn carve_bricks<S: Simd>(&mut self, _: S, inside: u64, masks: &BrickMasks) -> Touched {
+        let (crossing, mut touched) = (masks.bricks(), Touched::default());
         let (leaves, mut emptied) = (crossing & self.occupied & !self.split, inside & self.occupied);
         touched.add_whole(emptied);
         for index in set_bits(crossing & self.split) {
             let occupancy = &mut self.stored[usize::from(self.slots[index])].occupancy;
-            let (removed, left) = (*occupancy & masks[index], *occupancy & !masks[index]);
+            let (removed, left) = (*occupancy & *masks.of(index), *occupancy & !*masks.of(index));
             *occupancy = left;
             emptied |= u64::from(left.is_empty()) << index;
             touched.add(index, &removed);
@@ -75,8 +60,8 @@ impl Subtree {
         self.clear(emptied);
         make_room(&mut self.stored, leaves.count_ones() as usize, BRICK_GROWTH);
         for index in set_bits(leaves) {
-            let left = !masks[index];
-            touched.add(index, &masks[index]);
+            let left = !*masks.of(index);
+            touched.add(index, masks.of(index));
             if left.is_empty() {
                 self.clear(1 << index);
             } else if !left.is_full() {
@@ -84,10 +69,11 @@ impl Subtree {
             }
         }
         self.solid &= !touched.bricks();
+        touched
     }
 
     #[inline]
-    fn clear(&mut self, bricks: u64) {
+    pub(crate) fn clear(&mut self, bricks: u64) {
         set_bits(bricks & self.split).for_each(|index| self.release(index));
         set_bits(bricks).for_each(|index| self.ids[index] = Id::EMPTY);
         self.occupied &= !bricks;
@@ -201,6 +187,7 @@ impl Subtree {
     #[inline]
     pub(crate) fn tidy(&mut self) {
         self.voxel_count.take();
+        self.held_ids.take();
         self.checksum.take();
         if self.dead_planes >= 8 * PLANE_GROWTH && 2 * self.dead_planes > self.planes.len() {
             let mut live = Vec::with_capacity(self.planes.len() - self.dead_planes);

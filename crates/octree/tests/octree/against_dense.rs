@@ -168,3 +168,19 @@ assert!(key.region().points().all(|v| selected.get(v) == ids.contains(dense.get(
         prop_assert_eq!(mask.shifted(by).bounding_box(), kept.iter().map(|&p| Region::between(p, p)).reduce(Region::union));
     }
 }
+
+proptest! {
+    #![proptest_config(seeded(24))]
+
+    #[test]
+    fn carving_many_bricks_at_once_is_carving_each(ops in vec(op(), 1..6), bricks in vec((voxel(), any::<[u64; 8]>()), 0..200)) {
+        let (mut together, _) = build(&ops);
+        let mut in_turn = together.clone();
+        let mut bricks: Vec<_> = bricks.into_iter().map(|(brick, words)| (brick, Mask(words))).collect();
+        bricks.sort_by_key(|(brick, _)| brick.map(|c| c >> 5));
+        together.edit().carve_bricks(bricks.iter().map(|(brick, mask)| (*brick, mask)));
+        bricks.iter().for_each(|(brick, mask)| in_turn.edit().fill_mask(*brick, mask, Id::EMPTY));
+        together.validate().unwrap();
+        prop_assert!(together == in_turn);
+    }
+}

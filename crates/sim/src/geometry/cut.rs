@@ -215,8 +215,10 @@ impl Cut {
 
     /// Takes the voxels out of the tree that they were chosen in.
     pub(crate) fn carve(&self, edit: &mut Edit<'_>) {
-        for (key, mask) in &self.blocks {
-            fill_block(edit, *key, mask, Id::EMPTY);
+        let is_brick = |(key, _): &&(NodeKey, Mask)| key.level() == BRICK_LEVEL;
+        edit.carve_bricks(self.blocks.iter().filter(is_brick).map(|(key, mask)| (key.origin(), mask)));
+        for (key, _) in self.blocks.iter().filter(|block| !is_brick(block)) {
+            edit.fill(&key.region(), Id::EMPTY);
         }
     }
 
