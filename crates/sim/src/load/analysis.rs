@@ -9,7 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::budget::Budget;
 use super::coarsening::Coarsening;
-use super::graph::{Extent, Graph};
+use super::graph::{Extent, Graph, Piece};
 use super::necks::Neck;
 use super::springs::SpringModel;
 use crate::Burden;
@@ -51,16 +51,30 @@ impl LoadCase {
     }
 
     /// Sends the seam of each bond that the damage or the debris within `sites` has overloaded, or that fails in its turn.
-    pub(super) async fn analyse(self, sites: Vec<Region>, cracks: Sender<Region>, mut budget: Budget) {
+    /// Returns the sites of the structures that it has cracked.
+    pub(super) async fn analyse(
+        self,
+        sites: Vec<Region>,
+        cracks: Sender<Region>,
+        mut budget: Budget,
+    ) -> Vec<Region> {
         let budget = &mut budget;
-        let seeds = self.seeds(&sites, budget).await;
+        let (seeds, mut cracked) = (self.seeds(&sites, budget).await, Vec::new());
         let land = &mut Land::new(&self.model.tree);
         for seeds in seeds.chunks(MOST_SEEDS) {
-            let (mut model, coarsening) = self.springs(seeds, seeds, MOST_NODES, land, budget).await;
+            let (mut model, mut coarsening) = self.springs(seeds, seeds, MOST_NODES, land, budget).await;
             model.solve(budget).await;
-            if model.springs.iter().all(|spring| spring.usage <= 1.0) {
+            let strained = model.bricks_in_strained_structures(seeds);
+            budget.spend(seeds.len() / 2 + model.springs.len() / 8).await;
+            if strained.is_empty() {
                 continue;
             }
+            // Up to nine more solves follow, so it pays to leave out the structures that are at ease.
+            if 2 * strained.len() < seeds.len() {
+                (model, coarsening) = self.springs(&strained, &strained, MOST_NODES, land, budget).await;
+                model.solve(budget).await;
+            }
+            cracked.extend(strained);
             let ratings = self.ratings(&model, coarsening, land, budget).await;
             for (round, share) in ROUNDS.into_iter().enumerate() {
                 if round > 0 {
@@ -73,6 +87,13 @@ impl LoadCase {
                 }
             }
         }
+        let mut cracked_sites = Vec::new();
+        for site in sites {
+            let bricks = Region::new(site.min.map(|c| c - BRICK), site.max.map(|c| c + 1));
+            cracked_sites.extend(cracked.iter().any(|&brick| bricks.contains(brick)).then_some(site));
+            budget.spend(cracked.len() / 64).await;
+        }
+        cracked_sites
     }
 
     /// The structures that hold the seeds, modelled most finely near `focus` and wherever they are damaged.
@@ -112,11 +133,16 @@ impl LoadCase {
         budget: &mut Budget,
     ) -> Vec<f32> {
         let seeds: Vec<_> = model.graph.free_pieces().map(|(_, piece)| piece.brick).collect();
-        let admits = |brick| coarsening.covers(brick) || self.is_damaged(brick);
+        // What the land has lost stays a support, or the model would spread over every crater that touches another.
+        let mut old_land = Land::new(&self.as_built.tree);
+        let mut admits = |piece: &Piece| {
+            coarsening.covers(piece.brick)
+                || (self.is_damaged(piece.brick) && !piece.is_seated(&mut old_land))
+        };
         let extent = Extent {
             seeds: &seeds,
             limit: 2 * MOST_PIECES,
-            admits: Some(&admits),
+            admits: Some(&mut admits),
             neck: &|brick| self.neck(brick),
         };
         let graph = Graph::gather(&self.as_built, &self.settings, land, extent, budget).await;

@@ -45,6 +45,11 @@ impl Piece {
     pub(super) fn is_free(&self) -> bool {
         self.role == Role::Free
     }
+
+    /// Whether it is a part of the land's skin.
+    pub(super) fn is_seated(&self, land: &mut Land<'_>) -> bool {
+        land.is_seated(self.brick) || land.bedding(self.brick, &self.voxels).is_some()
+    }
 }
 
 pub(super) struct Graph {
@@ -60,38 +65,45 @@ pub(super) struct Extent<'a> {
     pub(super) seeds: &'a [[i32; 3]],
     /// The most free pieces.
     pub(super) limit: usize,
-    /// Whether it may grow into a brick. Without this it grows wherever load can pass.
-    pub(super) admits: Option<&'a (dyn Fn([i32; 3]) -> bool + Sync)>,
+    /// Whether it may grow into a piece. Without this it grows wherever load can pass.
+    pub(super) admits: Option<&'a mut (dyn FnMut(&Piece) -> bool + Send)>,
     /// The neck in a brick, if damage has left one.
     pub(super) neck: &'a (dyn Fn([i32; 3]) -> Option<Neck> + Sync),
 }
 
 impl Graph {
     /// Spreads from the seeds, nearest pieces first.
+    ///
+    /// The land takes up what disturbs it, so from a piece that is bedded in it the graph spreads up, and to what is not
+    /// bedded, but never along the ground or a cliff. By Saint-Venant's principle it goes further in only as far as it
+    /// has come through free pieces: that is its lever, in bricks.
     pub(super) async fn gather(
         model: &Model,
         settings: &Settings,
         land: &mut Land<'_>,
-        extent: Extent<'_>,
+        mut extent: Extent<'_>,
         budget: &mut Budget,
     ) -> Graph {
         let mut search = Search::new(model, settings, land, extent.neck);
         for &seed in extent.seeds {
-            search.pieces_of(seed).for_each(|piece| search.enqueue(piece));
+            search.pieces_of(seed).for_each(|piece| search.enqueue(piece, 0));
             budget.spend(1 + std::mem::take(&mut search.cost)).await;
         }
-        let seeded = search.queue.len();
-        for taken in 0..extent.limit {
-            let Some(piece) = search.queue.pop_front() else { break };
+        for _ in 0..extent.limit {
+            let Some((piece, lever)) = search.queue.pop_front() else { break };
             let first_bond = search.graph.bonds.len();
             search.bond(piece);
-            let brick = search.graph.pieces[piece].brick;
-            let is_seated = taken >= seeded && extent.admits.is_none() && search.land.is_seated(brick);
+            let Piece { brick, voxels, .. } = search.graph.pieces[piece];
+            let depth = if extent.admits.is_some() { None } else { search.depth_in_land(brick, &voxels) };
+            let lever = if depth.is_some() { lever.saturating_sub(1) } else { lever.saturating_add(1) };
             for index in first_bond..search.graph.bonds.len() {
                 let Bond { pieces: [_, other], step, .. } = search.graph.bonds[index];
-                let is_admitted = extent.admits.is_none_or(|admits| admits(search.graph.pieces[other].brick));
-                if is_admitted && (!is_seated || step.y > 0 || !search.is_land(other)) {
-                    search.enqueue(other);
+                let is_admitted =
+                    extent.admits.as_mut().is_none_or(|admits| admits(&search.graph.pieces[other]));
+                if is_admitted
+                    && depth.is_none_or(|depth| step.y > 0 || !search.stays_a_support(other, depth, lever))
+                {
+                    search.enqueue(other, lever);
                 }
             }
             budget.spend(PIECE_COST + std::mem::take(&mut search.cost)).await;
@@ -103,10 +115,14 @@ impl Graph {
         self.pieces.iter().enumerate().filter(|(_, piece)| piece.is_free())
     }
 
+    /// The pieces of a brick, if it is in the graph.
+    pub(super) fn pieces_in(&self, brick: [i32; 3]) -> Range<usize> {
+        self.bricks.get(&brick).map_or(0..0, |(pieces, _)| pieces.start as usize..pieces.end as usize)
+    }
+
     /// The piece that holds a voxel, if it is in the graph.
     pub(super) fn piece_at(&self, voxel: [i32; 3]) -> Option<usize> {
-        let (pieces, _) = self.bricks.get(&voxel.map(|c| c & !7))?;
-        pieces.clone().map(|piece| piece as usize).find(|&piece| self.pieces[piece].voxels.get(voxel))
+        self.pieces_in(voxel.map(|c| c & !7)).find(|&piece| self.pieces[piece].voxels.get(voxel))
     }
 
     /// Names the two bricks that a bond joins, or the one whose neck it is. That is the same from either side and in
@@ -123,7 +139,8 @@ struct Search<'a, 'tree> {
     land: &'a mut Land<'tree>,
     neck: &'a (dyn Fn([i32; 3]) -> Option<Neck> + Sync),
     graph: Graph,
-    queue: VecDeque<usize>,
+    /// Each piece comes with the lever of the way to it.
+    queue: VecDeque<(usize, u8)>,
     /// Work that the budget has not been told of.
     cost: usize,
 }
@@ -153,19 +170,27 @@ impl<'a, 'tree> Search<'a, 'tree> {
         Self { model, settings, land, graph, neck, queue: VecDeque::new(), cost: 0 }
     }
 
-    fn enqueue(&mut self, index: usize) {
+    fn enqueue(&mut self, index: usize, lever: u8) {
         let piece = &mut self.graph.pieces[index];
         if piece.role == Role::Beyond {
             piece.role = Role::Queued;
-            self.queue.push_back(index);
+            self.queue.push_back((index, lever));
         }
     }
 
-    /// Whether a piece that has not been reached can stay a support. The stub of a severed pillar cannot.
-    fn is_land(&mut self, index: usize) -> bool {
+    /// How many bricks a piece's load passes through on its way into the land. `None` if that way is long or thin.
+    fn depth_in_land(&mut self, brick: [i32; 3], voxels: &Mask) -> Option<u8> {
+        if self.land.is_seated(brick) { Some(0) } else { self.land.bedding(brick, voxels) }
+    }
+
+    /// Whether a piece that has not been reached can stay a support beside one at `depth`: it is land too, and no
+    /// lever reaches it on that one's way in. The stub of a severed pillar is not land.
+    fn stays_a_support(&mut self, index: usize, depth: u8, lever: u8) -> bool {
         let Piece { brick, voxels, role, .. } = self.graph.pieces[index];
         self.cost += 1;
-        role != Role::Beyond || self.land.rests_on_land(brick, &voxels)
+        role != Role::Beyond
+            || (depth == 0 && self.land.rests_on_land(brick, &voxels))
+            || self.land.bedding(brick, &voxels).is_some_and(|other| lever == 0 || other >= depth)
     }
 
     fn pieces_of(&mut self, min: [i32; 3]) -> Range<usize> {

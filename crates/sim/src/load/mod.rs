@@ -30,6 +30,7 @@ mod textbook;
 use std::pin::Pin;
 use std::sync::mpsc::{self, Receiver};
 use std::sync::{Arc, Mutex};
+use std::task::Poll;
 
 use ejecta_octree::Region;
 
@@ -52,7 +53,7 @@ const REPAIR_REACH: i32 = 32;
 pub(crate) struct Analysis(Mutex<Task>);
 
 struct Task {
-    work: Pin<Box<dyn Future<Output = ()> + Send>>,
+    work: Pin<Box<dyn Future<Output = Vec<Region>> + Send>>,
     budget: Budget,
     seams: Receiver<Region>,
 }
@@ -101,11 +102,11 @@ pub(crate) fn bear_loads(
     cracks::open_due(matter, queue, tick);
     if let Some(Analysis(task)) = analysis {
         let running = task.get_mut().expect("the lock is never taken");
-        let is_done = running.budget.advance(running.work.as_mut(), UNITS_PER_TICK).is_ready();
+        let progress = running.budget.advance(running.work.as_mut(), UNITS_PER_TICK);
         running.seams.try_iter().for_each(|seam| cracks::announce(matter, queue, seam, tick));
-        if is_done {
+        if let Poll::Ready(cracked) = progress {
             *analysis = None;
-            Arc::make_mut(queue).end_analysis();
+            Arc::make_mut(queue).end_analysis(cracked);
         }
     }
 }

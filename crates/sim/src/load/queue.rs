@@ -2,7 +2,7 @@
 
 use ejecta_octree::Region;
 
-use crate::geometry::sites::{SITE_BYTES, add_site};
+use crate::geometry::sites::{SITE_BYTES, SiteLog};
 
 /// A bond that has failed and is about to open.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,9 +17,9 @@ pub struct Crack {
 #[derive(Clone, Default)]
 pub(crate) struct Queue {
     /// The sites for the next analysis, which takes them all.
-    pub(super) waiting: Vec<Region>,
+    pub(super) waiting: SiteLog,
     /// The sites of the analysis under way.
-    pub(super) in_analysis: Vec<Region>,
+    pub(super) in_analysis: SiteLog,
     pub(super) cracks: Vec<Crack>,
 }
 
@@ -30,28 +30,28 @@ impl Queue {
 
     /// Returns the bytes that the history will hold of what this replaces.
     pub(super) fn push(&mut self, site: Region) -> usize {
-        add_site(&mut self.waiting, site);
-        (self.waiting.len() + self.in_analysis.len() + self.cracks.len()) * SITE_BYTES
+        self.waiting.push(site);
+        self.waiting.own_bytes() + self.in_analysis.own_bytes() + self.cracks.len() * SITE_BYTES
     }
 
     pub(super) fn begin_analysis(&mut self) -> Vec<Region> {
-        std::mem::take(&mut self.waiting).into_iter().for_each(|site| add_site(&mut self.in_analysis, site));
-        self.in_analysis.clone()
+        self.in_analysis.extend(std::mem::take(&mut self.waiting).iter());
+        self.in_analysis.iter().collect()
     }
 
-    /// The sites of an analysis that has found cracks wait again: those cracks may yet be called off, and if they
-    /// open, the structure is to be judged once more anyway.
-    pub(super) fn end_analysis(&mut self) {
-        let sites = std::mem::take(&mut self.in_analysis);
+    /// The sites of the structures that have cracked wait again: those cracks may yet be called off, and if they open,
+    /// the structure is to be judged once more anyway.
+    pub(super) fn end_analysis(&mut self, cracked: Vec<Region>) {
+        self.in_analysis = SiteLog::default();
         if !self.cracks.is_empty() {
-            sites.into_iter().for_each(|site| add_site(&mut self.waiting, site));
+            self.waiting.extend(cracked);
         }
     }
 
     /// Whether an analysis or a crack that is under way concerns something in `region`.
     pub(super) fn is_judging(&self, region: Region) -> bool {
         let judged = self.waiting.iter().filter(|_| !self.cracks.is_empty());
-        let seams = self.cracks.iter().map(|crack| &crack.seam);
+        let seams = self.cracks.iter().map(|crack| crack.seam);
         self.in_analysis.iter().chain(judged).chain(seams).any(|site| site.intersects(region))
     }
 

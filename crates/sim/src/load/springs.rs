@@ -121,6 +121,23 @@ impl SpringModel {
         self.nodes.len()
     }
 
+    /// Those of `bricks` that are in a structure with a spring past its strength, as last solved.
+    pub(super) fn bricks_in_strained_structures(&self, bricks: &[[i32; 3]]) -> Vec<[i32; 3]> {
+        let (mut is_strained, mut structure_of) =
+            (vec![false; self.nodes.len()], vec![FIXED; self.nodes.len()]);
+        for joint in &self.joints {
+            is_strained[joint.structure] |=
+                self.springs[joint.springs.clone()].iter().any(|spring| spring.usage > 1.0);
+            joint
+                .nodes
+                .into_iter()
+                .filter(|&node| node != FIXED)
+                .for_each(|node| structure_of[node] = joint.structure);
+        }
+        let holds_strain = |piece: usize| is_strained[structure_of[self.node_of[piece]]];
+        bricks.iter().copied().filter(|&brick| self.graph.pieces_in(brick).any(holds_strain)).collect()
+    }
+
     /// Finds the usage of every spring. That of a part with no way to a support is zero, as it is falling.
     pub(super) async fn solve(&mut self, budget: &mut Budget) {
         let rows = self.supported_nodes();

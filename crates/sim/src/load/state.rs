@@ -9,7 +9,7 @@ use super::{Crack, Queue};
 use crate::Error;
 use crate::error::check_palette;
 use crate::geometry::bits::BRICK;
-use crate::geometry::sites::{MOST_SITES, add_site};
+use crate::geometry::sites::{MOST_SITES, SiteLog};
 use crate::matter::AsBuilt;
 
 /// The load solver's part of a [`State`](crate::State). The default is that of an undamaged world.
@@ -31,7 +31,8 @@ pub struct LoadState {
 impl LoadState {
     pub(crate) fn of(as_built: &AsBuilt, queue: &Queue) -> Self {
         let mut unchecked = queue.in_analysis.clone();
-        queue.waiting.iter().for_each(|&site| add_site(&mut unchecked, site));
+        unchecked.extend(queue.waiting.iter());
+        let unchecked = unchecked.iter().collect();
         let (rebuilt, cracks) = (as_built.rebuilt.clone(), queue.cracks.clone());
         Self { as_built: as_built.model.as_deref().cloned(), rebuilt, unchecked, cracks }
     }
@@ -51,9 +52,9 @@ impl LoadState {
             }
             None => {}
         }
-        if [&rebuilt, &unchecked]
-            .iter()
-            .any(|sites| sites.len() > MOST_SITES || !sites.iter().copied().all(is_in_world))
+        if [(&rebuilt, MOST_SITES), (&unchecked, SiteLog::MOST)]
+            .into_iter()
+            .any(|(sites, most)| sites.len() > most || !sites.iter().copied().all(is_in_world))
         {
             return damaged("its places of damage are too many, or not in the world");
         }
@@ -65,7 +66,8 @@ impl LoadState {
         if !cracks.iter().all(is_possible) {
             return damaged("a crack has an impossible place, size or time");
         }
-        let queue = Queue { waiting: unchecked, in_analysis: Vec::new(), cracks };
+        let mut queue = Queue { cracks, ..Queue::default() };
+        queue.waiting.extend(unchecked);
         Ok((AsBuilt { model: as_built.map(Arc::new), rebuilt, ..AsBuilt::default() }, queue))
     }
 }

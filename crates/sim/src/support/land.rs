@@ -1,12 +1,15 @@
 //! Tells the mass of the land, which is taken as a fixed support, from what stands on it.
 
-use ejecta_octree::{IdSet, Mask, NodeKey, Octree};
+use ejecta_octree::{Direction, IdSet, Mask, NodeKey, Octree};
 use rustc_hash::FxHashMap;
 
-use crate::geometry::bits::{BRICK, BRICK_LEVEL};
+use crate::geometry::bits::{BRICK, BRICK_LEVEL, across, flood};
 
 /// How far above buried rock a brick still counts as the land's skin.
 const SKIN: i32 = 3 * BRICK;
+/// So many bricks from buried rock, by contacts of half a brick's side or more, a brick is still bedded in it.
+const BEDDING_STEPS: u8 = 4;
+const BROAD: u32 = 32;
 /// A layer of a brick is land if this many of its 64 voxels are solid. A wall has fewer.
 const NEARLY_SOLID: u32 = 56;
 
@@ -16,11 +19,14 @@ pub(crate) struct Land<'a> {
     /// The height of solid land, by a brick's x and z.
     solid_heights: FxHashMap<[i32; 2], i32>,
     buried_heights: FxHashMap<[i32; 2], i32>,
+    /// The last answer of [`Self::is_bedded`] for each brick and number of steps, and the voxels that it was for.
+    bedded: FxHashMap<([i32; 3], u8), (Mask, bool)>,
 }
 
 impl<'a> Land<'a> {
     pub(crate) fn new(tree: &'a Octree) -> Self {
-        Self { tree, solid_heights: FxHashMap::default(), buried_heights: FxHashMap::default() }
+        let (solid_heights, buried_heights, bedded) = Default::default();
+        Self { tree, solid_heights, buried_heights, bedded }
     }
 
     /// Whether the brick and the four beside it are solid all the way down to the ground. The core of a block
@@ -47,6 +53,37 @@ impl<'a> Land<'a> {
                 .fold(columns, |columns, layer| columns & layer)
         };
         y <= base + SKIN && (base..y).step_by(BRICK as usize).fold(voxels.0[0], unbroken) != 0
+    }
+
+    /// How many bricks lie between these voxels of a brick and buried rock, if they are bedded in it as all of a cliff
+    /// or a crater's rim is: by a short chain of broad contacts, down or sideways.
+    pub(crate) fn bedding(&mut self, brick: [i32; 3], voxels: &Mask) -> Option<u8> {
+        (0..=BEDDING_STEPS).find(|&steps| self.meets_bedded_rock(brick, voxels, 1, steps))
+    }
+
+    /// Whether these voxels have `faces` or more in common with some, below or beside, that are bedded within `steps`.
+    fn meets_bedded_rock(&mut self, brick: [i32; 3], voxels: &Mask, faces: u32, steps: u8) -> bool {
+        [Direction::NegY, Direction::PosX, Direction::NegX, Direction::PosZ, Direction::NegZ].into_iter().any(
+            |side| {
+                let next = side.step(brick, BRICK);
+                let solid = self.tree.brick(next).occupancy();
+                let met = across(voxels, side) & solid;
+                met.count() >= faces
+                    && (self.is_buried(next) || steps > 0 && self.is_bedded(next, met, &solid, steps))
+            },
+        )
+    }
+
+    /// Whether what is joined to `met`, among the `solid` voxels of a brick, is bedded within `steps`.
+    fn is_bedded(&mut self, brick: [i32; 3], met: Mask, solid: &Mask, steps: u8) -> bool {
+        let known = self.bedded.get(&(brick, steps));
+        if let Some((_, found)) = known.filter(|(joined, _)| (met & !*joined).is_empty()) {
+            return *found;
+        }
+        let joined = if solid.is_full() { *solid } else { flood(met, solid) };
+        let found = self.meets_bedded_rock(brick, &joined, BROAD, steps - 1);
+        self.bedded.insert((brick, steps), (joined, found));
+        found
     }
 
     /// The voxels of a brick that are terrain, which no impact breaks: what is buried, the layers of the skin that are

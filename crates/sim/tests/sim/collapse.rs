@@ -102,6 +102,39 @@ fn a_stone_bridge_cut_at_one_end_breaks_near_the_other() {
 }
 
 #[test]
+fn a_bridge_between_two_cliffs_that_is_cut_at_one_end_breaks_near_the_other() {
+    for offset in OFFSETS {
+        let mut world = world_of(Model::default());
+        for cliff in [offset - 64, offset + 120] {
+            world.build([cliff, 0, -32], [cliff + 63, 79, 31], Material::Stone);
+        }
+        world.build([offset, 70, offset], [offset + 119, 73, offset + 7], Material::Stone);
+        world.clear([offset + 118, 70, offset], [offset + 119, 73, offset + 7]);
+        world.settle(20);
+        let stub = (offset..).take_while(|&x| world.voxel([x, 71, offset + 3]).is_some()).count();
+        assert!(stub < 20, "a stub of {stub} is left");
+    }
+}
+
+#[test]
+fn a_block_on_the_land_and_beside_a_cliff_falls_from_one_pillar() {
+    for offset in OFFSETS {
+        let mut world = world_of(Model::default());
+        world.build([-64, 0, -64], [95, 31, 95], Material::Stone);
+        world.build([offset + 44, 32, -64], [95, 127, 95], Material::Stone);
+        world.build([offset, 52, offset], [offset + 39, 91, offset + 39], Material::Stone);
+        for [x, z] in PILLARS.map(|pillar| pillar.map(|c| c + offset)) {
+            world.build([x, 32, z], [x + 3, 51, z + 3], Material::Stone);
+        }
+        for [x, z] in PILLARS.map(|pillar| pillar.map(|c| c + offset)).into_iter().take(3) {
+            world.clear([x, 40, z], [x + 3, 43, z + 3]);
+        }
+        world.settle(60);
+        assert!(world.voxel([offset + 20, 80, offset + 20]).is_none(), "at {offset} the block stands");
+    }
+}
+
+#[test]
 fn a_metal_bridge_cut_at_one_end_stands_and_so_does_a_stone_stub() {
     for offset in OFFSETS {
         assert_eq!(share_that_falls(&mut cut_bridge(Material::Metal, offset, 118)), 0.0);
@@ -206,7 +239,7 @@ fn building_elsewhere_does_not_mend_damage() {
 }
 
 #[test]
-fn damage_in_more_places_than_are_listed_is_all_studied() {
+fn damage_in_many_places_is_all_studied() {
     let mut world = world_of(Model::default());
     world.build([100, 0, 0], [3000, 1, 1], Material::Stone);
     build_block(&mut world, 0);
@@ -432,6 +465,20 @@ fn craters_and_a_tunnel_in_terrain_cause_no_runaway_collapse() {
         world.run(aim(&world, [128; 3], Tool::Drill, 8, &mut random));
     }
     assert!(share_that_falls(&mut world) < 0.002);
+}
+
+#[test]
+fn the_solver_keeps_up_with_a_crater_in_terrain_every_tick() {
+    let (mut world, mut random) = (world_of(ejecta_scenes::terrain(256).unwrap().model), seeded(5));
+    let mut most_waiting = 0;
+    for _ in 0..400 {
+        let [x, z] = [(); 2].map(|()| random.random_range(0.0..256.0));
+        world.shoot(Tool::Drill, [x, 200.0, z], [0.0, -1.0, 0.0], 8);
+        world.run(Command::Step(1));
+        most_waiting = most_waiting.max(world.state().load.unchecked.len());
+    }
+    assert!(most_waiting < 60, "{most_waiting} craters waited");
+    world.settle(5);
 }
 
 #[test]
