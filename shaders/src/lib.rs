@@ -55,6 +55,11 @@ pub enum Stage {
     /// Tone mapping and anti-aliasing.
     #[doc(alias("composite", "FXAA"))]
     Compose,
+    /// The depth pyramid, for occlusion culling on the GPU.
+    #[doc(alias = "HiZ")]
+    Reduce,
+    /// Occlusion culling on the GPU, and the instances that draw many meshes in one call.
+    Batch,
 }
 
 macro_rules! files {
@@ -65,7 +70,7 @@ macro_rules! files {
 
 impl Stage {
     /// Every stage.
-    pub const ALL: [Stage; 12] = [
+    pub const ALL: [Stage; 14] = [
         Stage::Normals,
         Stage::Outlined,
         Stage::VertexLit,
@@ -78,6 +83,8 @@ impl Stage {
         Stage::Occlusion,
         Stage::Bloom,
         Stage::Compose,
+        Stage::Reduce,
+        Stage::Batch,
     ];
 
     /// The whole text of the module.
@@ -97,6 +104,8 @@ impl Stage {
             Stage::Occlusion => files!("post_process", "occlusion"),
             Stage::Bloom => files!("post_process", "bloom"),
             Stage::Compose => files!("post_process", "compose"),
+            Stage::Reduce => files!("pyramid", "reduce"),
+            Stage::Batch => files!("pyramid", "batch"),
         };
         format!(
             "const TONE_MAP = {tone_map};\nconst ENCODE_SRGB = {encode_srgb};\nconst DETAILED = {detailed};\n{shared}{own}"

@@ -67,3 +67,9 @@ fn fxaa(in: Screen) -> @location(0) vec4f {
     let shown = select(wide, narrow, luminance(wide) < darkest || luminance(wide) > brightest);
     return vec4f(select(decode_srgb(shown), shown, ENCODE_SRGB), 1.0);
 }
+
+// Stretches a finished picture that was drawn smaller.
+@fragment
+fn upscale(in: Screen) -> @location(0) vec4f {
+    return textureSampleLevel(first, bilinear, in.uv, 0.0);
+}

@@ -72,6 +72,9 @@ fn sun_visibility(position: vec3f, normal: vec3f) -> f32 {
     if !DETAILED {
         return 1.0;
     }
+    if dot(normal, frame.sun) <= 0.0 {
+        return 0.0;
+    }
     var place = vec3f(-1.0);
     var layer = 0;
     for (var cascade = i32(frame.cascades) - 1; cascade >= 0; cascade--) {

@@ -6,7 +6,7 @@
 
 @group(1) @binding(0) var<storage, read> quads: array<vec2u>;
 
-// The instance data of one mesh.
+// The instance data of one mesh, or of one batch of its quads.
 struct MeshInstance {
     // xyz: its first corner. w: the height within it from which nothing is drawn.
     @location(0) origin: vec4f,
@@ -17,6 +17,8 @@ struct MeshInstance {
     // x: a hash of the mesh's cell, and in bit 0 whether it is mirrored. y: four indices of scorch marks.
     // z: its list of glows.
     @location(4) tags: vec3u,
+    // The quad of vertex 0, and how many quads there are from that one on. Any past those collapse to a point.
+    @location(5) span: vec2u,
 }
 
 struct Corner {
@@ -42,7 +44,7 @@ fn to_pixels(clip: vec4f) -> vec3f {
 }
 
 fn pull_corner(vertex: u32, instance: MeshInstance) -> Corner {
-    let quad = quads[vertex >> 2u];
+    let quad = quads[instance.span.x + (vertex >> 2u)];
     let rect = quad.x;
     let first = vec3f(vec3i(vec3u(rect, rect >> 6u, rect >> 12u) & vec3u(63u)));
     let size = vec2f(vec2i(vec2u(rect >> 18u, rect >> 23u) & vec2u(31u)) + 1);
@@ -73,7 +75,7 @@ fn pull_corner(vertex: u32, instance: MeshInstance) -> Corner {
     corner.clip += width_step * outward.x + height_step * outward.y;
 
     let cut_away = first.y - f32(direction == 2u) >= instance.origin.w;
-    corner.clip = select(corner.clip, vec4f(0.0, 0.0, 0.5, 1.0), cut_away);
+    corner.clip = select(corner.clip, vec4f(0.0, 0.0, 0.5, 1.0), cut_away || (vertex >> 2u) >= instance.span.y);
     corner.normal = normalize(axes * select(along_normal, -along_normal, negative));
     corner.size = size;
     corner.within = vec2f(dot(local - first, along_width), dot(local - first, along_height));

@@ -1,4 +1,4 @@
-// Shadow maps: depth as the sun, or the sky straight above, sees it.
+// Depth alone: as the sun or the sky straight above sees it, for shadow maps, or as the eye does, for occlusion culling.
 
 @vertex
 fn vertex(@builtin(vertex_index) index: u32, instance: MeshInstance) -> @builtin(position) vec4f {

@@ -6,9 +6,9 @@ use wgpu::{AdapterInfo, DeviceType};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum DrawPath {
-    /// A triangle is cheap to draw, so the CPU culls little.
+    /// The CPU lists the meshes in view. The GPU culls those that are hidden, and draws the rest in a few calls.
     Gpu,
-    /// A triangle costs more to draw than to cull, so the CPU culls each one.
+    /// A triangle costs more to draw than to cull, so the CPU culls each one, and each mesh has its own calls.
     Software,
 }
 

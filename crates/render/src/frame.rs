@@ -1,8 +1,10 @@
 //! The description of one picture.
 
 use ejecta_octree::Octree;
+use glam::{DVec3, Vec3};
 use wgpu::{AdapterInfo, DeviceType};
 
+use crate::bounds::Bounds;
 use crate::{Camera, Effects, Projectile, Stroke};
 
 /// Everything that a picture depends on, apart from the meshes. Start from [`Frame::new`].
@@ -19,6 +21,12 @@ pub struct Frame<'a> {
     pub view: View,
     /// How much work goes into [`View::Shaded`].
     pub quality: Quality,
+    /// The share of the picture's width and height, from a quarter to 1, at which [`Renderer::render`] draws before it
+    /// stretches the result. A pass of your own has no use for it.
+    ///
+    /// [`Renderer::render`]: crate::Renderer::render
+    #[doc(alias("resolution_scale", "dynamic_resolution"))]
+    pub render_scale: f32,
     /// Whether to skip what cannot be seen. The picture is the same either way.
     pub culling: bool,
     /// Whether to use levels of detail: coarse meshes stand in for those whose voxels are smaller than a pixel.
@@ -53,6 +61,7 @@ impl Frame<'_> {
             size,
             view: View::default(),
             quality: Quality::default(),
+            render_scale: 1.0,
             culling: true,
             lod: true,
             time: 0.0,
@@ -65,6 +74,24 @@ impl Frame<'_> {
             cutaway: None,
             marker: None,
         }
+    }
+
+    /// The frame as it is drawn into a picture of `size`, before that is stretched.
+    pub(crate) fn scaled(&self, size: [u32; 2]) -> Self {
+        let scale = if self.render_scale < 1.0 { self.render_scale.max(0.25) } else { 1.0 };
+        Frame { size: size.map(|side| (side as f32 * scale).ceil() as u32), ..self.clone() }
+    }
+
+    /// The unit vector toward the sun.
+    pub(crate) fn sun(&self) -> Vec3 {
+        Vec3::from(self.environment.sun).normalize_or(Vec3::Y)
+    }
+
+    /// False underground. `world` is the bounding box of the world's meshes.
+    pub(crate) fn has_daylight(&self, world: &Bounds) -> bool {
+        let is_within =
+            self.cutaway.is_some() || world.distance_to(DVec3::from(self.camera.eye).as_vec3()) == 0.0;
+        !(self.environment.underground && self.view == View::Shaded && is_within)
     }
 
     /// Whether the picture has shadows, reflections and ambient occlusion.
@@ -165,7 +192,7 @@ impl Quality {
         Self::ALL.iter().copied().find(|quality| quality.name().eq_ignore_ascii_case(name))
     }
 
-    /// The quality to play at on this kind of adapter.
+    /// The quality that this kind of adapter can usually keep up.
     pub fn for_adapter(adapter: &AdapterInfo) -> Self {
         match adapter.device_type {
             DeviceType::Cpu => Quality::Low,

@@ -35,10 +35,12 @@
 //! # Invariants
 //! - Culling changes no picture, but for a rare pixel where two meshes meet.
 //! - A mesh is uploaded once. Moving, mirroring or hiding its volume uploads no quads.
-//! - No optional feature of wgpu is needed. Vertex and fragment shaders must be able to read storage buffers.
+//! - No optional feature of wgpu is needed. Vertex and fragment shaders must be able to read storage buffers, and
+//!   [`DrawPath::Gpu`] needs compute shaders and indirect draws. WebGPU's least limits will do.
 //!
 //! # Costs
-//! A quad takes 8 bytes on the GPU. The CPU's part of a frame follows the number of meshes in view.
+//! A quad takes 8 bytes on the GPU. The CPU's part of a frame follows the number of meshes in view. On a GPU, the
+//! number of draw calls does not.
 
 mod bounds;
 mod camera;

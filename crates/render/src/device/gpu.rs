@@ -100,8 +100,11 @@ fn headless_instance(backends: wgpu::Backends) -> Instance {
 }
 
 fn usable_adapters(instance: &Instance) -> Vec<Adapter> {
-    let needed =
-        DownlevelFlags::VERTEX_STORAGE | DownlevelFlags::BASE_VERTEX | DownlevelFlags::COMPARISON_SAMPLERS;
+    let needed = DownlevelFlags::VERTEX_STORAGE
+        | DownlevelFlags::BASE_VERTEX
+        | DownlevelFlags::COMPARISON_SAMPLERS
+        | DownlevelFlags::COMPUTE_SHADERS
+        | DownlevelFlags::INDIRECT_EXECUTION;
     let mut adapters = pollster::block_on(instance.enumerate_adapters(wgpu::Backends::all()));
     adapters.retain(|adapter| adapter.get_downlevel_capabilities().flags.contains(needed));
     adapters.sort_by_cached_key(|adapter| {

@@ -1,11 +1,10 @@
 //! Timestamp queries that measure the GPU's time for a frame, from the start of its first pass to the end of its last.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use wgpu::{Buffer, BufferUsages, CommandEncoder, Device, QuerySet, Queue, RenderPassTimestampWrites};
 
-use super::create_buffer;
+use super::{Readback, create_buffer};
 
 const BYTES: u64 = 2 * wgpu::QUERY_SIZE as u64;
 
@@ -14,14 +13,7 @@ pub(crate) struct GpuTimer {
     resolved: Buffer,
     nanoseconds_per_tick: f64,
     running: bool,
-    readings: Arc<Mutex<Readings>>,
-}
-
-#[derive(Default)]
-struct Readings {
-    latest: Option<Duration>,
-    /// Read-back buffers that no frame in flight is using.
-    spare: Vec<Buffer>,
+    readings: Readback<Option<Duration>>,
 }
 
 impl GpuTimer {
@@ -41,7 +33,7 @@ impl GpuTimer {
             ),
             nanoseconds_per_tick: queue.get_timestamp_period().into(),
             running: false,
-            readings: Arc::default(),
+            readings: Readback::default(),
         })
     }
 
@@ -57,25 +49,15 @@ impl GpuTimer {
 
     /// Has the times read once `encoder`, which holds the frame's last pass, has been submitted and has run.
     pub(crate) fn read_later(&self, device: &Device, encoder: &mut CommandEncoder) {
-        let buffer = lock(&self.readings).spare.pop().unwrap_or_else(|| {
-            create_buffer(device, "frame time", BYTES, BufferUsages::COPY_DST | BufferUsages::MAP_READ)
-        });
         encoder.resolve_query_set(&self.queries, 0..2, &self.resolved, 0);
-        encoder.copy_buffer_to_buffer(&self.resolved, 0, &buffer, 0, BYTES);
-        let (readings, nanoseconds_per_tick) = (Arc::clone(&self.readings), self.nanoseconds_per_tick);
-        encoder.map_buffer_on_submit(&buffer.clone(), wgpu::MapMode::Read, .., move |mapped| {
-            let Some(bytes) = mapped.ok().and_then(|()| buffer.get_mapped_range(..).ok()) else { return };
-            let [start, end]: [u64; 2] = bytemuck::pod_read_unaligned(&bytes);
-            drop(bytes);
-            buffer.unmap();
-            let mut readings = lock(&readings);
-            readings.latest = duration_between(start, end, nanoseconds_per_tick);
-            readings.spare.push(buffer);
+        let nanoseconds_per_tick = self.nanoseconds_per_tick;
+        self.readings.read_later(device, encoder, (&self.resolved, 0), move |[start, end]: [u64; 2]| {
+            duration_between(start, end, nanoseconds_per_tick)
         });
     }
 
     pub(crate) fn latest(&self) -> Option<Duration> {
-        lock(&self.readings).latest
+        self.readings.latest()?.0
     }
 }
 
@@ -83,10 +65,6 @@ impl GpuTimer {
 fn duration_between(start: u64, end: u64, nanoseconds_per_tick: f64) -> Option<Duration> {
     let is_sound = 0 < start && start < end && end < u64::MAX;
     is_sound.then(|| Duration::from_nanos(((end - start) as f64 * nanoseconds_per_tick) as u64))
-}
-
-fn lock(readings: &Mutex<Readings>) -> MutexGuard<'_, Readings> {
-    readings.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 #[cfg(test)]

@@ -3,10 +3,12 @@
 mod gpu;
 mod gpu_timer;
 mod offscreen;
+mod readback;
 
 pub use gpu::Gpu;
 pub(crate) use gpu_timer::GpuTimer;
 pub use offscreen::Offscreen;
+pub(crate) use readback::Readback;
 
 use crate::RenderError;
 
@@ -52,4 +54,10 @@ pub(crate) fn create_buffer(
         usage,
         mapped_at_creation: false,
     })
+}
+
+/// The most bytes that a storage buffer may have.
+pub(crate) fn largest_binding(device: &wgpu::Device) -> u64 {
+    let limits = device.limits();
+    limits.max_storage_buffer_binding_size.min(limits.max_buffer_size) & !3
 }

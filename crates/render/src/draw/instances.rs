@@ -8,7 +8,7 @@ use crate::effects::{Billboard, BoxInstance};
 use crate::visibility::{Candidate, VisibleCluster};
 
 pub(super) const MESH_LAYOUT: VertexBufferLayout<'static> = per_instance::<MeshInstance>(
-    &vertex_attr_array![0 => Float32x4, 1 => Float32x4, 2 => Float32x3, 3 => Float32x3, 4 => Uint32x3],
+    &vertex_attr_array![0 => Float32x4, 1 => Float32x4, 2 => Float32x3, 3 => Float32x3, 4 => Uint32x3, 5 => Uint32x2],
 );
 pub(super) const BOX_LAYOUT: VertexBufferLayout<'static> = per_instance::<BoxInstance>(
     &vertex_attr_array![0 => Float32x3, 1 => Float32x3, 2 => Float32x4, 3 => Float32x4],
@@ -31,29 +31,48 @@ pub(super) struct MeshInstance {
     origin: Vec3,
     ceiling: f32,
     x_axis: Vec3,
-    pub(super) flash: f32,
+    flash: f32,
     y_axis: Vec3,
     z_axis: Vec3,
     seed: u32,
+    marks: u32,
+    glows: u32,
+    span: [u32; 2],
+    padding: u32,
+}
+
+/// What a frame adds to the look of a mesh.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Tags {
+    pub(super) flash: f32,
     pub(super) marks: u32,
     pub(super) glows: u32,
 }
 
+/// The span of an instance whose draw call says which quads it has.
+const ANY_QUADS: [u32; 2] = [0, u32::MAX];
+
 impl MeshInstance {
     /// `in_mirror` is whether the picture itself is mirrored.
-    pub(super) fn new(mesh: &Candidate, in_mirror: bool) -> Self {
-        let mix = |hash: u32, part: i32| (hash.rotate_left(15) ^ part as u32).wrapping_mul(0x9e37_79b1);
-        let hash = mesh.key.cell.into_iter().chain([mesh.key.level.into(), 0]).fold(1, mix);
+    pub(super) fn new(
+        mesh: &Candidate,
+        origin: Vec3,
+        Tags { flash, marks, glows }: Tags,
+        in_mirror: bool,
+    ) -> Self {
+        let axes = mesh.packed.place.axes;
         MeshInstance {
-            origin: mesh.origin,
+            origin,
             ceiling: mesh.ceiling,
-            x_axis: mesh.axes.x_axis,
-            flash: 0.0,
-            y_axis: mesh.axes.y_axis,
-            z_axis: mesh.axes.z_axis,
-            seed: hash & !1 | u32::from((mesh.axes.determinant() < 0.0) != in_mirror),
-            marks: 0,
-            glows: 0,
+            x_axis: axes.x_axis,
+            flash,
+            y_axis: axes.y_axis,
+            z_axis: axes.z_axis,
+            seed: mesh.packed.seed | u32::from((axes.determinant() < 0.0) != in_mirror),
+            marks,
+            glows,
+            span: ANY_QUADS,
+            padding: 0,
         }
     }
 
@@ -65,6 +84,7 @@ impl MeshInstance {
             y_axis: cluster.axes.y_axis,
             z_axis: cluster.axes.z_axis,
             seed: u32::from(cluster.axes.determinant() < 0.0),
+            span: ANY_QUADS,
             ..Zeroable::zeroed()
         }
     }

@@ -10,6 +10,7 @@ use super::HDR_FORMAT;
 use crate::device::create_texture;
 
 pub(super) const SHADOW_FORMAT: TextureFormat = TextureFormat::Depth16Unorm;
+pub(super) const PYRAMID_FORMAT: TextureFormat = TextureFormat::R32Float;
 
 pub(crate) struct Layouts {
     device: Device,
@@ -19,6 +20,8 @@ pub(crate) struct Layouts {
     pub(crate) quads: [BindGroupLayout; 2],
     pub(super) reflection: BindGroupLayout,
     pub(super) post_process: BindGroupLayout,
+    pub(super) reduce: BindGroupLayout,
+    pub(super) batch: BindGroupLayout,
     shadow_sampler: Sampler,
     bilinear: Sampler,
     no_shadows: ShadowViews,
@@ -72,10 +75,19 @@ impl Layouts {
         };
         let picture = |filterable| texture(TextureSampleType::Float { filterable }, TextureViewDimension::D2);
         let filtering = BindingType::Sampler(SamplerBindingType::Filtering);
-        let layout = |label, visibility, bindings: &[BindingType]| {
+        let layout = |label, stages, bindings: &[BindingType]| {
+            // A stage may have only four storage buffers, so compute shaders share no more than the frame's uniforms.
+            let visibility = |binding| {
+                if (label, binding) == ("frame", 0) { stages | ShaderStages::COMPUTE } else { stages }
+            };
             let entries: Vec<_> = (0..)
                 .zip(bindings)
-                .map(|(binding, &ty)| wgpu::BindGroupLayoutEntry { binding, visibility, ty, count: None })
+                .map(|(binding, &ty)| wgpu::BindGroupLayoutEntry {
+                    binding,
+                    visibility: visibility(binding),
+                    ty,
+                    count: None,
+                })
                 .collect();
             device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
                 label: Some(label),
@@ -101,6 +113,12 @@ impl Layouts {
             storage,
         ];
         let post_process = [picture(true), picture(true), picture(true), picture(false), filtering];
+        let output = buffer(BufferBindingType::Storage { read_only: false });
+        let pyramid = BindingType::StorageTexture {
+            access: wgpu::StorageTextureAccess::WriteOnly,
+            format: PYRAMID_FORMAT,
+            view_dimension: TextureViewDimension::D2,
+        };
         Layouts {
             device: device.clone(),
             frame: layout("frame", ShaderStages::VERTEX_FRAGMENT, &frame),
@@ -108,6 +126,12 @@ impl Layouts {
                 .map(|buffers| layout("quads", ShaderStages::VERTEX, buffers)),
             reflection: layout("reflection", ShaderStages::FRAGMENT, &[picture(true), filtering]),
             post_process: layout("post-processing", ShaderStages::FRAGMENT, &post_process),
+            reduce: layout("reduce", ShaderStages::COMPUTE, &[picture(false), pyramid]),
+            batch: layout(
+                "batch",
+                ShaderStages::COMPUTE,
+                &[storage, storage, output, output, picture(false)],
+            ),
             shadow_sampler: sampler(Some(wgpu::CompareFunction::LessEqual)),
             bilinear: sampler(None),
             no_shadows: ShadowViews::new(device, 1, 1, 1),
@@ -146,7 +170,7 @@ impl Layouts {
         self.bind(&self.post_process, views.into_iter().chain([BindingResource::Sampler(&self.bilinear)]))
     }
 
-    fn bind<'a>(
+    pub(super) fn bind<'a>(
         &self,
         layout: &BindGroupLayout,
         resources: impl IntoIterator<Item = BindingResource<'a>>,

@@ -74,7 +74,7 @@ impl LightLists {
         self.all.clear();
         self.listed.clear();
         let ceiling = frame.cutaway.map_or(f64::INFINITY, f64::from);
-        for volume in store.volumes().filter(|volume| volume.style == Style::Solid && frame.is_detailed()) {
+        for volume in store.glowing().filter(|volume| volume.style == Style::Solid && frame.is_detailed()) {
             let axes = volume.transform.axes.as_mat3();
             for (cell, emitters) in &volume.emitters {
                 self.all.extend(emitters.iter().filter_map(|emitter| {
@@ -94,7 +94,7 @@ impl LightLists {
     /// Lists the lights that reach a mesh within `bounds`. Returns the list's offset times 256, plus its length.
     pub(super) fn list(&mut self, bounds: &Bounds) -> u32 {
         let start = self.listed.len();
-        if start >= MOST_LISTED {
+        if self.all.is_empty() || start >= MOST_LISTED {
             return 0;
         }
         let first = self.all.partition_point(|glow| glow.position.x < bounds.min.x - LONGEST_REACH);

@@ -2,50 +2,20 @@
 
 use std::ops::Range;
 
-use bytemuck::Pod;
 use ejecta_hull::Layer;
-use wgpu::{BindGroup, Buffer, BufferUsages, IndexFormat, RenderPass, RenderPipeline};
+use glam::{DVec3, Vec3, Vec4};
+use wgpu::{BindGroup, Buffer, BufferUsages, IndexFormat, RenderPass, RenderPipeline, TextureView};
 
-use super::instances::MeshInstance;
+use super::batches::Batches;
+use super::dynamic_buffer::DynamicBuffer;
+use super::instances::{MeshInstance, Tags};
 use super::pipelines::{Output, Program};
 use super::uniforms::FrameBinding;
-use super::{Context, QUADS_PER_DRAW};
-use crate::device::create_buffer;
+use super::{Context, Passes, QUADS_PER_DRAW};
+use crate::DrawPath;
 use crate::effects::{Billboard, BoxInstance};
 use crate::store::PackedMesh;
-
-/// A GPU buffer that is refilled and uploaded each frame, and grows by powers of two.
-pub(super) struct DynamicBuffer<T> {
-    pub(super) items: Vec<T>,
-    buffer: Option<Buffer>,
-}
-
-impl<T: Pod> DynamicBuffer<T> {
-    fn new() -> Self {
-        DynamicBuffer { items: Vec::new(), buffer: None }
-    }
-
-    fn upload(&mut self, context: &Context, usage: BufferUsages) {
-        let bytes: &[u8] = bytemuck::cast_slice(&self.items);
-        if bytes.is_empty() {
-            return;
-        }
-        self.buffer.take_if(|buffer| buffer.size() < bytes.len() as u64);
-        let buffer = self.buffer.get_or_insert_with(|| {
-            create_buffer(
-                &context.device,
-                "draw list",
-                (bytes.len() as u64).next_power_of_two(),
-                usage | BufferUsages::COPY_DST,
-            )
-        });
-        context.queue.write_buffer(buffer, 0, bytes);
-    }
-
-    fn slice(&self) -> wgpu::BufferSlice<'_> {
-        self.buffer.as_ref().expect("what is drawn has been uploaded").slice(..)
-    }
-}
+use crate::visibility::{Aspect, Candidate, Viewer, Viewpoint};
 
 enum Command {
     Pipeline(RenderPipeline),
@@ -55,6 +25,8 @@ enum Command {
     Quads(Range<u32>, u32),
     /// Draws a range of the culled index buffer, given the mesh's first quad in the bound page and its instance.
     Listed(Range<u32>, u32, u32),
+    /// Makes this call of [`Batches`].
+    Batches(usize),
     /// Draws this many vertices, with no vertex buffer.
     Vertices(u32),
     Boxes,
@@ -67,13 +39,17 @@ pub(super) struct DrawList {
     pub(super) listed: DynamicBuffer<u32>,
     pub(super) boxes: DynamicBuffer<BoxInstance>,
     pub(super) billboards: DynamicBuffer<Billboard>,
+    /// On the GPU's path, meshes go here. Otherwise each has an instance and draw calls of its own.
+    batches: Option<Batches>,
+    viewer: Viewer,
+    is_mirrored: bool,
     quad_indices: Buffer,
     commands: Vec<Command>,
     output: Output,
     program: Option<Program>,
     group: Option<BindGroup>,
-    /// The number of mesh triangles recorded. Boxes, billboards and the backdrop are not counted.
-    pub(super) triangles: u64,
+    /// The number of mesh triangles recorded, but for those in batches. Boxes, billboards and the backdrop are not counted.
+    triangles: u64,
     pub(super) draws: u64,
 }
 
@@ -81,10 +57,13 @@ impl DrawList {
     pub(super) fn new(context: &Context) -> Self {
         DrawList {
             binding: FrameBinding::new(context),
-            instances: DynamicBuffer::new(),
-            listed: DynamicBuffer::new(),
-            boxes: DynamicBuffer::new(),
-            billboards: DynamicBuffer::new(),
+            instances: DynamicBuffer::new(BufferUsages::VERTEX),
+            listed: DynamicBuffer::new(BufferUsages::INDEX),
+            boxes: DynamicBuffer::new(BufferUsages::VERTEX),
+            billboards: DynamicBuffer::new(BufferUsages::VERTEX),
+            batches: (context.path == DrawPath::Gpu).then(|| Batches::new(context)),
+            viewer: Viewer::new(DVec3::ZERO, Viewpoint::Perspective, [Vec4::ZERO; 4]),
+            is_mirrored: false,
             quad_indices: context.quad_indices.clone(),
             commands: Vec::new(),
             output: Output::SHADOW,
@@ -95,7 +74,10 @@ impl DrawList {
         }
     }
 
-    pub(super) fn begin(&mut self, output: Output) {
+    /// Starts a list of what `viewer` has selected. `is_mirrored` is whether the picture is.
+    pub(super) fn begin(&mut self, output: Output, viewer: &Viewer, is_mirrored: bool) {
+        self.batches.iter_mut().for_each(|batches| batches.begin(viewer, is_mirrored));
+        (self.viewer, self.is_mirrored) = (*viewer, is_mirrored);
         self.instances.items.clear();
         self.listed.items.clear();
         self.boxes.items.clear();
@@ -104,20 +86,37 @@ impl DrawList {
         (self.output, self.program, self.group, self.triangles, self.draws) = (output, None, None, 0, 0);
     }
 
-    /// Draws the quads of `layers` that lie in the directions of `facing`.
-    pub(super) fn quads(
+    /// Draws the quads of `layers` that may face the viewer, from `packed`, in the place of `mesh`. What is not blended
+    /// may be drawn ahead of earlier meshes.
+    pub(super) fn mesh(
         &mut self,
         context: &mut Context,
         program: Program,
-        mesh: &PackedMesh,
+        mesh: &Candidate,
+        packed: &PackedMesh,
         layers: &[Layer],
-        facing: u8,
-        instance: u32,
+        tags: Tags,
     ) {
-        for (.., list) in mesh.lists(layers, facing) {
-            let quads = mesh.slot.first() + list.start..mesh.slot.first() + list.end;
-            self.quad_range(context, program, &mesh.slot.group, quads, instance);
+        if packed.size(layers)[0] == 0 {
+            return;
         }
+        if self.batches.as_ref().is_some_and(|batches| !batches.keeps_order(program, packed)) {
+            self.close_batches(context);
+        }
+        if self.batches.as_mut().is_some_and(|batches| batches.push(program, mesh, packed, layers, tags)) {
+            return;
+        }
+        let Aspect { origin, facing } = self.viewer.aspect(mesh.packed);
+        let instance = self.add_instance(mesh, origin, tags);
+        for (.., list) in packed.lists(layers, facing) {
+            let quads = packed.slot.first() + list.start..packed.slot.first() + list.end;
+            self.quad_range(context, program, &packed.slot.group, quads, instance);
+        }
+    }
+
+    fn add_instance(&mut self, mesh: &Candidate, origin: Vec3, tags: Tags) -> u32 {
+        self.instances.items.push(MeshInstance::new(mesh, origin, tags, self.is_mirrored));
+        self.instances.items.len() as u32 - 1
     }
 
     /// Draws a range of the quads in the page, or in the list, that `group` binds.
@@ -144,14 +143,16 @@ impl DrawList {
         &mut self,
         context: &mut Context,
         program: Program,
-        mesh: &PackedMesh,
+        mesh: &Candidate,
         indices: Range<u32>,
-        instance: u32,
+        tags: Tags,
     ) {
         if !indices.is_empty() {
-            self.switch(context, program, Some(&mesh.slot.group));
+            let (slot, instance) =
+                (&mesh.packed.slot, self.add_instance(mesh, self.viewer.aspect(mesh.packed).origin, tags));
+            self.switch(context, program, Some(&slot.group));
             self.triangles += u64::from(indices.end - indices.start) / 3;
-            self.commands.push(Command::Listed(indices, mesh.slot.first(), instance));
+            self.commands.push(Command::Listed(indices, slot.first(), instance));
         }
     }
 
@@ -186,11 +187,25 @@ impl DrawList {
     }
 
     /// Confines what follows to x, y, width and height.
-    pub(super) fn scissor(&mut self, rectangle: [u32; 4]) {
+    pub(super) fn scissor(&mut self, context: &mut Context, rectangle: [u32; 4]) {
+        self.close_batches(context);
         self.commands.push(Command::Scissor(rectangle));
     }
 
+    /// Gets ready for a draw that is no call of [`Batches`].
     fn switch(&mut self, context: &mut Context, program: Program, group: Option<&BindGroup>) {
+        self.close_batches(context);
+        self.bind(context, program, group);
+    }
+
+    fn close_batches(&mut self, context: &mut Context) {
+        for (program, group, number) in self.batches.as_mut().map(Batches::close).unwrap_or_default() {
+            self.bind(context, program, Some(&group));
+            self.commands.push(Command::Batches(number));
+        }
+    }
+
+    fn bind(&mut self, context: &mut Context, program: Program, group: Option<&BindGroup>) {
         if self.program.replace(program) != Some(program) {
             self.commands.push(Command::Pipeline(context.pipelines.get(program, self.output)));
         }
@@ -200,11 +215,24 @@ impl DrawList {
         }
     }
 
-    pub(super) fn end(&mut self, context: &Context) {
-        self.instances.upload(context, BufferUsages::VERTEX);
-        self.listed.upload(context, BufferUsages::INDEX);
-        self.boxes.upload(context, BufferUsages::VERTEX);
-        self.billboards.upload(context, BufferUsages::VERTEX);
+    /// How many triangles of meshes are drawn, and whether that is known by now. Until it is, the number is that of an
+    /// earlier frame.
+    pub(super) fn triangles(&self) -> (u64, bool) {
+        let (quads, is_final) = self.batches.as_ref().map_or((0, true), Batches::drawn_quads);
+        (self.triangles + 2 * u64::from(quads), is_final)
+    }
+
+    /// Sends all that the list needs to the GPU. The meshes that `pyramid` hides will not be drawn.
+    pub(super) fn end(&mut self, context: &mut Context, passes: &mut Passes, pyramid: Option<&TextureView>) {
+        self.close_batches(context);
+        context.pool.flush(passes.encoder);
+        if let Some(batches) = &mut self.batches {
+            batches.dispatch(context, passes, &self.binding.group, pyramid);
+        }
+        self.instances.upload(context);
+        self.listed.upload(context);
+        self.boxes.upload(context);
+        self.billboards.upload(context);
         let draws = self.commands.iter().map(|command| match command {
             Command::Pipeline(_) | Command::Group(_) | Command::Scissor(_) => 0,
             Command::Quads(quads, _) => u64::from((quads.end - quads.start).div_ceil(QUADS_PER_DRAW)),
@@ -233,6 +261,11 @@ impl DrawList {
                 Command::Listed(indices, first, instance) => {
                     self.bind_indices(pass, &mut bound, IndexFormat::Uint32);
                     pass.draw_indexed(indices.clone(), 4 * *first as i32, *instance..instance + 1);
+                }
+                &Command::Batches(number) => {
+                    bound = None;
+                    pass.set_index_buffer(self.quad_indices.slice(..), IndexFormat::Uint16);
+                    self.batches.iter().for_each(|batches| batches.draw(pass, number));
                 }
                 Command::Vertices(count) => pass.draw(0..*count, 0..1),
                 Command::Boxes => {

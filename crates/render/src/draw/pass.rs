@@ -14,6 +14,27 @@ pub(crate) struct Passes<'a> {
 }
 
 impl Passes<'_> {
+    /// A pass of one dispatch, of so many workgroups across and down.
+    pub(super) fn compute(
+        &mut self,
+        kernel: &wgpu::ComputePipeline,
+        [frame, own]: [&wgpu::BindGroup; 2],
+        [x, y]: [u32; 2],
+    ) {
+        let writes = self.timer.as_mut().and_then(|timer| timer.writes(false));
+        let timestamp_writes = writes.map(|writes| wgpu::ComputePassTimestampWrites {
+            query_set: writes.query_set,
+            beginning_of_pass_write_index: writes.beginning_of_pass_write_index,
+            end_of_pass_write_index: None,
+        });
+        let mut pass =
+            self.encoder.begin_compute_pass(&wgpu::ComputePassDescriptor { label: None, timestamp_writes });
+        pass.set_pipeline(kernel);
+        pass.set_bind_group(0, frame, &[]);
+        pass.set_bind_group(1, own, &[]);
+        pass.dispatch_workgroups(x, y, 1);
+    }
+
     /// `is_last` ends the timed part of the frame.
     pub(crate) fn begin(
         &mut self,
@@ -46,25 +67,32 @@ impl Passes<'_> {
 pub(crate) struct RenderTexture {
     label: &'static str,
     format: TextureFormat,
+    usage: TextureUsages,
     view: Option<TextureView>,
 }
 
 impl RenderTexture {
     pub(crate) fn new(label: &'static str, format: TextureFormat) -> Self {
-        RenderTexture { label, format, view: None }
+        RenderTexture { label, format, usage: TextureUsages::TEXTURE_BINDING, view: None }
+    }
+
+    /// The same, for a compute shader to write.
+    pub(super) fn for_storage(self) -> Self {
+        RenderTexture { usage: self.usage | TextureUsages::STORAGE_BINDING, ..self }
+    }
+
+    /// The same texture in another format.
+    pub(crate) fn in_format(&mut self, format: TextureFormat) -> &mut Self {
+        self.view.take_if(|_| self.format != format);
+        self.format = format;
+        self
     }
 
     pub(crate) fn sized(&mut self, device: &Device, size: [u32; 2]) -> TextureView {
         self.view.take_if(|view| size_of_view(view) != size);
         let create = || {
-            create_texture(
-                device,
-                self.label,
-                [size[0], size[1], 1],
-                self.format,
-                TextureUsages::TEXTURE_BINDING,
-            )
-            .create_view(&Default::default())
+            create_texture(device, self.label, [size[0], size[1], 1], self.format, self.usage)
+                .create_view(&Default::default())
         };
         self.view.get_or_insert_with(create).clone()
     }

@@ -1,12 +1,13 @@
-//! Render pipelines, each made when it is first needed.
+//! Pipelines, each made when it is first needed, unless all have been asked for ahead.
 
 use ejecta_shaders::{Stage, Switches};
 use rustc_hash::FxHashMap;
 use wgpu::{
-    BlendComponent, BlendFactor, BlendState, ColorWrites, CompareFunction, Device, PipelineLayout,
-    RenderPipeline, ShaderModule, TextureFormat, VertexBufferLayout,
+    BlendComponent, BlendFactor, BlendState, ColorWrites, CompareFunction, ComputePipeline, Device,
+    PipelineLayout, RenderPipeline, ShaderModule, TextureFormat, VertexBufferLayout,
 };
 
+use super::DEPTH_FORMAT;
 use super::instances::{BILLBOARD_LAYOUT, BOX_LAYOUT, MESH_LAYOUT};
 use super::layouts::{Layouts, SHADOW_FORMAT};
 use crate::Target;
@@ -73,6 +74,33 @@ impl Program {
     pub(super) const BILLBOARDS: Self =
         Self::new(Stage::Puff, "vertex", "fragment", Input::Billboards, Blend::Translucent);
 
+    /// All that the camera's pass draws with: where it is not detailed, and where it is.
+    pub(super) const OF_PLAIN_SCENES: &[Self] = &[
+        Self::NORMALS,
+        Self::WIREFRAME,
+        Self::MESHES,
+        Self::RECOLOURED,
+        Self::GREY,
+        Self::GRAINED,
+        Self::PLAIN,
+        Self::PAINTED_BACKDROP,
+        Self::BACKDROP_PREPASS,
+    ];
+    pub(super) const OF_DETAILED_SCENES: &[Self] = &[Self::MIRRORED, Self::BACKDROP, Self::WATER];
+    /// And what it draws with in both.
+    pub(super) const OF_ALL_SCENES: &[Self] =
+        &[Self::PIXEL_LIT, Self::GLASS, Self::PREVIEW, Self::PREVIEW_DEPTH, Self::BOXES, Self::BILLBOARDS];
+
+    /// Whether what it draws must come in order.
+    pub(super) fn is_blended(&self) -> bool {
+        self.blend == Blend::Translucent
+    }
+
+    /// Tells the programs of one pass apart, for sorting.
+    pub(super) fn name(&self) -> (&'static str, Option<&'static str>) {
+        (self.vertex, self.fragment)
+    }
+
     /// A full-screen post-processing pass.
     pub(super) const fn post_process(stage: Stage, fragment: &'static str) -> Self {
         Self::new(stage, "vertex", fragment, Input::Pictures, Blend::Replace)
@@ -121,6 +149,11 @@ impl Output {
         Output { colour: Some(colour), depth: Some(depth), samples, reversed_depth, detailed }
     }
 
+    /// The depth of occluders, as `target` would hold it.
+    pub(super) fn occluders(target: &Target) -> Self {
+        Output { depth: Some(DEPTH_FORMAT), reversed_depth: target.reversed_depth, ..Self::SHADOW }
+    }
+
     pub(super) fn picture(format: TextureFormat) -> Self {
         Output { colour: Some(format), depth: None, ..Self::SHADOW }
     }
@@ -142,8 +175,11 @@ pub(crate) struct Pipelines {
     clusters: PipelineLayout,
     reflection: PipelineLayout,
     post_process: PipelineLayout,
+    reduce: PipelineLayout,
+    batch: PipelineLayout,
     modules: FxHashMap<(Stage, Switches), ShaderModule>,
     made: FxHashMap<(Program, Output), RenderPipeline>,
+    kernels: FxHashMap<Stage, ComputePipeline>,
 }
 
 impl Pipelines {
@@ -162,6 +198,9 @@ impl Pipelines {
             clusters: create(&[frame, Some(&layouts.quads[1])]),
             reflection: create(&[frame, Some(&layouts.reflection)]),
             post_process: create(&[frame, Some(&layouts.post_process)]),
+            reduce: create(&[frame, Some(&layouts.reduce)]),
+            batch: create(&[frame, Some(&layouts.batch)]),
+            kernels: FxHashMap::default(),
             modules: FxHashMap::default(),
             made: FxHashMap::default(),
         }
@@ -176,9 +215,28 @@ impl Pipelines {
         pipeline
     }
 
+    /// The compute pipeline of [`Stage::Reduce`] or [`Stage::Batch`].
+    pub(super) fn kernel(&mut self, stage: Stage) -> ComputePipeline {
+        let create = || {
+            let source = wgpu::ShaderSource::Wgsl(stage.source(Switches::default()).into());
+            let label = format!("{stage:?}");
+            self.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+                label: Some(&label),
+                layout: Some(if stage == Stage::Reduce { &self.reduce } else { &self.batch }),
+                module: &self
+                    .device
+                    .create_shader_module(wgpu::ShaderModuleDescriptor { label: Some(&label), source }),
+                entry_point: None,
+                compilation_options: Default::default(),
+                cache: None,
+            })
+        };
+        self.kernels.entry(stage).or_insert_with(create).clone()
+    }
+
     #[cfg(test)]
     pub(crate) fn count(&self) -> usize {
-        self.made.len()
+        self.made.len() + self.kernels.len()
     }
 
     fn create(&mut self, program: Program, output: Output) -> RenderPipeline {

@@ -4,15 +4,16 @@ use ejecta_hull::{Layer, VolumeId};
 use glam::Vec4;
 use wgpu::{BindGroup, RenderPass, TextureView};
 
-use super::instances::MeshInstance;
+use super::instances::{MeshInstance, Tags};
 use super::light_lists::LightLists;
 use super::list::DrawList;
 use super::pipelines::{Output, Program};
+use super::pyramid::DepthPyramid;
 use super::sprites::gather_sprites;
-use super::{Context, FrameUniforms, Shadows};
+use super::{Context, FrameUniforms, Passes, Shadows};
 use crate::projection::Projection;
 use crate::store::{Caps, Overlay, Store};
-use crate::visibility::{ALL_DIRECTIONS, Candidate, Occlusion, Viewer, VisibleCluster};
+use crate::visibility::{Candidate, Occlusion, Viewer, VisibleCluster};
 use crate::{DrawPath, Frame, Target, View};
 
 /// Seconds for which a rebuilt mesh stands out in the `meshes` view.
@@ -35,13 +36,21 @@ pub(crate) struct Sources<'a> {
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Counts {
     pub(crate) triangles: u64,
+    /// False while `triangles` is still that of an earlier frame.
+    pub(crate) is_final: bool,
     pub(crate) draws: u64,
     pub(crate) quads_in_frustum: u64,
 }
 
+/// How what is behind other things is left out.
+enum Culler {
+    Triangles(Box<Occlusion>),
+    Meshes(Box<DepthPyramid>),
+}
+
 pub(crate) struct ScenePass {
     list: DrawList,
-    occlusion: Occlusion,
+    culler: Culler,
     /// The scorch marks, with centres relative to the eye.
     marks: Vec<Vec4>,
     glows: LightLists,
@@ -49,10 +58,13 @@ pub(crate) struct ScenePass {
 }
 
 impl ScenePass {
-    pub(crate) fn new(context: &Context, path: DrawPath) -> Self {
+    pub(crate) fn new(context: &Context) -> Self {
         ScenePass {
             list: DrawList::new(context),
-            occlusion: Occlusion::new(path),
+            culler: match context.path {
+                DrawPath::Gpu => Culler::Meshes(Box::new(DepthPyramid::new(context))),
+                DrawPath::Software => Culler::Triangles(Box::new(Occlusion::new())),
+            },
             marks: Vec::new(),
             glows: LightLists::default(),
             quads_in_frustum: 0,
@@ -60,11 +72,8 @@ impl ScenePass {
     }
 
     pub(crate) fn counts(&self) -> Counts {
-        Counts {
-            triangles: self.list.triangles,
-            draws: self.list.draws,
-            quads_in_frustum: self.quads_in_frustum,
-        }
+        let (triangles, is_final) = self.list.triangles();
+        Counts { triangles, is_final, draws: self.list.draws, quads_in_frustum: self.quads_in_frustum }
     }
 
     pub(crate) fn frame_group(&self) -> &BindGroup {
@@ -79,71 +88,90 @@ impl ScenePass {
     pub(crate) fn prepare(
         &mut self,
         context: &mut Context,
+        passes: &mut Passes,
         sources: Sources,
         overlay: &mut Overlay,
-        projection: &Projection,
-        target: &Target,
+        (projection, target): (&Projection, &Target),
         reflection: Option<&TextureView>,
     ) {
         let frame = sources.frame;
-        let uniforms = self.begin(context, sources, projection, target);
+        let (uniforms, viewer) = self.begin(context, sources, projection, target);
         let opaque = opaque_layers(frame.view);
-        let viewer = Viewer::for_camera(projection, frame, &sources.store.world().cells);
         let mut meshes = viewer.select(sources.store, sources.caps);
-        self.quads_in_frustum =
-            meshes.iter().map(|mesh| u64::from(mesh.packed.count(opaque, ALL_DIRECTIONS))).sum();
-        // Geometry that is cut away occludes nothing, and the coverage buffer tracks only pixel centres, not MSAA
+        self.quads_in_frustum = meshes.iter().map(|mesh| u64::from(mesh.packed.size(opaque)[0])).sum();
+        // Geometry that is cut away occludes nothing, and both cullers look only at pixel centres, not at MSAA
         // samples.
+        let mut pyramid = None;
         if frame.culling && frame.cutaway.is_none() && target.samples == 1 {
-            self.occlusion.cull(&mut meshes, projection, target.near, opaque, &mut self.list.listed.items);
+            match &mut self.culler {
+                Culler::Triangles(occlusion) => occlusion.cull(
+                    &mut meshes,
+                    &viewer,
+                    projection,
+                    target.near,
+                    opaque,
+                    &mut self.list.listed.items,
+                ),
+                Culler::Meshes(depth) => {
+                    pyramid = depth.build(
+                        context,
+                        passes,
+                        (&uniforms, projection, target),
+                        &viewer,
+                        &meshes,
+                        opaque,
+                    )
+                }
+            }
         }
         overlay.update(
+            &mut context.pool,
             frame,
             sources.store,
-            meshes.iter().filter_map(|mesh| mesh.world_mesh().map(|_| mesh.key.cell.into())),
+            meshes.iter().filter_map(|mesh| mesh.world_mesh().map(|_| mesh.packed.key.cell.into())),
         );
-        self.place(context, &meshes, frame, projection);
+        let tags = self.tags(context, &meshes, frame);
 
         if frame.view == View::Normals {
-            self.opaque(context, frame, &meshes, overlay, &uniforms);
-            return self.list.end(context);
+            self.opaque(context, frame, &meshes, &tags, overlay, &uniforms);
+            return self.list.end(context, passes, pyramid.as_ref());
         }
         // Where much of it will show, a software driver paints all of the backdrop faster than it tests for depth.
         let from_outside = sources.store.world().cells.distance_to(projection.eye.as_vec3()) > 0.0;
         let is_plain = frame.environment.backdrop && !frame.is_detailed() && frame.water_in_view().is_none();
-        let backdrop_first = target.is_blank && is_plain && from_outside;
+        let backdrop_first =
+            context.path == DrawPath::Software && target.is_blank && is_plain && from_outside;
         if backdrop_first {
             self.list.vertices(context, Program::BACKDROP_PREPASS, None, BACKDROP_GRID_VERTICES);
         }
-        self.opaque(context, frame, &meshes, overlay, &uniforms);
+        self.opaque(context, frame, &meshes, &tags, overlay, &uniforms);
         gather_sprites(frame, projection, &mut self.list.boxes.items, &mut self.list.billboards.items);
         self.list.boxes(context);
         if frame.environment.backdrop && !backdrop_first {
             self.surroundings(context, frame, reflection);
         }
-        self.translucent(context, frame, &meshes);
+        self.translucent(context, frame, &meshes, &tags);
         self.previews(context, &viewer.select_previews(sources.store));
-        self.list.end(context);
+        self.list.end(context, passes, pyramid.as_ref());
     }
 
     /// Records the water's planar reflection of the volumes. `projection` has already been reflected.
     pub(crate) fn prepare_reflection(
         &mut self,
         context: &mut Context,
+        passes: &mut Passes,
         sources: Sources,
         projection: &Projection,
         target: &Target,
     ) {
-        self.begin(context, sources, projection, target);
-        let mut meshes = Viewer::for_camera(projection, sources.frame, &sources.store.world().cells)
-            .select(sources.store, sources.caps);
+        let (_, viewer) = self.begin(context, sources, projection, target);
+        let mut meshes = viewer.select(sources.store, sources.caps);
         let water = sources.frame.environment.water_level.unwrap_or(0.0) - projection.eye.y as f32;
         meshes.retain(|mesh| mesh.bounds.max.y > water);
-        self.place(context, &meshes, sources.frame, projection);
-        for (index, mesh) in numbered(&meshes) {
-            self.list.quads(context, Program::MIRRORED, mesh.packed, &SURFACE, mesh.facing, index);
+        for (mesh, tags) in meshes.iter().zip(self.tags(context, &meshes, sources.frame)) {
+            self.list.mesh(context, Program::MIRRORED, mesh, mesh.packed, &SURFACE, tags);
         }
-        self.list.end(context);
+        self.list.end(context, passes, None);
     }
 
     fn begin(
@@ -152,38 +180,42 @@ impl ScenePass {
         sources: Sources,
         projection: &Projection,
         target: &Target,
-    ) -> FrameUniforms {
+    ) -> (FrameUniforms, Viewer) {
         let Sources { frame, store, shadows, .. } = sources;
         let mut uniforms = FrameUniforms::new(frame, projection, target, &store.world().cells);
         shadows.describe(&mut uniforms, projection.eye);
         self.marks.clear();
         self.marks.extend(frame.effects.into_iter().flat_map(|effects| effects.scorch_marks(projection)));
         self.glows.gather(frame, store, projection);
-        self.list.begin(Output::scene(target, frame.is_detailed()));
+        let viewer = Viewer::for_camera(projection, frame, &store.world().cells);
+        self.list.begin(Output::scene(target, frame.is_detailed()), &viewer, projection.mirrored);
         self.list.binding.write(context, &uniforms, &self.marks, shadows.views());
-        uniforms
+        (uniforms, viewer)
     }
 
-    /// Writes the instance data of each mesh, at the mesh's own index.
-    fn place(&mut self, context: &Context, meshes: &[Candidate], frame: &Frame, projection: &Projection) {
-        self.list.instances.items.extend(meshes.iter().map(|mesh| {
-            let mut instance = MeshInstance::new(mesh, projection.mirrored);
-            if let Some(rebuilt_at) = mesh.resident.and_then(|mesh| mesh.rebuilt_at) {
-                instance.flash =
-                    (1.0 - (frame.time - rebuilt_at).abs() / FLASH_SECONDS).max(0.0).powi(2) as f32;
+    /// The flash, the scorch marks and the lights of each mesh.
+    fn tags(&mut self, context: &Context, meshes: &[Candidate], frame: &Frame) -> Vec<Tags> {
+        let tags = meshes.iter().map(|mesh| {
+            let mut tags = Tags::default();
+            if let Some(rebuilt_at) =
+                mesh.resident.filter(|_| frame.view == View::Meshes).and_then(|mesh| mesh.rebuilt_at)
+            {
+                tags.flash = (1.0 - (frame.time - rebuilt_at).abs() / FLASH_SECONDS).max(0.0).powi(2) as f32;
             }
             // Marks stay where they were made, so a body that passed through one would flicker.
-            if mesh.key.volume == VolumeId::WORLD {
+            if mesh.packed.key.volume == VolumeId::WORLD {
                 let near = (1..)
                     .zip(&self.marks)
                     .filter(|(_, mark)| mesh.bounds.distance_to(mark.truncate()) < mark.w);
                 // Each index takes a byte, so the shifts keep the newest four marks.
-                instance.marks = near.fold(0, |marks, (index, _)| marks << 8 | index);
+                tags.marks = near.fold(0, |marks, (index, _)| marks << 8 | index);
             }
-            instance.glows = self.glows.list(&mesh.bounds);
-            instance
-        }));
+            tags.glows = self.glows.list(&mesh.bounds);
+            tags
+        });
+        let tags = tags.collect();
         self.list.binding.write_glows(context, &self.glows.listed);
+        tags
     }
 
     fn opaque(
@@ -191,15 +223,19 @@ impl ScenePass {
         context: &mut Context,
         frame: &Frame,
         meshes: &[Candidate],
+        tags: &[Tags],
         overlay: &Overlay,
         uniforms: &FrameUniforms,
     ) {
-        for (index, mesh) in numbered(meshes) {
-            let copy = mesh.world_mesh().and_then(|_| overlay.get(mesh.key.cell.into()));
-            let is_scorched = self.list.instances.items[index as usize].marks != 0;
+        for (mesh, &tags) in meshes.iter().zip(tags) {
+            let copy = mesh.world_mesh().and_then(|_| overlay.get(mesh.packed.key.cell.into()));
+            let is_scorched = tags.marks != 0;
             let program = match frame.view {
                 View::Shaded if frame.is_detailed() || is_scorched => Program::PIXEL_LIT,
-                View::Shaded if uniforms.shows_grain(&mesh.bounds) => Program::GRAINED,
+                // Doing without the grain where it has faded out pays only on a software driver.
+                View::Shaded if context.path == DrawPath::Gpu || uniforms.shows_grain(&mesh.bounds) => {
+                    Program::GRAINED
+                }
                 View::Shaded => Program::PLAIN,
                 View::Wireframe => Program::WIREFRAME,
                 View::Meshes => Program::MESHES,
@@ -208,18 +244,18 @@ impl ScenePass {
                 View::Normals => Program::NORMALS,
             };
             if let (None, Some(indices)) = (copy, &mesh.listed) {
-                self.list.listed(context, program, mesh.packed, indices.clone(), index);
+                self.list.listed(context, program, mesh, indices.clone(), tags);
             } else {
                 let packed = copy.unwrap_or(mesh.packed);
-                self.list.quads(context, program, packed, opaque_layers(frame.view), mesh.facing, index);
+                self.list.mesh(context, program, mesh, packed, opaque_layers(frame.view), tags);
             }
         }
     }
 
-    fn translucent(&mut self, context: &mut Context, frame: &Frame, meshes: &[Candidate]) {
+    fn translucent(&mut self, context: &mut Context, frame: &Frame, meshes: &[Candidate], tags: &[Tags]) {
         if frame.view == View::Shaded {
-            for (index, mesh) in numbered(meshes).rev() {
-                self.list.quads(context, Program::GLASS, mesh.packed, &[Layer::Glass], mesh.facing, index);
+            for (mesh, &tags) in meshes.iter().zip(tags).rev() {
+                self.list.mesh(context, Program::GLASS, mesh, mesh.packed, &[Layer::Glass], tags);
             }
         }
         self.list.billboards(context);
@@ -253,9 +289,4 @@ impl ScenePass {
 /// Only the shaded view sees through glass.
 fn opaque_layers(view: View) -> &'static [Layer] {
     if view == View::Shaded { &NOT_GLASS } else { &SURFACE }
-}
-
-/// Pairs each mesh with the index of its instance.
-fn numbered<'a>(meshes: &'a [Candidate]) -> impl DoubleEndedIterator<Item = (u32, &'a Candidate<'a>)> {
-    (0..meshes.len() as u32).zip(meshes)
 }

@@ -35,8 +35,8 @@ pub(crate) struct FrameUniforms {
     haze: f32,
     eye: Vec3,
     water: f32,
-    pub(crate) sun: Vec3,
-    pub(crate) daylight: f32,
+    sun: Vec3,
+    daylight: f32,
     pub(super) half_size: Vec2,
     depth_mapping: Vec2,
     pub(super) shadow_from_relative: [Mat4; 3],
@@ -56,7 +56,7 @@ impl FrameUniforms {
         let enclosed = frame.environment.underground && frame.view == View::Shaded;
         let (daylight, ambient_floor, haze) = if enclosed && frame.cutaway.is_some() {
             (0.0, 0.55, HAZE_DISTANCE)
-        } else if enclosed && world.distance_to(eye) == 0.0 {
+        } else if !frame.has_daylight(world) {
             (0.0, 0.035, UNDERGROUND_HAZE_DISTANCE)
         } else if world.is_empty() {
             (1.0, 0.0, HAZE_DISTANCE)
@@ -76,7 +76,7 @@ impl FrameUniforms {
             haze: haze.recip(),
             eye,
             water: water.map_or(NO_WATER, |level| level - eye.y),
-            sun: Vec3::from(frame.environment.sun).normalize_or(Vec3::Y),
+            sun: frame.sun(),
             daylight,
             half_size: projection.half_size(),
             depth_mapping,
@@ -170,37 +170,20 @@ impl FrameBinding {
 
 #[cfg(test)]
 mod tests {
-    use std::mem::offset_of;
-
     use ejecta_shaders::{Stage, Switches};
 
     use super::*;
+    use crate::draw::layout_check::assert_layout;
 
     #[test]
     fn the_shaders_lay_the_frame_out_as_rust_does() {
-        macro_rules! offsets {
-            ($($field:ident),*) => { [$((stringify!($field), offset_of!(FrameUniforms, $field))),*] };
-        }
         #[rustfmt::skip]
-        let expected = offsets![
+        assert_layout!(Stage::Normals, "FrameUniforms", FrameUniforms {
             clip_from_relative, right, focal, up, time, forward, haze, eye, water, sun, daylight, half_size,
-            depth_mapping, shadow_from_relative, sky_from_relative, shadow_texel, lights, ambient_floor, cascades, light_count,
-            penumbra_taps
-        ];
-        let module = naga::front::wgsl::parse_str(&Stage::Normals.source(Switches::default())).unwrap();
-        let type_of = |name: &str| {
-            let (_, variable) =
-                module.global_variables.iter().find(|(_, it)| it.name.as_deref() == Some(name)).unwrap();
-            &module.types[variable.ty].inner
-        };
-        let naga::TypeInner::Struct { members, span } = type_of("frame") else { panic!("not a struct") };
-        let found: Vec<_> =
-            members.iter().map(|member| (member.name.as_deref().unwrap(), member.offset as usize)).collect();
-        assert_eq!(found, expected);
-        assert_eq!(*span as usize, size_of::<FrameUniforms>());
-        assert_eq!(
-            type_of("scorch_marks").size(module.to_ctx()) as usize,
-            (MAX_SCORCH_MARKS + 1) * size_of::<Vec4>()
-        );
+            depth_mapping, shadow_from_relative, sky_from_relative, shadow_texel, lights, ambient_floor, cascades,
+            light_count, penumbra_taps
+        });
+        let marks = format!("scorch_marks: array<vec4f, {}>;", MAX_SCORCH_MARKS + 1);
+        assert!(Stage::Normals.source(Switches::default()).contains(&marks));
     }
 }

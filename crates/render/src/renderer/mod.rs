@@ -5,17 +5,17 @@ use std::time::Duration;
 
 use ejecta_hull::{Batch, MeshKey, VolumeId};
 use rustc_hash::FxHashSet;
-use wgpu::{Color, CommandEncoder, Device, LoadOp, Queue, RenderPass, TextureView};
+use wgpu::{Color, CommandEncoder, Device, LoadOp, Queue, RenderPass, TextureFormat, TextureView};
 
 use crate::device::GpuTimer;
 use crate::draw::{
-    Casters, Context, Counts, DEPTH_FORMAT, FrameUniforms, HDR_FORMAT, Passes, PostProcess, RenderTexture,
-    ScenePass, Shadows, Sources, size_of_view,
+    Casters, Context, Counts, DEPTH_FORMAT, HDR_FORMAT, Passes, PostProcess, RenderTexture, ScenePass,
+    ShadowFrustum, Shadows, Sources, WHOLE_MAP, size_of_view,
 };
 use crate::projection::Projection;
-use crate::store::{Caps, Overlay, Pool, Store};
+use crate::store::{Caps, Overlay, Store};
 use crate::visibility::Viewer;
-use crate::{DrawPath, Frame, Quality, RenderError, Style, Target, Transform};
+use crate::{DrawPath, Frame, Quality, RenderError, Style, Target, Transform, View};
 
 /// Pictures up to this size are supersampled. Larger ones have pixels small enough for one sample each.
 const MOST_PIXELS_SUPERSAMPLED: u64 = 2560 * 1440;
@@ -32,10 +32,11 @@ pub struct Renderer {
     post_process: PostProcess,
     light: RenderTexture,
     depth: RenderTexture,
+    /// The finished picture, if it is smaller than the caller's.
+    small: RenderTexture,
     reflection: RenderTexture,
     reflection_depth: RenderTexture,
     timer: Option<GpuTimer>,
-    shadow_triangles: u64,
 }
 
 /// Counts of memory and of work.
@@ -50,6 +51,9 @@ pub struct Stats {
     pub reserved_bytes: u64,
     /// Quads that the last frame drew for the camera. One of which a single triangle was drawn counts as half.
     pub quads_drawn: u64,
+    /// Whether the GPU has yet to say how much of the last frame it culled. Until it has finished that frame,
+    /// `quads_drawn` and `shadow_quads` are those of an earlier one.
+    pub is_pending: bool,
     /// Draw calls that the last frame made for the camera.
     pub draws: u64,
     /// Quads that the last frame would have drawn with frustum culling alone.
@@ -65,31 +69,38 @@ impl fmt::Debug for Renderer {
 }
 
 impl Renderer {
-    /// An empty renderer. Pipelines and textures are made when a frame first needs them.
+    /// An empty renderer. Pipelines and textures are made when a frame first needs them, but see
+    /// [`Self::compile_pipelines`].
     pub fn new(device: &Device, queue: &Queue) -> Self {
         Self::with_draw_path(device, queue, DrawPath::for_adapter(&device.adapter_info()))
     }
 
     /// An empty renderer that takes this path whatever the adapter, so that one driver can test what another gets.
     pub fn with_draw_path(device: &Device, queue: &Queue, path: DrawPath) -> Self {
-        let context = Context::new(device, queue);
-        let pool = || Pool::new(device, queue, &context.layouts.quads);
+        let context = Context::new(device, queue, path);
         Renderer {
-            store: Store::new(pool()),
-            caps: Caps::new(pool()),
-            overlay: Overlay::new(pool()),
+            store: Store::new(),
+            caps: Caps::new(),
+            overlay: Overlay::default(),
             shadows: Shadows::default(),
-            scene: ScenePass::new(&context, path),
-            mirrored: ScenePass::new(&context, path),
+            scene: ScenePass::new(&context),
+            mirrored: ScenePass::new(&context),
             post_process: PostProcess::new(),
             light: RenderTexture::new("light", HDR_FORMAT),
             depth: RenderTexture::new("depth", DEPTH_FORMAT),
+            small: RenderTexture::new("small picture", TextureFormat::Rgba8Unorm),
             reflection: RenderTexture::new("reflection", HDR_FORMAT),
             reflection_depth: RenderTexture::new("reflection's depth", DEPTH_FORMAT),
             timer: GpuTimer::new(device, queue),
-            shadow_triangles: 0,
             context,
         }
+    }
+
+    /// Makes every pipeline that [`Self::render`] can need for pictures of this format, in any view and quality. Call it
+    /// while loading, so that no frame has to wait for one.
+    #[doc(alias("warm_up", "precompile"))]
+    pub fn compile_pipelines(&mut self, picture: TextureFormat) {
+        self.context.compile_pipelines(picture);
     }
 
     /// Uploads a batch's meshes, and frees those that it replaces or removes. Not between [`Self::prepare`] and the
@@ -100,7 +111,7 @@ impl Renderer {
     /// fit are missing; the rest of the batch has been applied.
     #[doc(alias = "upload")]
     pub fn apply(&mut self, batch: &Batch) -> Result<(), RenderError> {
-        self.store.apply(batch)
+        self.store.apply(&mut self.context.pool, batch)
     }
 
     /// Places a volume, before or after its meshes arrive, until a batch removes it. The world cannot be moved.
@@ -125,16 +136,20 @@ impl Renderer {
     /// [`Hull::request_coarse`](ejecta_hull::Hull::request_coarse). Until one arrives, finer ones are drawn.
     #[doc(alias = "wanted_lods")]
     pub fn wanted_coarse(&self, frame: &Frame) -> Vec<MeshKey> {
+        let frame = &frame.scaled(frame.size);
         let projection = Projection::new(&frame.camera, frame.size);
-        let wanted_by = |projection: Projection| {
-            Viewer::for_camera(&projection, frame, &self.store.world().cells).wanted_coarse(&self.store)
-        };
-        let mut wanted = wanted_by(projection);
-        if let Some(height) = frame.mirror_height() {
-            let direct: FxHashSet<_> = wanted.iter().copied().collect();
-            wanted.extend(
-                wanted_by(projection.reflected(height)).into_iter().filter(|key| !direct.contains(key)),
-            );
+        let projections =
+            [Some(projection), frame.mirror_height().map(|height| projection.reflected(height))];
+        let cameras = projections
+            .into_iter()
+            .flatten()
+            .map(|it| Viewer::for_camera(&it, frame, &self.store.world().cells));
+        let frusta = ShadowFrustum::all_for(frame, &projection, &self.store, &self.context.device);
+        let viewers = cameras.chain(frusta.iter().map(|frustum| frustum.viewer(WHOLE_MAP)));
+        let mut wanted = Vec::new();
+        for more in viewers.map(|viewer| viewer.wanted_coarse(&self.store)).filter(|more| !more.is_empty()) {
+            let earlier: FxHashSet<_> = wanted.iter().copied().collect();
+            wanted.extend(more.into_iter().filter(|key| !earlier.contains(key)));
         }
         wanted
     }
@@ -143,36 +158,49 @@ impl Renderer {
     /// one sample a pixel, viewed whole and in its texture's own format. Where its size is not `frame.size`, as just
     /// after a window was resized, the picture's counts.
     pub fn render(&mut self, frame: &Frame, picture: &TextureView) {
-        let frame = &Frame { size: size_of_view(picture), ..frame.clone() };
-        let device = self.context.device.clone();
+        let (device, mut timer) = (self.context.device.clone(), self.timer.take());
         let mut encoder = device.create_command_encoder(&Default::default());
-        let mut timer = self.timer.take();
-        let passes = &mut Passes { encoder: &mut encoder, timer: timer.as_mut() };
+        self.record(&mut Passes { encoder: &mut encoder, timer: timer.as_mut() }, frame, picture);
+        self.timer = timer.inspect(|timer| timer.read_later(&device, &mut encoder));
+        self.context.queue.submit([encoder.finish()]);
+    }
+
+    fn record(&mut self, passes: &mut Passes, frame: &Frame, picture: &TextureView) {
+        let (frame, device) = (&frame.scaled(size_of_view(picture)), self.context.device.clone());
+        let small = (frame.size != size_of_view(picture))
+            .then(|| self.small.in_format(picture.texture().format()).sized(&device, frame.size));
+        let finished = small.as_ref().unwrap_or(picture);
 
         let samples = self.samples_a_side(frame);
         let size = frame.size.map(|side| side * samples);
         let light = frame.is_detailed().then(|| self.light.sized(&device, size));
-        let (colour, depth) = (light.as_ref().unwrap_or(picture), self.depth.sized(&device, size));
+        let (colour, depth) = (light.as_ref().unwrap_or(finished), self.depth.sized(&device, size));
         let target = Target { is_blank: true, ..Target::new(colour.texture().format(), DEPTH_FORMAT) };
         self.prepare_passes(passes, frame, samples, &target);
         let attachments = (Some((colour, Color::BLACK)), Some((&depth, LoadOp::Clear(0.0))));
-        self.scene.draw(&mut passes.begin("scene", attachments.0, attachments.1, light.is_none()));
+        self.scene.draw(&mut passes.begin(
+            "scene",
+            attachments.0,
+            attachments.1,
+            light.is_none() && small.is_none(),
+        ));
         if let Some(light) = &light {
             self.post_process.run(
                 &mut self.context,
                 passes,
                 self.scene.frame_group(),
                 [light, &depth],
-                picture,
+                finished,
+                small.is_none(),
             );
         }
-
-        self.timer = timer.inspect(|timer| timer.read_later(&device, &mut encoder));
-        self.context.queue.submit([encoder.finish()]);
+        if let Some(small) = &small {
+            PostProcess::upscale(&mut self.context, passes, self.scene.frame_group(), [small, picture]);
+        }
     }
 
-    /// Gets `frame` ready for [`Self::draw`] in a pass that `target` describes. Shadows and reflections are drawn
-    /// with `encoder`, which must be submitted before the next call.
+    /// Gets `frame` ready for [`Self::draw`] in a pass that `target` describes. Uploads, culling, shadows and
+    /// reflections go into `encoder`, which must be submitted before the next call.
     pub fn prepare(&mut self, encoder: &mut CommandEncoder, frame: &Frame, target: Target) {
         self.prepare_passes(&mut Passes { encoder, timer: None }, frame, 1, &target);
     }
@@ -196,21 +224,30 @@ impl Renderer {
         picture: &TextureView,
     ) {
         let passes = &mut Passes { encoder, timer: None };
-        self.post_process.run(&mut self.context, passes, self.scene.frame_group(), [light, depth], picture);
+        self.post_process.run(
+            &mut self.context,
+            passes,
+            self.scene.frame_group(),
+            [light, depth],
+            picture,
+            true,
+        );
     }
 
     /// Memory so far, and the work of the last frame.
     pub fn stats(&self) -> Stats {
-        let pools = [self.store.usage(), self.caps.usage(), self.overlay.usage()];
-        let Counts { triangles, draws, quads_in_frustum } = self.scene.counts();
+        let usage = self.context.pool.usage();
+        let Counts { triangles, is_final, draws, quads_in_frustum } = self.scene.counts();
+        let (shadow_triangles, are_shadows_final) = self.shadows.triangles();
         Stats {
-            uploaded_bytes: pools.iter().map(|pool| pool.uploaded).sum(),
-            gpu_bytes: pools.iter().map(|pool| pool.resident).sum(),
-            reserved_bytes: pools.iter().map(|pool| pool.reserved).sum(),
+            uploaded_bytes: usage.uploaded,
+            gpu_bytes: usage.resident,
+            reserved_bytes: usage.reserved,
             quads_drawn: triangles.div_ceil(2),
+            is_pending: !(is_final && are_shadows_final),
             draws,
             quads_in_frustum,
-            shadow_quads: self.shadow_triangles / 2,
+            shadow_quads: shadow_triangles / 2,
         }
     }
 
@@ -230,20 +267,14 @@ impl Renderer {
     fn prepare_passes(&mut self, passes: &mut Passes, frame: &Frame, samples: u32, target: &Target) {
         let projection = Projection::new(&frame.camera, frame.size.map(|side| side * samples));
         self.store.date_fresh_meshes(frame.time);
-        self.store.cluster_previews();
-        self.caps.update(frame.cutaway.zip(frame.world), &self.store);
+        self.store.cluster_previews(&self.context.pool);
+        self.store.place_moved_volumes(&mut self.context.pool, frame.view == View::Normals);
+        self.caps.update(&mut self.context.pool, frame.cutaway.zip(frame.world), &self.store);
 
         let dirty_bounds = &self.store.take_dirty_bounds();
-        let sky = FrameUniforms::new(frame, &projection, target, &self.store.world().cells);
-        self.shadow_triangles = 0;
-        if frame.is_detailed() && sky.daylight > 0.0 {
-            let casters =
-                Casters { store: &self.store, caps: &self.caps, cutaway: frame.cutaway, dirty_bounds };
-            self.shadow_triangles =
-                self.shadows.update(&mut self.context, passes, &casters, &projection, sky.sun, frame.quality);
-        } else {
-            self.shadows = Shadows::default();
-        }
+        let frusta = ShadowFrustum::all_for(frame, &projection, &self.store, &self.context.device);
+        let casters = Casters { store: &self.store, caps: &self.caps, dirty_bounds };
+        self.shadows.update(&mut self.context, passes, &casters, frusta);
 
         let sources = Sources { frame, store: &self.store, caps: &self.caps, shadows: &self.shadows };
         let reflection = frame.mirror_height().map(|height| {
@@ -251,17 +282,17 @@ impl Renderer {
             let [colour, depth] = [&mut self.reflection, &mut self.reflection_depth]
                 .map(|it| it.sized(&self.context.device, projection.size));
             let target = Target::new(HDR_FORMAT, DEPTH_FORMAT);
-            self.mirrored.prepare_reflection(&mut self.context, sources, &projection, &target);
+            self.mirrored.prepare_reflection(&mut self.context, passes, sources, &projection, &target);
             let attachments = (Some((&colour, Color::TRANSPARENT)), Some((&depth, LoadOp::Clear(0.0))));
             self.mirrored.draw(&mut passes.begin("reflection", attachments.0, attachments.1, false));
             colour
         });
         self.scene.prepare(
             &mut self.context,
+            passes,
             sources,
             &mut self.overlay,
-            &projection,
-            target,
+            (&projection, target),
             reflection.as_ref(),
         );
     }

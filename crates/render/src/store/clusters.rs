@@ -14,7 +14,7 @@ use ejecta_hull::Layer;
 use glam::{IVec3, Vec3A};
 use wgpu::BindGroup;
 
-use super::{PackedMesh, Pool, Volume};
+use super::{PackedMesh, Pool};
 use crate::RenderError;
 use crate::bounds::Bounds;
 
@@ -39,13 +39,15 @@ pub(crate) struct Cluster {
 }
 
 impl Cluster {
-    pub(super) fn all_of(volume: &Volume, pool: &Pool) -> Result<Vec<Self>, RenderError> {
+    pub(super) fn all_of<'a>(
+        meshes: impl Iterator<Item = &'a PackedMesh>,
+        pool: &Pool,
+    ) -> Result<Vec<Self>, RenderError> {
         let mut members = BTreeMap::<_, Vec<_>>::new();
-        for (&(level, cell), mesh) in &volume.meshes {
-            if let (0, Some(packed)) = (level, &mesh.packed) {
-                let key = ((cell >> LEVEL).to_array(), packed.slot.page());
-                members.entry(key).or_default().push((cell & ((1 << LEVEL) - 1), packed));
-            }
+        for mesh in meshes.filter(|mesh| mesh.key.level == 0) {
+            let cell = IVec3::from(mesh.key.cell);
+            let key = ((cell >> LEVEL).to_array(), mesh.slot.page());
+            members.entry(key).or_default().push((cell & ((1 << LEVEL) - 1), mesh));
         }
         members.into_iter().map(|((cube, _), meshes)| Cluster::new(cube.into(), meshes, pool)).collect()
     }

@@ -8,8 +8,8 @@ use rustc_hash::FxHashMap;
 
 use super::packed_mesh::PackedMesh;
 use super::packed_quad::{PackedMaterial, PackedQuad, PackedRect};
-use super::{Pool, ResidentMesh, Store, Usage};
-use crate::{Frame, View};
+use super::{Pool, ResidentMesh, Store, world_key};
+use crate::{Frame, Transform, View};
 
 const BRICK_LEVEL: u8 = ejecta_octree::NodeKey::BRICK_LEVEL;
 const MESH_LEVEL: u8 = 5;
@@ -30,8 +30,8 @@ const LOAD_COLOURS: [[u8; 3]; 5] =
     [[70, 115, 225], [60, 200, 160], [240, 225, 70], [250, 140, 40], [240, 35, 35]];
 const LEAST_LOAD: f32 = 0.003;
 
+#[derive(Default)]
 pub(crate) struct Overlay {
-    pool: Pool,
     meshes: FxHashMap<IVec3, (CacheKey, Option<PackedMesh>)>,
     /// Each brick's position on the colour ramp, from 0 to 255, by cell and then by brick.
     loads: FxHashMap<IVec3, [u8; 64]>,
@@ -46,14 +46,6 @@ enum CacheKey {
 }
 
 impl Overlay {
-    pub(crate) fn new(pool: Pool) -> Self {
-        Overlay { pool, meshes: FxHashMap::default(), loads: FxHashMap::default() }
-    }
-
-    pub(crate) fn usage(&self) -> Usage {
-        self.pool.usage()
-    }
-
     pub(crate) fn set_loads(&mut self, loads: impl Iterator<Item = ([i32; 3], f32)>) {
         self.loads.clear();
         for (voxel, ratio) in loads {
@@ -68,18 +60,27 @@ impl Overlay {
     }
 
     /// Brings the copies of `cells` up to date. In a view that has no use for them, all are dropped.
-    pub(crate) fn update(&mut self, frame: &Frame, store: &Store, cells: impl Iterator<Item = IVec3>) {
+    pub(crate) fn update(
+        &mut self,
+        pool: &mut Pool,
+        frame: &Frame,
+        store: &Store,
+        cells: impl Iterator<Item = IVec3>,
+    ) {
         let tree = frame.world.filter(|_| frame.view == View::Nodes);
         if tree.is_none() && frame.view != View::Load {
-            self.meshes.clear();
-            return self.pool.clear();
+            return self
+                .meshes
+                .drain()
+                .filter_map(|(_, (_, mesh))| mesh)
+                .for_each(|mesh| pool.free(mesh.slot));
         }
-        let world = &store.world().meshes;
-        for (_, (_, gone)) in self.meshes.extract_if(|cell, _| !world.contains_key(&(0, *cell))) {
-            gone.into_iter().for_each(|mesh| self.pool.free(mesh.slot));
+        let world = store.world_meshes();
+        for (_, (_, gone)) in self.meshes.extract_if(|cell, _| world(0, *cell).is_none()) {
+            gone.into_iter().for_each(|mesh| pool.free(mesh.slot));
         }
         for cell in cells {
-            let Some(mesh) = world.get(&(0, cell)) else { continue };
+            let Some(mesh) = world(0, cell) else { continue };
             let root = NodeKey::containing((cell << MESH_LEVEL).into(), MESH_LEVEL);
             let loads = self.loads.get(&cell).copied().unwrap_or([0; 64]);
             let cache_key = tree.map_or(CacheKey::Loads(mesh.serial, loads), |tree| {
@@ -93,23 +94,36 @@ impl Overlay {
                 continue;
             }
             if let Some((_, Some(old))) = self.meshes.remove(&cell) {
-                self.pool.free(old.slot);
+                pool.free(old.slot);
             }
             let packed = match tree {
-                Some(tree) => self.recolour(mesh, root, &|key| leaf_colour(tree, key)),
-                None => self.recolour(mesh, root, &|key| load_colour(&loads, key)),
+                Some(tree) => Self::recolour(pool, mesh, root, &|key| leaf_colour(tree, key)),
+                None => Self::recolour(pool, mesh, root, &|key| load_colour(&loads, key)),
             };
             self.meshes.insert(cell, (cache_key, packed));
         }
     }
 
     /// A mesh that does not fit in memory has no copy, and is drawn grey.
-    fn recolour(&mut self, mesh: &ResidentMesh, root: NodeKey, paint: &Paint<'_>) -> Option<PackedMesh> {
-        let packed = PackedMesh::upload(&mut self.pool, |layer, direction, packed| {
-            if layer != Layer::BehindGlass {
-                mesh.source.quads(layer, direction).iter().for_each(|quad| cut(quad, root, paint, packed));
-            }
-        });
+    fn recolour(
+        pool: &mut Pool,
+        mesh: &ResidentMesh,
+        root: NodeKey,
+        paint: &Paint<'_>,
+    ) -> Option<PackedMesh> {
+        let packed = PackedMesh::upload(
+            pool,
+            world_key(root.cell().into()),
+            &Transform::IDENTITY,
+            |layer, direction, packed| {
+                if layer != Layer::BehindGlass {
+                    mesh.source
+                        .quads(layer, direction)
+                        .iter()
+                        .for_each(|quad| cut(quad, root, paint, packed));
+                }
+            },
+        );
         packed.ok().flatten()
     }
 }

@@ -1,11 +1,14 @@
-//! A sub-allocator for quads: large storage buffers, called pages, that many meshes share.
+//! A sub-allocator for quads: large storage buffers, called pages, that many meshes share. On the GPU's path
+//! each mesh also gets a row of the table.
 
 use offset_allocator::{Allocation, Allocator};
-use wgpu::{BindGroup, BindGroupLayout, Buffer, BufferUsages, Device, Queue};
+use wgpu::{BindGroup, BindGroupLayout, Buffer, BufferUsages, CommandEncoder, Device, Queue};
 
 use super::packed_quad::PackedQuad;
-use crate::RenderError;
+use super::table::{Row, Table};
+use super::uploads::Uploads;
 use crate::device::{create_buffer, try_allocate};
+use crate::{DrawPath, RenderError};
 
 const QUAD_BYTES: u64 = size_of::<PackedQuad>() as u64;
 /// Pages double in size between these two. The smallest holds the largest mesh, six faces for each of 32³ voxels;
@@ -14,8 +17,8 @@ const SMALLEST_PAGE: u64 = 2 << 20;
 const LARGEST_PAGE: u64 = 64 << 20;
 /// Drivers tend to swap or to crash, rather than to say that memory is full.
 const MEMORY_LIMIT: u64 = 2 << 30;
-/// Uploads wait in staging memory until the next submission, so one is forced after this many bytes.
-const STAGING_LIMIT: u64 = 32 << 20;
+/// Uploads wait for the next frame, unless they come to this many bytes.
+const STAGING_LIMIT: usize = 32 << 20;
 
 pub(crate) struct Pool {
     device: Device,
@@ -23,6 +26,8 @@ pub(crate) struct Pool {
     layout: BindGroupLayout,
     list_layout: BindGroupLayout,
     pages: Vec<Option<Page>>,
+    table: Option<Table>,
+    uploads: Uploads,
     usage: Usage,
 }
 
@@ -46,6 +51,7 @@ pub(crate) struct Slot {
     page: usize,
     allocation: Allocation,
     quads: u32,
+    pub(crate) row: u32,
     pub(crate) group: BindGroup,
 }
 
@@ -55,7 +61,7 @@ impl Slot {
         self.allocation.offset
     }
 
-    pub(super) fn page(&self) -> usize {
+    pub(crate) fn page(&self) -> usize {
         self.page
     }
 }
@@ -64,9 +70,16 @@ impl Pool {
     pub(super) const MOST_QUADS_A_PAGE: u64 = LARGEST_PAGE / QUAD_BYTES;
 
     /// `layouts` are those of a page alone, and of a page with a list of its quads.
-    pub(crate) fn new(device: &Device, queue: &Queue, layouts: &[BindGroupLayout; 2]) -> Self {
+    pub(crate) fn new(
+        device: &Device,
+        queue: &Queue,
+        layouts: &[BindGroupLayout; 2],
+        path: DrawPath,
+    ) -> Self {
         let (device, queue, [layout, list_layout]) = (device.clone(), queue.clone(), layouts.clone());
-        Pool { device, queue, layout, list_layout, pages: Vec::new(), usage: Usage::default() }
+        let (table, (pages, uploads, usage)) =
+            ((path == DrawPath::Gpu).then(Table::default), Default::default());
+        Pool { device, queue, layout, list_layout, pages, table, uploads, usage }
     }
 
     pub(crate) fn usage(&self) -> Usage {
@@ -74,21 +87,57 @@ impl Pool {
     }
 
     /// `quads` must not be empty.
-    pub(crate) fn upload(&mut self, quads: &[PackedQuad]) -> Result<Slot, RenderError> {
+    pub(super) fn upload(&mut self, quads: &[PackedQuad]) -> Result<Slot, RenderError> {
+        let full = RenderError::OutOfMemory { reserved: self.usage.reserved };
+        let row = self.table.as_mut().map_or(Some(0), |table| table.allocate(&self.device)).ok_or(full)?;
         let count = quads.len() as u32;
+        let (index, allocation) =
+            self.allocate(count).inspect_err(|_| self.table.iter_mut().for_each(|table| table.free(row)))?;
+        let page = self.pages[index].as_mut().expect("it has just been allocated from");
+        page.meshes += 1;
+        self.uploads.write(
+            &page.buffer,
+            u64::from(allocation.offset) * QUAD_BYTES,
+            bytemuck::cast_slice(quads),
+        );
+        let slot = Slot { page: index, allocation, quads: count, row, group: page.group.clone() };
+        self.usage.uploaded += size_of_val(quads) as u64;
+        self.usage.resident += size_of_val(quads) as u64;
+        if self.uploads.waiting_bytes() > STAGING_LIMIT {
+            let mut encoder = self.device.create_command_encoder(&Default::default());
+            self.uploads.flush(&self.device, &mut encoder);
+            self.queue.submit([encoder.finish()]);
+        }
+        Ok(slot)
+    }
+
+    /// A page with room for so many quads, and their place in it.
+    fn allocate(&mut self, quads: u32) -> Result<(usize, Allocation), RenderError> {
         loop {
-            for (index, page) in self.pages.iter_mut().enumerate() {
-                let Some(page) = page else { continue };
-                let Some(allocation) = page.allocator.allocate(count) else { continue };
-                page.meshes += 1;
-                let offset = u64::from(allocation.offset) * QUAD_BYTES;
-                self.queue.write_buffer(&page.buffer, offset, bytemuck::cast_slice(quads));
-                let slot = Slot { page: index, allocation, quads: count, group: page.group.clone() };
-                self.count_upload(u64::from(count) * QUAD_BYTES);
-                return Ok(slot);
+            let mut pages = self.pages.iter_mut().enumerate();
+            if let Some(found) =
+                pages.find_map(|(index, page)| Some((index, page.as_mut()?.allocator.allocate(quads)?)))
+            {
+                return Ok(found);
             }
             self.add_page()?;
         }
+    }
+
+    /// A mesh's row of the table, to be changed. Only the GPU's path has one.
+    pub(super) fn row(&mut self, slot: &Slot) -> Option<&mut Row> {
+        Some(self.table.as_mut()?.edit(slot.row))
+    }
+
+    /// The table as the last [`flush`](Self::flush) left it.
+    pub(crate) fn table(&self) -> Option<&Buffer> {
+        self.table.as_ref()?.buffer()
+    }
+
+    /// Has `encoder` copy all that is new to the GPU.
+    pub(crate) fn flush(&mut self, encoder: &mut CommandEncoder) {
+        self.table.iter_mut().for_each(|table| table.upload(&self.device, &mut self.uploads));
+        self.uploads.flush(&self.device, encoder);
     }
 
     /// Uploads `list`, and binds it beside the page of `slot`.
@@ -113,25 +162,11 @@ impl Pool {
         let page = self.pages[slot.page].as_mut().expect("a page outlives its slots");
         page.allocator.free(slot.allocation);
         page.meshes -= 1;
+        self.table.iter_mut().for_each(|table| table.free(slot.row));
         self.usage.resident -= u64::from(slot.quads) * QUAD_BYTES;
         if page.meshes == 0 && self.usage.reserved > page.buffer.size() {
             self.usage.reserved -= page.buffer.size();
             self.pages[slot.page] = None;
-        }
-    }
-
-    /// Frees every slot at once.
-    pub(crate) fn clear(&mut self) {
-        self.pages.clear();
-        self.usage = Usage { uploaded: self.usage.uploaded, ..Usage::default() };
-    }
-
-    fn count_upload(&mut self, bytes: u64) {
-        let before = self.usage.uploaded / STAGING_LIMIT;
-        self.usage.uploaded += bytes;
-        self.usage.resident += bytes;
-        if self.usage.uploaded / STAGING_LIMIT != before {
-            self.queue.submit([]);
         }
     }
 

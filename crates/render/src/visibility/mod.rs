@@ -1,4 +1,5 @@
-//! Visibility: frustum culling, back-face culling by direction, choice of the level of detail, and occlusion culling.
+//! Visibility: frustum culling, back-face culling by direction, choice of the level of detail, and the
+//! occlusion culling of software drivers.
 
 mod coverage;
 mod occlusion;
@@ -8,15 +9,16 @@ mod triangle_culling;
 
 use std::ops::Range;
 
-use ejecta_hull::{MAX_COARSE_LEVEL, Mesh, MeshKey, VolumeId};
-use glam::{DVec3, IVec3, Mat3, Vec3, Vec3A, Vec4};
+use ejecta_hull::{Mesh, MeshKey, VolumeId};
+use glam::{DVec3, Mat3, Vec3, Vec3A, Vec4};
+use wide::f32x4;
 
 pub(crate) use occlusion::Occlusion;
 
 use crate::bounds::Bounds;
 use crate::projection::Projection;
-use crate::store::{Caps, Cluster, PackedMesh, ResidentMesh, Store, Volume};
-use crate::{Frame, Style, Transform, View};
+use crate::store::{Caps, Cluster, Node, PackedMesh, ResidentMesh, Store};
+use crate::{Frame, View};
 
 /// A bit for each of +X, +Y, +Z, −X, −Y and −Z.
 pub(crate) const ALL_DIRECTIONS: u8 = 0b11_1111;
@@ -24,6 +26,9 @@ pub(crate) const ALL_DIRECTIONS: u8 = 0b11_1111;
 /// The vertex shader moves each edge of a quad out by so many pixels, but by no more than so many of its mesh's units.
 const GROWTH_PIXELS: f32 = 0.01;
 const GROWTH_LIMIT: f32 = 0.5;
+
+/// A box in the world's coordinates is off by less than this many voxels, even at its edge.
+const ROUNDING_AT_THE_EDGE: f32 = 0.02;
 
 /// Above low quality, a world no wider than this is not resampled: smoothed edges would show the loss, for little gain.
 const SMALL_WORLD: f32 = 1000.0;
@@ -36,20 +41,28 @@ pub(crate) enum Viewpoint {
     Directional(Vec3),
 }
 
+/// Which level of detail is enough.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Detail {
+    /// This one, everywhere.
+    Level(u8),
+    /// Past this distance level 1; past twice this, level 2; and so on.
+    ByDistance(f32),
+}
+
 /// A camera or a light, and what it wants drawn.
 #[derive(Clone, Copy)]
 pub(crate) struct Viewer {
     /// All positions are relative to this point.
-    origin: DVec3,
+    pub(crate) origin: DVec3,
     /// The cell that holds the origin, and where it is in that cell.
     cell: Vec3A,
     within_cell: Vec3A,
-    viewpoint: Viewpoint,
-    /// The side planes of the frustum, whose normals point inward.
-    planes: [Vec4; 4],
-    culling: bool,
-    /// Past this distance, level of detail 1 is enough; past twice this, level 2; and so on.
-    lod_distance: Option<f32>,
+    pub(crate) viewpoint: Viewpoint,
+    /// The side planes of the frustum, one in each lane: the x, y and z of their inward normals, and their offsets.
+    planes: [f32x4; 4],
+    pub(crate) culling: bool,
+    pub(crate) detail: Detail,
     pub(crate) cutaway: Option<i32>,
     /// Whether previews are drawn as solid volumes.
     solid_previews: bool,
@@ -57,18 +70,11 @@ pub(crate) struct Viewer {
 
 /// A mesh that a viewer may see.
 pub(crate) struct Candidate<'a> {
-    pub(crate) key: MeshKey,
     pub(crate) packed: &'a PackedMesh,
     /// The mesh in the store. A cut-away's cap has none.
     pub(crate) resident: Option<&'a ResidentMesh>,
-    /// The mesh's first corner, relative to the viewer's origin.
-    pub(crate) origin: Vec3,
-    /// The mesh's axes, each one of its units long.
-    pub(crate) axes: Mat3,
     /// The bounding box, relative to the viewer's origin.
     pub(crate) bounds: Bounds,
-    /// A bit for each direction in which some quad may face the viewer.
-    pub(crate) facing: u8,
     /// The height, in the mesh's units, from which the mesh is cut away.
     pub(crate) ceiling: f32,
     /// The front-to-back sort key: the Manhattan distance, in cells, from the viewer's cell to the nearest that the
@@ -76,6 +82,15 @@ pub(crate) struct Candidate<'a> {
     pub(crate) rank: i32,
     /// The mesh's range of the index buffer, if it was culled triangle by triangle.
     pub(crate) listed: Option<Range<u32>>,
+}
+
+/// How a mesh lies to a viewer. On the GPU's path, `batch.wgsl` works this out.
+#[derive(Clone, Copy)]
+pub(crate) struct Aspect {
+    /// The mesh's first corner, relative to the viewer's origin.
+    pub(crate) origin: Vec3,
+    /// A bit for each direction in which some quad may face the viewer.
+    pub(crate) facing: u8,
 }
 
 /// A cluster of a preview that is within the camera's frustum.
@@ -92,11 +107,14 @@ impl<'a> Candidate<'a> {
     /// A ceiling above any mesh, which cuts nothing away.
     pub(crate) const NO_CEILING: f32 = 64.0;
 
-    /// The quads of a full-detail mesh of the world, which lies within its own cell and no other.
+    /// Whether it is a full-detail mesh of the world, which lies within its own cell and no other.
+    fn fills_one_cell(&self) -> bool {
+        self.resident.is_some() && self.packed.key.volume == VolumeId::WORLD && self.packed.key.level == 0
+    }
+
+    /// The quads of a full-detail mesh of the world.
     pub(crate) fn world_mesh(&self) -> Option<&'a Mesh> {
-        self.resident
-            .filter(|_| self.key.volume == VolumeId::WORLD && self.key.level == 0)
-            .map(|mesh| &*mesh.source)
+        self.resident.filter(|_| self.fills_one_cell()).map(|mesh| &*mesh.source)
     }
 }
 
@@ -108,9 +126,9 @@ impl Viewer {
             cell: cell.as_vec3a(),
             within_cell: (origin - cell * 32.0).as_vec3a(),
             viewpoint,
-            planes,
+            planes: [0, 1, 2, 3].map(|part| f32x4::from_array(planes.map(|plane| plane[part]))),
             culling: true,
-            lod_distance: None,
+            detail: Detail::Level(0),
             cutaway: None,
             solid_previews: false,
         }
@@ -127,9 +145,10 @@ impl Viewer {
         let may_resample = frame.lod && frame.cutaway.is_none() && !(frame.is_detailed() && is_small);
         // These two views have no colours for coarse meshes.
         let least = if matches!(frame.view, View::Nodes | View::Load) { SMALL_WORLD * 2.0 } else { 0.0 };
+        let distance = projection.lod_distance(frame.size[1]).max(least);
         Viewer {
             culling: frame.culling,
-            lod_distance: may_resample.then(|| projection.lod_distance(frame.size[1]).max(least)),
+            detail: if may_resample { Detail::ByDistance(distance) } else { Detail::Level(0) },
             cutaway: frame.cutaway,
             solid_previews: frame.view == View::Normals,
             ..Viewer::new(
@@ -142,34 +161,29 @@ impl Viewer {
 
     /// The meshes to draw, nearest first, in an order that does not depend on which others there are.
     pub(crate) fn select<'a>(&self, store: &'a Store, caps: &'a Caps) -> Vec<Candidate<'a>> {
-        let mut found = Vec::with_capacity(256);
-        let world = store.world();
-        if self.shows(world) {
-            self.descend_world(store, &mut |key| {
-                let resident = world.meshes.get(&(key.level, key.cell.into()));
-                found.extend(
-                    resident.and_then(|mesh| self.consider(key, world, mesh.packed.as_ref()?, resident)),
-                );
-                resident.is_some()
+        // Finding the meshes before reading any lets the processor wait for several at once.
+        let mut indices = Vec::with_capacity(256);
+        let shows_world = store.world().style.is_solid(self.solid_previews);
+        if shows_world {
+            self.descend_world(store, 0, &mut |node| {
+                node.mesh.inspect(|&index| indices.push(index)).is_some()
             });
-            let cap_key = |cell: IVec3| MeshKey { volume: VolumeId::WORLD, level: 0, cell: cell.into() };
-            found
-                .extend(caps.iter().filter_map(|(cell, cap)| self.consider(cap_key(cell), world, cap, None)));
         }
-        for (id, volume) in store.others().filter(|(_, volume)| self.shows(volume)) {
-            found.extend(volume.meshes.iter().filter(|((level, _), _)| *level == 0).filter_map(
-                |(&(level, cell), mesh)| {
-                    self.consider(
-                        MeshKey { volume: id, level, cell: cell.into() },
-                        volume,
-                        mesh.packed.as_ref()?,
-                        Some(mesh),
-                    )
-                },
-            ));
+        let in_world: Vec<_> = indices.into_iter().map(|index| store.world_mesh_at(index)).collect();
+        let others = store.other_meshes().filter(|mesh| mesh.style.is_solid(self.solid_previews));
+        let mut found = Vec::with_capacity(2 * in_world.len());
+        for mesh in in_world {
+            found.extend(mesh.packed.as_ref().and_then(|packed| self.consider(packed, Some(mesh))));
         }
+        for mesh in others {
+            let packed = mesh.packed.as_ref().filter(|packed| packed.key.level == 0);
+            found.extend(packed.and_then(|packed| self.consider(packed, Some(mesh))));
+        }
+        found.extend(caps.iter().filter(|_| shows_world).filter_map(|cap| self.consider(cap, None)));
         found.sort_by_cached_key(|mesh| {
-            (mesh.rank, mesh.world_mesh().is_some(), mesh.key.volume.0, mesh.key.level, mesh.key.cell)
+            // Any fixed order will do within a rank, and a hash is the quickest to compare.
+            let hash = mesh.packed.seed ^ (mesh.packed.key.volume.0 as u32).wrapping_mul(0x85eb_ca77);
+            (mesh.rank as u64) << 33 | u64::from(mesh.fills_one_cell()) << 32 | u64::from(hash)
         });
         found
     }
@@ -177,7 +191,7 @@ impl Viewer {
     /// The clusters of previews to draw, for a camera.
     pub(crate) fn select_previews<'a>(&self, store: &'a Store) -> Vec<VisibleCluster<'a>> {
         let mut found = Vec::new();
-        for volume in store.volumes() {
+        for volume in store.previews() {
             for cluster in volume.clusters.iter().flatten() {
                 let origin = (volume.transform.apply(cluster.corner.as_dvec3()) - self.origin).as_vec3();
                 let axes = volume.transform.axes.as_mat3();
@@ -201,9 +215,9 @@ impl Viewer {
         let mut wanted = Vec::new();
         let reach =
             self.relative(&store.world().cells).corners().map(Vec3::length).into_iter().fold(0.0, f32::max);
-        if self.lod_distance.is_some_and(|distance| distance < reach) {
-            self.descend_world(store, &mut |key| {
-                wanted.extend((key.level > 0).then_some(key));
+        if self.is_enough(1, reach) {
+            self.descend_world(store, 1, &mut |node| {
+                wanted.push(node.key());
                 true
             });
         }
@@ -216,11 +230,12 @@ impl Viewer {
         wanted
     }
 
-    fn shows(&self, volume: &Volume) -> bool {
-        let wanted = volume.style == Style::Solid || (volume.style == Style::Preview && self.solid_previews);
-        wanted
-            && !volume.cells.is_empty()
-            && self.may_see(&self.relative(&volume.transform.apply_to_bounds(&volume.cells)).grown(1.0))
+    /// Whether a mesh of `level`, which is not 0, has enough detail at this distance.
+    fn is_enough(&self, level: u8, distance: f32) -> bool {
+        match self.detail {
+            Detail::Level(coarsest) => level <= coarsest,
+            Detail::ByDistance(start) => distance > start * (1 << (level - 1)) as f32,
+        }
     }
 
     fn relative(&self, bounds: &Bounds) -> Bounds {
@@ -228,75 +243,75 @@ impl Viewer {
     }
 
     fn may_see(&self, bounds: &Bounds) -> bool {
-        let centre = bounds.centre().extend(1.0);
-        !self.culling
-            || self.planes.iter().all(|plane| plane.dot(centre) + bounds.reach_along(plane.truncate()) >= 0.0)
+        let (mut farthest_in, [x, y, z, _]) = (self.planes[3], self.planes);
+        for (axis, normals) in [x, y, z].into_iter().enumerate() {
+            farthest_in += (normals * bounds.min[axis]).fast_max(normals * bounds.max[axis]);
+        }
+        !self.culling || farthest_in.simd_ge(f32x4::ZERO).all()
     }
 
     /// Hierarchical frustum culling. Offers `take` the coarsest mesh that will do for each part in view, and finer ones
-    /// where it declines.
-    fn descend_world(&self, store: &Store, take: &mut impl FnMut(MeshKey) -> bool) {
-        let mut pending: Vec<_> = store.world_cells().roots().map(|cell| (cell, MAX_COARSE_LEVEL)).collect();
-        let extent = store.world().cells;
-        while let Some((cell, level)) = pending.pop() {
-            let key = MeshKey { volume: VolumeId::WORLD, level, cell: cell.into() };
+    /// where it declines, down to the level `finest`.
+    fn descend_world(&self, store: &Store, finest: u8, take: &mut impl FnMut(Node) -> bool) {
+        let (cells, extent) = (store.world_cells(), store.world().cells);
+        let mut pending: Vec<_> = cells.roots().collect();
+        while let Some(node @ Node { cell, level, .. }) = pending.pop() {
             if level == 0 {
-                take(key);
+                take(node);
                 continue;
             }
             let bounds = self.relative(&Bounds::of_cell(cell, level).intersection(&extent));
-            let will_do = |start: f32| bounds.distance_to(Vec3::ZERO) > start * (1 << (level - 1)) as f32;
-            if self.may_see(&bounds.grown(1.0)) && !(self.lod_distance.is_some_and(will_do) && take(key)) {
-                pending.extend(store.world_cells().children(cell, level).map(|child| (child, level - 1)));
+            if self.may_see(&bounds.grown(1.0))
+                && !(self.is_enough(level, bounds.distance_to(Vec3::ZERO)) && take(node))
+                && level > finest
+            {
+                pending.extend(cells.children(node));
             }
         }
     }
 
+    #[inline(always)]
     fn consider<'a>(
         &self,
-        key: MeshKey,
-        volume: &Volume,
         packed: &'a PackedMesh,
         resident: Option<&'a ResidentMesh>,
     ) -> Option<Candidate<'a>> {
-        let (corner, unit) = (IVec3::from(key.origin()), (1 << key.level) as f32);
-        let origin = (volume.transform.apply(corner.as_dvec3()) - self.origin).as_vec3();
-        let axes = volume.transform.axes.as_mat3() * unit;
-        let bounds = packed.bounds.placed(&axes, origin);
+        let bounds = self.relative(&packed.place.bounds).grown(ROUNDING_AT_THE_EDGE);
         if !self.may_see(&bounds) {
             return None;
         }
-        let mut candidate = Candidate {
-            key,
-            packed,
-            resident,
-            origin,
-            axes,
-            bounds,
-            facing: if self.culling { self.facing(packed, &axes, origin) } else { ALL_DIRECTIONS },
-            ceiling: Candidate::NO_CEILING,
-            rank: 0,
-            listed: None,
-        };
+        let unit = (1 << packed.key.level) as f32;
+        let mut candidate =
+            Candidate { packed, resident, bounds, ceiling: Candidate::NO_CEILING, rank: 0, listed: None };
         if let Some(height) = self.cutaway {
-            if bounds.min.y >= (f64::from(height) - self.origin.y) as f32 && resident.is_some() {
+            if packed.place.bounds.min.y >= height as f32 && resident.is_some() {
                 return None;
             }
-            if volume.transform == Transform::IDENTITY {
-                candidate.ceiling = (height as f32 - corner.y as f32) / unit;
+            if packed.place.is_unmoved {
+                candidate.ceiling = (height as f32 - packed.key.origin()[1] as f32) / unit;
             }
         }
-        let cells_away = match candidate.world_mesh() {
-            Some(_) => Vec3A::from(IVec3::from(key.cell).as_vec3()) - self.cell,
-            None => {
-                ((Vec3A::from(bounds.grown(unit).nearest_to(Vec3::ZERO)) + self.within_cell) / 32.0).floor()
+        let cells_away = |axis: usize| match candidate.fills_one_cell() {
+            true => (packed.key.cell[axis] as f32 - self.cell[axis]).abs(),
+            false => {
+                let nearest = 0_f32.max(bounds.min[axis] - unit).min(bounds.max[axis] + unit);
+                let cells = (nearest + self.within_cell[axis]) / 32.0;
+                // This is `floor`, which x86-64 has no instruction for at its baseline.
+                let whole = cells as i32 as f32;
+                (whole - f32::from(whole > cells)).abs()
             }
         };
-        candidate.rank = cells_away.abs().element_sum() as i32;
+        candidate.rank = (cells_away(0) + cells_away(1) + cells_away(2)) as i32;
         Some(candidate)
     }
 
-    fn facing(&self, packed: &PackedMesh, axes: &Mat3, origin: Vec3) -> u8 {
+    pub(crate) fn aspect(&self, packed: &PackedMesh) -> Aspect {
+        let origin = (packed.place.origin - self.origin).as_vec3();
+        Aspect { origin, facing: if self.culling { self.facing(packed, origin) } else { ALL_DIRECTIONS } }
+    }
+
+    fn facing(&self, packed: &PackedMesh, origin: Vec3) -> u8 {
+        let axes = &packed.place.axes;
         let local = |along: Vec3| Vec3A::from(axes.transpose() * along);
         let (positive, negative) = match self.viewpoint {
             Viewpoint::Perspective => {

@@ -14,7 +14,7 @@
 
 use ejecta_hull::{Layer, Mesh};
 
-use super::Candidate;
+use super::{Aspect, Candidate};
 
 const SIDE: u8 = 32;
 /// One more than the last step.
@@ -44,14 +44,20 @@ pub(super) struct Sweep {
 impl Sweep {
     /// The quads of `layers` that may face the eye, by the step that reaches them. Only a full-detail mesh of the world
     /// is swept, and only from outside: in any other, no quad is passed before the last step.
-    pub(super) fn order(&mut self, candidate: &Candidate, mesh: &Mesh, layers: &[Layer]) -> &[SweptQuad] {
-        let middle = candidate.origin + f32::from(SIDE / 2);
+    pub(super) fn order(
+        &mut self,
+        candidate: &Candidate,
+        aspect: &Aspect,
+        mesh: &Mesh,
+        layers: &[Layer],
+    ) -> &[SweptQuad] {
+        let middle = aspect.origin + f32::from(SIDE / 2);
         let axis = middle.abs().max_position();
         let is_swept = candidate.world_mesh().is_some() && middle[axis].abs() >= f32::from(SIDE / 2);
         let backward = middle[axis] < 0.0;
 
         self.listed.clear();
-        for (layer, direction, _) in candidate.packed.lists(layers, candidate.facing) {
+        for (layer, direction, _) in candidate.packed.lists(layers, aspect.facing) {
             let lies_in_plane = u8::from(direction.axis() == axis);
             let shift = lies_in_plane & u8::from(direction.is_positive());
             let faces = mesh.quads(layer, direction).iter().zip(self.listed.len() as u32..);

@@ -104,11 +104,11 @@ struct QuadSetup {
 }
 
 impl QuadSetup {
-    fn new(viewport: &Viewport, mesh: &Candidate, direction: Direction) -> Self {
-        let (axis, unit) = (direction.axis(), mesh.axes.x_axis.length());
+    fn new(viewport: &Viewport, mesh: &Candidate, origin: Vec3, direction: Direction) -> Self {
+        let (axis, unit) = (direction.axis(), mesh.packed.place.axes.x_axis.length());
         let (sign, plane) = if direction.is_positive() { (1.0, 1.0) } else { (-1.0, 0.0) };
-        let origin = mesh.origin + mesh.axes.col(axis) * plane;
-        let axes = viewport.pixels_from_relative * Mat3A::from(mesh.axes);
+        let origin = origin + mesh.packed.place.axes.col(axis) * plane;
+        let axes = viewport.pixels_from_relative * Mat3A::from(mesh.packed.place.axes);
         let farthest = mesh.bounds.min.abs().max(mesh.bounds.max.abs()).length();
         let least_depth =
             mesh.bounds.centre().dot(viewport.forward) - mesh.bounds.reach_along(viewport.forward);
@@ -117,7 +117,7 @@ impl QuadSetup {
             axes,
             sides: [(axis + 1) % 3, (axis + 2) % 3],
             winding: -sign * axes.determinant().signum(),
-            ahead: -sign * origin.dot(mesh.axes.col(axis)) / unit,
+            ahead: -sign * origin.dot(mesh.packed.place.axes.col(axis)) / unit,
             ahead_by_axis: Vec3A::AXES[axis] * (-sign * unit),
             growth: GROWTH_PIXELS * farthest * farthest / (viewport.focal * unit),
             magnification: viewport.focal * unit * farthest / least_depth.max(LEAST_DEPTH).powi(2),
@@ -196,10 +196,17 @@ impl QuadSetup {
 impl TriangleCuller<'_> {
     /// Appends to `triangles`, for each quad of the lists that face the eye, a bit for each of its two triangles that
     /// is to be drawn. What a full-detail mesh of the world covers stays covered.
-    pub(super) fn cull_mesh(&mut self, candidate: &Candidate, faces: &[SweptQuad], triangles: &mut Vec<u8>) {
+    pub(super) fn cull_mesh(
+        &mut self,
+        candidate: &Candidate,
+        origin: Vec3,
+        faces: &[SweptQuad],
+        triangles: &mut Vec<u8>,
+    ) {
         let start = triangles.len();
         triangles.resize(start + faces.len(), 0);
-        let planes = Direction::ALL.map(|direction| QuadSetup::new(self.viewport, candidate, direction));
+        let planes =
+            Direction::ALL.map(|direction| QuadSetup::new(self.viewport, candidate, origin, direction));
         let (mut batch, mut committed) = (Vec::with_capacity(BATCH), 0);
         for faces in faces.chunks(BATCH) {
             batch.clear();

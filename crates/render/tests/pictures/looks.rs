@@ -156,3 +156,42 @@ fn water_covers_what_is_deep_and_mirrors_what_stands_in_it() {
         }
     }
 }
+
+#[test]
+fn a_body_that_flies_out_of_the_scene_casts_a_shadow_and_redraws_only_the_tiles_under_it() {
+    let mut stage = Stage::new(ruin(3, [0; 3]));
+    stage.add(VolumeId(1), &boxes(&[([-9, 20, -9], [9, 21, 9], STONE)]));
+    let mut frame = shaded(Quality::Medium, [-150.0, 15.0, 40.0], [-150.0, 0.0, 0.0]);
+    frame.environment.sun = [0.0, 1.0, 0.0];
+    let mut fly_to = |x: f64| {
+        stage
+            .renderer
+            .set_transform(VolumeId(1), ejecta_render::Transform::rigid([0.0, 0.0, 0.0, 1.0], [x, 0.0, 0.0]));
+        (brightness(stage.draw(&frame).middle()), stage.renderer.stats().shadow_quads)
+    };
+    let ((lit, whole), (shade, few)) = (fly_to(-80.0), fly_to(-150.0));
+    assert!(shade + 40 < lit && few < 20 && whole > 1000, "{shade} and {lit}; {few} and {whole}");
+}
+
+#[test]
+fn the_shadows_of_a_wide_world_come_from_coarse_meshes_and_look_the_same() {
+    let mut stage = Stage::new(ruin(3, [0; 3]));
+    stage.edit(&Ball::new([4000, 0, 4000], 0), Some(STONE));
+    let frame = shaded(Quality::Medium, [-30.0, 70.0, -20.0], [40.0, 0.0, 40.0]);
+    let [(fine, all), (coarse, few)] = [false, true]
+        .map(|lod| (stage.draw(&with(&frame, |frame| frame.lod = lod)), stage.renderer.stats().shadow_quads));
+    assert!(few < all * 3 / 4, "{few} of {all}");
+    assert!(coarse.differences(&fine, 24) * 20 < fine.pixels.len(), "{}", coarse.differences(&fine, 24));
+}
+
+#[test]
+fn a_render_scale_draws_fewer_pixels_and_stretches_them_over_the_picture() {
+    let mut stage = Stage::new(ruin(3, [0; 3]));
+    for quality in [Quality::Low, Quality::Medium] {
+        let frame = shaded(quality, [-30.0, 70.0, -20.0], [40.0, 0.0, 40.0]);
+        let [whole, half, nonsense] =
+            [1.0, 0.5, f32::NAN].map(|scale| stage.draw(&with(&frame, |frame| frame.render_scale = scale)));
+        assert!(half.differences(&whole, 8) > 100 && half.differences(&whole, 40) * 20 < whole.pixels.len());
+        assert!(nonsense == whole);
+    }
+}

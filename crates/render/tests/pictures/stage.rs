@@ -8,8 +8,10 @@ use ejecta_render::{Camera, Frame, Gpu, Offscreen, Renderer, View};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
-pub(crate) static GPU: LazyLock<Gpu> =
-    LazyLock::new(|| Gpu::open(None).unwrap_or_else(|error| panic!("{error}")));
+/// The adapter that `EJECTA_ADAPTER` names, or else the fastest.
+pub(crate) static GPU: LazyLock<Gpu> = LazyLock::new(|| {
+    Gpu::open(std::env::var("EJECTA_ADAPTER").ok().as_deref()).unwrap_or_else(|error| panic!("{error}"))
+});
 
 pub(crate) const SIZE: [u32; 2] = [256, 144];
 pub(crate) const BLACK: [u8; 3] = [0; 3];
@@ -64,7 +66,12 @@ impl Stage {
         let mut frame = frame.clone();
         frame.world = Some(&self.model.tree);
         self.renderer.render(&frame, target.view());
-        Picture::read(&target)
+        let picture = Picture::read(&target);
+        // Another test's thread may be the one that polls the device, and still be delivering the counts.
+        while self.renderer.stats().is_pending {
+            std::thread::yield_now();
+        }
+        picture
     }
 }
 

@@ -115,3 +115,26 @@ fn a_removed_volume_is_gone_and_frees_its_memory() {
     assert_eq!(stage.draw(&frame).count(|pixel| pixel != BLACK), 0);
     assert_eq!(stage.renderer.stats().gpu_bytes, 0);
 }
+
+#[test]
+fn a_thousand_bodies_take_a_few_draws_on_a_gpu_and_are_where_they_were_last_put() {
+    let (mut stage, mut pasted) = (Stage::new(Model::default()), Vec::new());
+    let (cube, place) =
+        (boxes(&[([0; 3], [2; 3], STONE)]), |id: u64, z| [id as i32 % 40 * 3, id as i32 / 40 * 3, z]);
+    (1..=1000).for_each(|id| stage.hull.add_volume(VolumeId(id), &cube));
+    stage.upload();
+    // The eye is above and beside them all, so that no face is all but edge-on.
+    let frame =
+        with(&frame(View::Normals, [150.3, 100.2, 80.1], [60.0, 37.0, 0.0]), |frame| frame.size = [640, 360]);
+    for step in [1, 7] {
+        for id in (1..=1000).step_by(step) {
+            let at = place(id, step as i32);
+            stage.renderer.set_transform(VolumeId(id), Transform::oriented(Orientation::default(), at));
+            pasted.retain(|(other, _)| *other != id);
+            pasted.push((id, (at, at.map(|along| along + 2), STONE)));
+        }
+        let parts: Vec<_> = pasted.iter().map(|(_, part)| *part).collect();
+        assert_matches_rays(&stage.draw(&frame), &boxes(&parts).tree, &frame);
+    }
+    assert_eq!(stage.renderer.stats().draws == 1, crate::DRAW_PATH == ejecta_render::DrawPath::Gpu);
+}
