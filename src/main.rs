@@ -16,6 +16,10 @@ use std::{env, panic};
 
 use ejecta_session::BadUsage;
 
+/// It asks for memory in huge pages, where most of the time to mesh a large scene would otherwise go to page faults.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 fn main() -> ExitCode {
     if cfg!(target_os = "linux") && env::var_os("XDG_RUNTIME_DIR").is_none() {
         // On a server, Mesa's layer that orders the adapters looks for Wayland and prints errors that mean nothing.
@@ -31,9 +35,12 @@ fn main() -> ExitCode {
             let (what, place) = (fault.payload_as_str().unwrap_or("no details"), fault.location());
             let place = place.map_or(String::new(), |place| format!(" at {place}"));
             // Not through `output`, which the faulty thread may have locked.
-            let message = format!(
-                "error: a bug in Ejecta{place}: {what}\nPlease report it, with the command that you ran.\n"
-            );
+            let message = match ejecta_session::engine::graphics_fault() {
+                Some(cause) => format!("error: {cause}\n"),
+                None => format!(
+                    "error: a bug in Ejecta{place}: {what}\nPlease report it, with the command that you ran.\n"
+                ),
+            };
             let _ = std::io::Write::write_all(&mut std::io::stderr(), message.as_bytes());
         }));
     }

@@ -105,3 +105,10 @@ fn a_full_palette_merges_colours_with_a_warning_and_keeps_materials() {
     );
     assert!(run.stderr.contains("warning") && run.stderr.contains("merged"), "{}", run.stderr);
 }
+
+#[test]
+fn a_full_palette_is_reported_once() {
+    let boxes = (0..300).map(|i| format!("box {i} 0 0 {i} 0 0 brick {:06x}\n", i * 55_001));
+    let run = Sandbox::new().play("empty", &boxes.collect::<String>());
+    assert_eq!(run.succeeded().stderr.matches("the palette is full").count(), 1, "{}", run.stderr);
+}

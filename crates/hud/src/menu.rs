@@ -122,7 +122,10 @@ fn switches(ui: &mut Ui, app: &mut App) {
 
 fn picture(ui: &mut Ui, app: &mut App) {
     let automatic = app.game.engine.graphics().filter(|_| app.quality().is_none());
-    let in_use = automatic.map(|graphics| format!(": {}", graphics.quality().name()));
+    let in_use = automatic.map(|graphics| match graphics.render_scale() {
+        1.0 => format!(": {}", graphics.quality().name()),
+        scale => format!(": {}, at {}% of the size", graphics.quality().name(), 100.0 * scale),
+    });
     theme::caption(ui, &format!("Quality{}", in_use.unwrap_or_default()));
     ui.horizontal(|ui| {
         for quality in [None].into_iter().chain(Quality::ALL.iter().copied().map(Some)) {

@@ -14,7 +14,7 @@ const RADIANS_PER_COUNT: f64 = 0.0022;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Settings {
-    /// A quality's name. Without one, the adapter decides.
+    /// A quality's name. Without one, it follows the frame rate.
     quality: Option<String>,
     pub mouse_speed: f32,
     pub invert_mouse: bool,

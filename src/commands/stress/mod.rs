@@ -151,7 +151,7 @@ impl Stress {
             (Screen::Window(Box::new(presenter)), graphics)
         } else {
             let gpu = Gpu::open(options.adapter.as_deref())?;
-            (Screen::Offscreen(Offscreen::new(&gpu, options.size)?), Graphics::new(gpu, &options))
+            (Screen::Offscreen(Offscreen::new(&gpu, options.size)?), Graphics::steady(gpu, &options))
         };
         let (gpu, settings) = (graphics.gpu().clone(), self.settings(&engine, &graphics, screen.size()));
         let (adapter, cpu) = (gpu.adapter.get_info(), processor());

@@ -22,7 +22,7 @@ use crate::window::Presenter;
 /// How steeply the path looks down, in radians.
 const ELEVATION: f64 = 0.55;
 const TICK_SECONDS: f32 = 1.0 / TICKS_PER_SECOND as f32;
-/// The load solver takes about two minutes to get round 20,000 craters.
+/// This is simulated time, and far more than any collapse has needed.
 const MAX_SETTLING_SECONDS: u32 = 600;
 /// The lowest and the highest voxel that `--demolish` clears.
 const GROUND_FLOOR: [i32; 2] = [6, 36];

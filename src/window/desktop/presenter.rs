@@ -38,7 +38,7 @@ impl Presenter {
             }
         };
         screen.window.set_resizable(false);
-        let graphics = Graphics::new(screen.gpu.clone(), options);
+        let graphics = Graphics::steady(screen.gpu.clone(), options);
         // A window manager may have its own idea of the size.
         event_loop.pump_app_events(Some(PAUSE), &mut Watcher { screen: &mut screen, closed: false });
         Ok((Self { size: screen.size().unwrap_or(options.size), screen, event_loop }, graphics))

@@ -46,7 +46,7 @@ pub(in crate::window) fn run(event_loop: EventLoop<()>, app: App, vsync: bool, o
     }
     let mut shell =
         Shell { app, vsync, output, display: None, interrupted, is_shut_down: false, outcome: Ok(()) };
-    // wgpu panics when its device is lost, and that must not cost the player their work.
+    // wgpu may panic when its device is lost, and that must not cost the player their work.
     let ran = panic::catch_unwind(AssertUnwindSafe(|| event_loop.run_app(&mut shell)));
     shell.fail_on(match ran {
         Ok(ran) => ran.context("the connection to the display broke"),
@@ -91,7 +91,9 @@ impl Shell {
                 screen.resize(size);
             }
         }
-        engine.attach(Graphics::new(screen.gpu.clone(), engine.options()))?;
+        let mut graphics = Graphics::new(screen.gpu.clone(), engine.options());
+        graphics.compile_pipelines(screen.format());
+        engine.attach(graphics)?;
         let adapter = screen.gpu.adapter.get_info();
         self.display = Some(Display {
             overlay: Overlay::new(&screen.window, &screen.gpu.device, screen.format()),
@@ -273,7 +275,11 @@ impl Display {
         let Some(canvas) = self.screen.acquire()? else { return Ok(false) };
         app.size = canvas.size;
         let frame = app.frame(elapsed);
-        app.game.engine.draw(&canvas.view, &frame)?;
+        app.game.engine.draw_adaptively(
+            &canvas.view,
+            &frame,
+            self.screen.window.has_focus().then_some(elapsed),
+        )?;
         self.overlay.draw(&self.screen, &canvas, |context| self.hud.show(context, app));
         self.screen.present(canvas);
         Ok(true)

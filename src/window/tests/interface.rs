@@ -233,3 +233,18 @@ fn the_page_of_keys_hides_the_menu_and_a_click_closes_it_without_firing() {
     interface.rig.fire(Tool::Drill, 30);
     assert!(!interface.shows("hold to rewind") && interface.rig.voxels() == 2103);
 }
+
+#[test]
+fn a_lost_device_is_named_as_the_cause_and_the_work_can_still_be_kept() {
+    let mut rig = Rig::new("sphere:16");
+    rig.attach_graphics();
+    rig.fire(ejecta_session::game::tools::Tool::Drill, 2);
+    let gpu = rig.app.game.engine.graphics().unwrap().gpu().clone();
+    let (target, frame) = (Offscreen::new(&gpu, [32; 2]).unwrap(), rig.app.frame(std::time::Duration::ZERO));
+    rig.app.game.engine.draw(target.view(), &frame).unwrap();
+    gpu.device.destroy();
+    gpu.wait().unwrap();
+    let error = rig.app.game.engine.draw(target.view(), &frame).unwrap_err().to_string();
+    assert!(error.contains("the graphics device was lost"), "{error}");
+    rig.app.quit().unwrap();
+}

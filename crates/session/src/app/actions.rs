@@ -141,7 +141,7 @@ impl App {
         Ok(())
     }
 
-    /// The quality that was chosen. `None` leaves it to the kind of adapter.
+    /// The quality that was chosen. `None` lets it follow the frame rate.
     pub fn quality(&self) -> Option<Quality> {
         self.game.engine.options().quality
     }

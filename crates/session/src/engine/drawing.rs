@@ -1,6 +1,7 @@
 //! Frames for the screen, which never wait for meshes, and pictures, which do.
 
 use std::path::Path;
+use std::time::Duration;
 
 use anyhow::{Context, Result};
 use ejecta_octree::Region;
@@ -23,6 +24,8 @@ pub struct FrameParams {
     pub size: [u32; 2],
     pub camera: Camera,
     pub view: View,
+    /// The share of `size` at which it is drawn, to be stretched.
+    pub render_scale: f32,
     /// Where bodies are drawn between the tick before (0) and the last one (1).
     pub tick_fraction: f32,
     /// Time since the last frame, by which particles move on.
@@ -46,6 +49,7 @@ impl FrameParams {
             size,
             camera,
             view,
+            render_scale: 1.0,
             tick_fraction: 1.0,
             seconds: 0.0,
             lamp: None,
@@ -139,6 +143,25 @@ impl Engine {
         self.render(target, frame)
     }
 
+    /// As [`Self::draw`], at the render scale of automatic quality. That learns from `interval`, the time since the last
+    /// frame, which is `None` while frames are held back on purpose.
+    pub fn draw_adaptively(
+        &mut self,
+        target: &TextureView,
+        frame: &FrameParams,
+        interval: Option<Duration>,
+    ) -> Result<()> {
+        let graphics = self.graphics.as_mut().context(NO_GRAPHICS)?;
+        // Frames of another view, or of a scene that is still loading, say nothing about the shaded picture.
+        if let Some(interval) =
+            interval.filter(|_| frame.view == View::Shaded && self.meshes.hull.backlog() == 0)
+        {
+            graphics.adapt(interval);
+        }
+        let render_scale = if frame.view == View::Shaded { graphics.render_scale() } else { 1.0 };
+        self.draw(target, &FrameParams { render_scale, ..*frame })
+    }
+
     /// Waits until the GPU has every mesh that a frame needs, at the level of detail that it needs it.
     pub fn prepare(&mut self, frame: &FrameParams) -> Result<()> {
         self.finish()?;
@@ -169,10 +192,16 @@ impl Engine {
 
     fn place_volumes(&mut self, tick_fraction: f32) {
         let Some(graphics) = &mut self.graphics else { return };
-        for (body, [previous, pose]) in &self.meshes.shown.poses {
-            let pose = previous.interpolate(pose, tick_fraction);
-            graphics.renderer.set_transform(*body, Transform::rigid(pose.rotation, pose.translation()));
+        // Both lists are sorted by body, and most bodies lie where they did.
+        let mut placed = self.meshes.placed.iter().peekable();
+        for now @ (body, [previous, pose]) in &self.meshes.shown.poses {
+            while placed.next_if(|(other, _)| other < body).is_some() {}
+            if previous != pose || placed.peek() != Some(&now) {
+                let pose = previous.interpolate(pose, tick_fraction);
+                graphics.renderer.set_transform(*body, Transform::rigid(pose.rotation, pose.translation()));
+            }
         }
+        self.meshes.placed.clone_from(&self.meshes.shown.poses);
         self.blueprints.place(&mut graphics.renderer);
     }
 
@@ -217,12 +246,13 @@ impl Engine {
             .then(|| outlines::strokes(self.simulation.world(), frame.camera.eye, frame.tick_fraction));
         description.strokes = strokes.as_deref().unwrap_or_default();
         graphics.renderer.render(&description, target);
-        Ok(())
+        graphics.faults.check()
     }
 
     /// A frame as the renderer takes it, less the parts that it borrows.
     fn describe<'a>(&self, frame: &FrameParams) -> Result<ejecta_render::Frame<'a>> {
         let graphics = self.graphics.as_ref().context(NO_GRAPHICS)?;
+        graphics.faults.check()?;
         let mut camera = frame.camera;
         if frame.shake {
             let shaken = |point| (DVec3::from(point) + DVec3::from(graphics.effects.shake())).to_array();
@@ -230,7 +260,8 @@ impl Engine {
         }
         let mut description = ejecta_render::Frame::new(camera, frame.size);
         description.view = frame.view;
-        description.quality = graphics.quality;
+        description.quality = graphics.quality();
+        description.render_scale = frame.render_scale;
         description.culling = self.options.cull;
         description.lod = self.options.lod;
         description.time = if frame.calm && frame.view == View::Shaded { 0.0 } else { graphics.time };

@@ -62,6 +62,8 @@ pub(super) struct Meshes {
     volumes: BTreeSet<VolumeId>,
     /// The moment whose meshes the hull has delivered.
     pub shown: Moment,
+    /// The poses that the renderer was last given.
+    pub placed: Vec<(VolumeId, [Pose; 2])>,
     /// The moment whose meshes it is building.
     building: Option<Moment>,
     /// Meshes that the background has delivered since it last had nothing to do.
@@ -84,6 +86,7 @@ impl Meshes {
             host: options.host.clone(),
             volumes: BTreeSet::new(),
             shown: Moment::default(),
+            placed: Vec::new(),
             building: None,
             streamed: 0,
             last_edit_meshes: 0,
@@ -167,7 +170,11 @@ impl Meshes {
             for update in &batch.updates {
                 match update {
                     Update::Volume(volume, _) => _ = self.volumes.insert(*volume),
-                    Update::RemoveVolume(volume) => _ = self.volumes.remove(volume),
+                    Update::RemoveVolume(volume) => {
+                        self.volumes.remove(volume);
+                        // An undo may bring it back, and the renderer has forgotten its pose.
+                        self.placed.clear();
+                    }
                     Update::Mesh(..) | Update::RemoveMesh(_) => meshes += 1,
                     _ => {}
                 }

@@ -12,6 +12,8 @@ mod blueprints;
 mod drawing;
 mod effects;
 mod export;
+mod faults;
+mod governor;
 mod graphics;
 mod loading;
 mod loads;
@@ -40,6 +42,7 @@ use serde::Serialize;
 use self::blueprints::Blueprints;
 pub use self::drawing::FrameParams;
 pub use self::export::{Export, format_of};
+pub use self::faults::graphics_fault;
 pub use self::graphics::Graphics;
 pub use self::loading::{Loaded, Source, fingerprint, load, load_blueprint};
 use self::loads::LoadView;
@@ -68,6 +71,8 @@ pub struct Engine {
     framed: Option<Region>,
     recording: Recording,
     warnings: Vec<String>,
+    /// Whether the user has been told that the palette is full.
+    has_merged_colours: bool,
     pub stopwatch: Stopwatch,
 }
 
@@ -114,6 +119,7 @@ impl Engine {
             options,
             scene,
             warnings,
+            has_merged_colours: false,
         };
         engine.stream_world();
         engine
@@ -208,11 +214,11 @@ impl Engine {
         self.rebuild_meshes()
     }
 
-    /// `None` leaves it to the kind of adapter.
+    /// `None` lets it follow the frame rate.
     pub fn set_quality(&mut self, quality: Option<Quality>) {
         self.options.quality = quality;
         if let Some(graphics) = &mut self.graphics {
-            graphics.quality = quality.unwrap_or_else(|| graphics.automatic_quality());
+            graphics.chosen = quality;
         }
     }
 

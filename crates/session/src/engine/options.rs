@@ -29,9 +29,9 @@ pub struct Options {
     /// The size of pictures and of the window, in pixels.
     pub size: [u32; 2],
     pub view: View,
-    /// `None` leaves it to the kind of adapter.
+    /// `None` leaves it to the kind of adapter, and in a window to the frame rate.
     pub quality: Option<Quality>,
-    /// `None` leaves this too to the kind of adapter.
+    /// `None` leaves this to the kind of adapter.
     pub draw_path: Option<DrawPath>,
     pub lod: bool,
     pub cull: bool,

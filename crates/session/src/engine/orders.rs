@@ -2,7 +2,7 @@
 
 use anyhow::{Result, bail};
 use ejecta_formats::script::{Blueprint, Line};
-use ejecta_sim::{Command, Outcome};
+use ejecta_sim::{Command, Outcome, Warning};
 
 use super::simulation::{Backlog, Done, Order};
 use super::{Engine, effects};
@@ -87,7 +87,13 @@ impl Engine {
         let outcome = outcome?;
         self.recording.add(&line);
         self.stopwatch.add(&command, &laps, self.simulation.world());
-        self.warnings.extend(outcome.warning.iter().map(ToString::to_string));
+        match outcome.warning {
+            Some(Warning::MergedColours(_)) if std::mem::replace(&mut self.has_merged_colours, true) => {}
+            Some(first @ Warning::MergedColours(_)) => {
+                self.warnings.push(format!("{first}, as later ones will be"))
+            }
+            other => self.warnings.extend(other.map(|warning| warning.to_string())),
+        }
         if let Some(graphics) = &mut self.graphics {
             effects::show(&mut graphics.effects, &command, &outcome, &events);
         }

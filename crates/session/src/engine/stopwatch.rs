@@ -79,9 +79,10 @@ impl Stopwatch {
             log.ticks_ms
                 .extend(laps.ticks.iter().filter(|_| laps.was_busy).map(|passes| passes.iter().sum::<f64>()));
             log.edits_ms.extend(command.is_edit().then_some(laps.whole));
-            let counters = world.counters();
-            log.peak_bodies = log.peak_bodies.max(counters.bodies);
-            log.peak_awake_bodies = log.peak_awake_bodies.max(counters.awake_bodies);
+            log.peak_bodies = log.peak_bodies.max(world.bodies().len());
+            if !world.is_settled() || !world.settings().physics {
+                log.peak_awake_bodies = log.peak_awake_bodies.max(world.counters().awake_bodies);
+            }
         }
     }
 
