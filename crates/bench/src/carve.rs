@@ -36,7 +36,7 @@ pub(crate) fn run(bench: &Bench) -> Result<Vec<Row>> {
         );
         let row = Row::new(format!("carve of radius {radius}: {}", terrain.name), Unit::Seconds, ours)
             .beside("dense chunks", theirs);
-        rows.push(if radius >= 16 { row.target(Target::TimesBetter(4.0)) } else { row });
+        rows.push(row.target(Target::TimesBetter(if radius >= 16 { 4.0 } else { 1.5 })));
     }
     Ok(rows)
 }

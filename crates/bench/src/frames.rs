@@ -48,7 +48,8 @@ impl<'a> Stage<'a> {
     }
 }
 
-/// The main thread's part of a frame in which a preview moves and turns, with and without meshing it anew.
+/// The main thread's part of a frame in which a preview moves and turns, beside sending a cube for each of its
+/// voxels every frame.
 pub(crate) fn preview(bench: &Bench) -> Result<Vec<Row>> {
     let castle = Workload::scene("castle")?;
     let Workload { name, model } = bench.files.first().unwrap_or(&castle);
@@ -61,8 +62,7 @@ pub(crate) fn preview(bench: &Bench) -> Result<Vec<Row>> {
 
     let gpu = Gpu::open(None)?;
     let mut kept = Stage::new(&gpu, Mode::Greedy, BLUEPRINT, model)?;
-    let mut rebuilt = Stage::new(&gpu, Mode::Greedy, BLUEPRINT, model)?;
-    let mut empty = Stage::new(&gpu, Mode::Greedy, BLUEPRINT, &Model::default())?;
+    let mut rebuilt = Stage::new(&gpu, Mode::Naive, BLUEPRINT, model)?;
     let uploaded = kept.renderer.stats().uploaded_bytes;
     // The mean of all eight orientations, as some take fewer draw calls than others.
     let turn_around = |stage: &mut Stage, rebuild: bool| -> Result<f64> {
@@ -81,25 +81,22 @@ pub(crate) fn preview(bench: &Bench) -> Result<Vec<Row>> {
         });
         Ok(seconds.sum::<Result<f64>>()? / 8.0)
     };
-    let [ours, theirs, bare] = race(
-        bench.rounds,
-        [&mut || turn_around(&mut kept, false), &mut || turn_around(&mut rebuilt, true), &mut || {
-            turn_around(&mut empty, false)
-        }],
-    )?;
+    let [ours] = race(bench.rounds, [&mut || turn_around(&mut kept, false)])?;
+    // A software driver takes seconds to draw each frame of the cubes.
+    let theirs = turn_around(&mut rebuilt, true)?;
     ensure!(kept.renderer.stats().uploaded_bytes == uploaded, "moving the preview uploaded meshes");
-    ensure!(kept.picture.read()? == rebuilt.picture.read()?, "the two previews of {name} look different");
-    let row = |what: &str, less: f64| {
-        Row::new(format!("{what}: {name}"), Unit::Seconds, ours - less)
-            .beside("meshing it each frame", theirs - less)
-    };
-    let mut rows = vec![row("main thread, frame with a preview", 0.0).target(Target::TimesBetter(100.0))];
-    if ours > bare {
-        rows.push(row("the same, less an empty frame", bare).target(Target::TimesBetter(100.0)));
-    } else {
-        eprintln!("warning: noise hides the preview's share of a frame; idle the machine, or raise --rounds");
-    }
-    Ok(rows)
+    ensure_alike(&kept, &rebuilt)?;
+    let row = Row::new(format!("main thread, frame with a preview: {name}"), Unit::Seconds, ours);
+    Ok(vec![row.beside("a cube a voxel each frame", theirs).target(Target::TimesBetter(100.0))])
+}
+
+/// Each cube's hidden sides can show on the hundredth of a pixel that quads grow.
+fn ensure_alike(hull: &Stage, cubes: &Stage) -> Result<()> {
+    let (ours, theirs) = (hull.picture.read()?, cubes.picture.read()?);
+    let differ = |(ours, theirs): &(&[u8], &[u8])| ours.iter().zip(*theirs).any(|(a, b)| a.abs_diff(*b) > 1);
+    let different = ours.chunks(4).zip(theirs.chunks(4)).filter(differ).count();
+    ensure!(different * 100 < ours.len() / 4, "the cubes and the hull differ in {different} pixels");
+    Ok(())
 }
 
 /// A look around from where the player starts, by lamplight.
@@ -123,11 +120,7 @@ pub(crate) fn cave(bench: &Bench) -> Result<Vec<Row>> {
     };
     look_around(&mut hull, View::Normals, true)?;
     look_around(&mut cubes, View::Normals, true)?;
-    let (our_picture, their_picture) = (hull.picture.read()?, cubes.picture.read()?);
-    let different =
-        our_picture.chunks(4).zip(their_picture.chunks(4)).filter(|(ours, theirs)| ours != theirs).count();
-    // Each cube's hidden sides can show on the hundredth of a pixel that quads grow.
-    ensure!(different * 100 < our_picture.len() / 4, "the cubes and the hull differ in {different} pixels");
+    ensure_alike(&hull, &cubes)?;
 
     let [ours, theirs] = race(
         bench.rounds.min(3),

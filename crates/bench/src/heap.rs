@@ -1,14 +1,17 @@
 //! The most heap memory that a piece of work holds at once.
 
-use std::alloc::{GlobalAlloc, Layout, System};
+use std::alloc::{GlobalAlloc, Layout};
 use std::cell::Cell;
 use std::hint::black_box;
+
+use mimalloc::MiMalloc;
 
 thread_local! {
     /// Bytes held now and at most, while this thread is measuring. At other times the allocator only reads this.
     static HELD: Cell<Option<(isize, isize)>> = const { Cell::new(None) };
 }
 
+/// It wraps the allocator that `ejecta` has. The peers get it too.
 struct Counting;
 
 #[global_allocator]
@@ -20,30 +23,30 @@ fn count(change: isize) {
     }
 }
 
-// SAFETY: every call goes to the system's allocator unchanged, and counting neither allocates nor unwinds.
+// SAFETY: every call goes to the program's allocator unchanged, and counting neither allocates nor unwinds.
 unsafe impl GlobalAlloc for Counting {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         count(layout.size() as isize);
         // SAFETY: the caller keeps this method's contract, which is the same.
-        unsafe { System.alloc(layout) }
+        unsafe { MiMalloc.alloc(layout) }
     }
 
     unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
         count(layout.size() as isize);
         // SAFETY: as for `alloc`.
-        unsafe { System.alloc_zeroed(layout) }
+        unsafe { MiMalloc.alloc_zeroed(layout) }
     }
 
     unsafe fn realloc(&self, pointer: *mut u8, layout: Layout, size: usize) -> *mut u8 {
         count(size as isize - layout.size() as isize);
-        // SAFETY: as for `alloc`; the pointer came from the system's allocator.
-        unsafe { System.realloc(pointer, layout, size) }
+        // SAFETY: as for `alloc`; the pointer came from the program's allocator.
+        unsafe { MiMalloc.realloc(pointer, layout, size) }
     }
 
     unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
         count(-(layout.size() as isize));
         // SAFETY: as for `realloc`.
-        unsafe { System.dealloc(pointer, layout) }
+        unsafe { MiMalloc.dealloc(pointer, layout) }
     }
 }
 

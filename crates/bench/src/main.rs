@@ -1,13 +1,16 @@
 //! Benchmarks of Ejecta beside its peers. Each ratio is taken side by side, in one run, on the same voxels.
 
 mod carve;
+mod child;
 mod collapse;
 mod colliders;
+mod colours;
 mod debris;
 mod endurance;
 mod ensemble;
 mod files;
 mod frames;
+mod game;
 mod heap;
 mod hull;
 mod lockstep;
@@ -18,6 +21,7 @@ mod row;
 mod shots;
 mod support;
 mod surface;
+mod threads;
 mod timing;
 mod workload;
 
@@ -32,6 +36,9 @@ use clap::{Parser, Subcommand};
 use row::Row;
 use workload::Workload;
 
+/// Whether Ejecta and its peers are built with vectors of 256 bits or more. Most targets assume so.
+pub(crate) const HAS_WIDE_VECTORS: bool = cfg!(target_feature = "avx2");
+
 /// What every suite is given.
 pub(crate) struct Bench {
     /// The `.vox` files from the command line. The first stands for "a real building" in rows that need one.
@@ -44,12 +51,14 @@ type Suite = fn(&Bench) -> Result<Vec<Row>>;
 
 const SUITES: &[(&str, Suite)] = &[
     ("hull", hull::whole),
-    ("threads", hull::threads),
+    ("first", hull::first),
+    ("threads", threads::run),
     ("shots", shots::beside_the_peer),
     ("scale", shots::in_a_large_world),
     ("endurance", endurance::run),
     ("carve", carve::run),
     ("rays", rays::run),
+    ("colours", colours::run),
     ("memory", memory::run),
     ("files", files::run),
     ("collapse", collapse::run),
@@ -61,12 +70,12 @@ const SUITES: &[(&str, Suite)] = &[
     ("cave", frames::cave),
 ];
 
-/// Measures Ejecta beside its peers. Build it with --release.
+/// Measures Ejecta beside its peers. scripts/bench builds it, and them, for this processor.
 #[derive(Parser)]
 #[command(
     version,
     args_conflicts_with_subcommands = true,
-    after_help = "Example:\n  cargo run --release -p ejecta-bench -- building.vox --only hull,shots"
+    after_help = "Example:\n  scripts/bench building.vox --only hull,shots"
 )]
 struct Arguments {
     #[command(subcommand)]
@@ -88,6 +97,8 @@ struct Arguments {
 #[derive(Subcommand)]
 enum Command {
     Ensemble(ensemble::Ensemble),
+    #[command(hide = true, subcommand)]
+    Child(child::Task),
 }
 
 fn main() -> ExitCode {
@@ -101,6 +112,9 @@ fn main() -> ExitCode {
 }
 
 fn run(arguments: &Arguments) -> Result<()> {
+    if let Some(Command::Child(task)) = &arguments.command {
+        return task.run_here();
+    }
     let files = arguments.files.iter().map(|path| Workload::read(path)).collect::<Result<_>>()?;
     let bench = Bench { files, rounds: arguments.rounds.into() };
     if cfg!(debug_assertions) {
@@ -110,6 +124,9 @@ fn run(arguments: &Arguments) -> Result<()> {
     if let Some(Command::Ensemble(ensemble)) = &arguments.command {
         return ensemble.run(&mut out);
     }
+    // The peers have no choice of instructions at run time, so Ejecta gets none either.
+    ejecta_octree::simd::keep_to_baseline();
+    let cpu = format!("{cpu}, {}", instructions());
     if !arguments.json {
         writeln!(out, "{cpu}\n\n{}", Row::heading())?;
     }
@@ -133,4 +150,14 @@ fn cpu_name() -> String {
     system.refresh_cpu_list(sysinfo::CpuRefreshKind::nothing());
     let brand = system.cpus().first().map_or("unknown processor", |cpu| cpu.brand().trim());
     format!("{brand}, {} cores", system.cpus().len())
+}
+
+/// What this build was compiled for.
+fn instructions() -> &'static str {
+    match std::env::consts::ARCH {
+        _ if cfg!(target_feature = "avx512vbmi2") => "with AVX-512",
+        _ if cfg!(target_feature = "avx2") => "with AVX2",
+        "x86_64" => "without AVX2",
+        other => other,
+    }
 }

@@ -2,6 +2,7 @@
 
 pub(crate) mod dense;
 pub(crate) mod greedy;
+pub(crate) mod parry;
 pub(crate) mod shared_tree;
 
 use ejecta_octree::{Ball, Block, Octree, Region};

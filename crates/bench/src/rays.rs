@@ -8,6 +8,7 @@ use rand::{RngExt, SeedableRng};
 
 use crate::Bench;
 use crate::peers::dense::DenseChunks;
+use crate::peers::parry::Voxels;
 use crate::row::{Row, Target, Unit};
 use crate::timing::{race, timed};
 use crate::workload::Workload;
@@ -41,11 +42,25 @@ pub(crate) fn run(bench: &Bench) -> Result<Vec<Row>> {
         let in_grid =
             || -> Vec<_> { rays.iter().map(|&(from, along)| dense.cast_ray(from, along)).collect() };
         ensure!(in_tree() == in_grid(), "the rays strike different voxels in {}", workload.name);
-        let [ours, theirs] =
-            race(bench.rounds, [&mut || Ok(timed(in_tree).0), &mut || Ok(timed(in_grid).0)])?
-                .map(|seconds| seconds / RAYS as f64);
-        let row = Row::new(format!("ray: {}", workload.name), Unit::Seconds, ours);
-        rows.push(row.beside("grid walk on dense chunks", theirs).target(Target::TimesBetter(1.5)));
+        let voxels = Voxels::new(workload);
+        let in_parry =
+            || -> Vec<_> { rays.iter().map(|&(from, along)| voxels.cast_ray(from, along)).collect() };
+        // Parry works in single precision, so a ray that grazes an edge may pass it on the other side.
+        let differ = in_tree().into_iter().zip(in_parry()).filter(|(ours, theirs)| ours != theirs).count();
+        ensure!(differ < RAYS / 100, "parry's rays strike {differ} other voxels in {}", workload.name);
+        let [ours, on_grid, on_parry] = race(
+            bench.rounds,
+            [&mut || Ok(timed(in_tree).0), &mut || Ok(timed(in_grid).0), &mut || Ok(timed(in_parry).0)],
+        )?
+        .map(|seconds| seconds / RAYS as f64);
+        for (peer, theirs) in [("grid walk on dense chunks", on_grid), ("parry's Voxels", on_parry)] {
+            let row = Row::new(format!("ray: {}", workload.name), Unit::Seconds, ours).beside(peer, theirs);
+            rows.push(if theirs == on_grid.min(on_parry) {
+                row.target(Target::TimesBetter(1.5))
+            } else {
+                row
+            });
+        }
     }
     Ok(rows)
 }

@@ -7,6 +7,7 @@ use ejecta_hull::{Hull, HullError, Mode, VolumeId};
 use ejecta_octree::{Ball, Id};
 
 use crate::Bench;
+use crate::game::{Game, drill_from_above};
 use crate::peers::greedy::Chunks;
 use crate::row::{Row, Target, Unit};
 use crate::surface::Surface;
@@ -35,6 +36,13 @@ fn shoot(workload: &Workload, shots: &[Ball]) -> Result<(f64, Hull)> {
     Ok((seconds / shots.len() as f64, hull))
 }
 
+/// The same with all that a game pays for: the ray, the history, the search for what has come loose, and the events.
+fn shoot_in_a_world(workload: &Workload, shots: &[Ball]) -> Result<f64> {
+    let (mut game, sky) = (Game::new(workload.unshared())?, workload.size()[1]);
+    let seconds = shots.iter().map(|ball| game.time(&drill_from_above(ball, sky))).sum::<Result<f64>>()?;
+    Ok(seconds / shots.len() as f64)
+}
+
 fn shoot_peer<const SIDE: usize>(chunks: &Chunks<SIDE>, shots: &[Ball], expected: &Surface) -> Result<f64> {
     let mut chunks = chunks.clone();
     // Like the hull, it has just built its meshes when the shots begin.
@@ -55,19 +63,22 @@ pub(crate) fn beside_the_peer(bench: &Bench) -> Result<Vec<Row>> {
             shoot(workload, &shots)?.1.meshes(VolumeId::WORLD).map(|(cell, mesh)| (cell, &**mesh)),
         );
         let (small, large) = (Chunks::<16>::new(workload), Chunks::<32>::new(workload));
-        let [ours, on_small, on_large] = race(
+        let [ours, whole, on_small, on_large] = race(
             bench.rounds,
             [
                 &mut || Ok(shoot(workload, &shots)?.0),
+                &mut || shoot_in_a_world(workload, &shots),
                 &mut || shoot_peer(&small, &shots, &surface),
                 &mut || shoot_peer(&large, &shots, &surface),
             ],
         )?;
         let (peer, theirs) =
             if on_small < on_large { (small.name(), on_small) } else { (large.name(), on_large) };
-        let row = Row::new(format!("shot of radius 8: {}", workload.name), Unit::Seconds, ours)
-            .beside(peer, theirs);
-        rows.push(if number < 2 { row.target(Target::TimesBetter(2.5)) } else { row });
+        for (work, seconds, target) in [("shot of radius 8", ours, 5.0), ("whole shot", whole, 2.0)] {
+            let row =
+                Row::new(format!("{work}: {}", workload.name), Unit::Seconds, seconds).beside(&peer, theirs);
+            rows.push(if number < 2 { row.target(Target::TimesBetter(target)) } else { row });
+        }
     }
     Ok(rows)
 }

@@ -3,10 +3,11 @@
 use std::hint::black_box;
 
 use anyhow::{Result, ensure};
-use ejecta_octree::{Ball, Entry, Material, Model, Octree, Region};
-use ejecta_sim::{Command, Settings, Tool, World};
+use ejecta_octree::{Entry, Material, Model, Octree, Region};
+use ejecta_sim::{Command, Settings, World};
 
 use crate::Bench;
+use crate::game::drill_from_above;
 use crate::row::{Row, Target, Unit};
 use crate::timing::{race, timed};
 use crate::workload::{CRATER_RADIUS, Workload};
@@ -23,12 +24,6 @@ fn world(model: &Model, physics: bool) -> Result<World> {
     let mut settings = Settings::default();
     settings.physics = physics;
     Ok(World::new(model.clone(), settings)?)
-}
-
-/// The shot from the height `sky` that makes this hole.
-pub(crate) fn drill_from_above(hole: &Ball, sky: i32) -> Command {
-    let origin = [f64::from(hole.centre[0]) + 0.5, f64::from(sky), f64::from(hole.centre[2]) + 0.5];
-    Command::Shoot { tool: Tool::Drill, origin, direction: [0.0, -1.0, 0.0], radius: hole.radius }
 }
 
 /// Drill shots from above, less those that free anything, however small.

@@ -1,7 +1,5 @@
 //! Dense chunks: 32³ bytes each, with empty ones left out.
 
-use std::array::from_fn;
-
 use ejecta_octree::{Ball, Id, NodeKey, Octree, Overlap, Region, Shape};
 
 use super::{Grid, for_each_voxel, half_chord};
@@ -67,28 +65,60 @@ impl DenseChunks {
         }
     }
 
-    /// Walks the grid voxel by voxel (Amanatides and Woo, 1987), from where the ray enters the scene's box.
-    /// It does not jump over absent chunks.
+    /// Walks the grid of chunks from where the ray enters the scene's box, and the voxels of each chunk that is there.
     pub(crate) fn cast_ray(&self, origin: [f64; 3], direction: [f64; 3]) -> Option<[i32; 3]> {
-        let inverse = direction.map(f64::recip);
+        let ray = Ray { origin, direction, inverse: direction.map(f64::recip) };
         let (mut enter, mut exit) = (0.0_f64, f64::INFINITY);
-        for i in 0..3 {
-            let (a, b) = (-origin[i] * inverse[i], (f64::from(self.size[i]) - origin[i]) * inverse[i]);
+        for (i, size) in self.size.into_iter().enumerate() {
+            let [a, b] = [0, size].map(|side| (f64::from(side) - origin[i]) * ray.inverse[i]);
             (enter, exit) = (enter.max(a.min(b)), exit.min(a.max(b)));
         }
         if enter > exit {
             return None;
         }
-        let mut voxel: [i32; 3] =
-            from_fn(|i| ((origin[i] + enter * direction[i]) as i32).clamp(0, self.size[i] - 1));
-        let mut next: [f64; 3] =
-            from_fn(|i| (f64::from(voxel[i] + i32::from(direction[i] > 0.0)) - origin[i]) * inverse[i]);
-        let (step, stride) = (direction.map(|d| if d > 0.0 { 1 } else { -1 }), inverse.map(f64::abs));
-        while self.get(voxel) == 0 {
+        ray.walk::<32>(self.grid.extent, enter, |place, enter| {
+            let chunk = self.grid.chunks[self.grid.index(place)].as_ref()?;
+            let voxels = NodeKey::of_cell(place).region();
+            ray.walk::<1>(voxels, enter, |voxel, _| (chunk[index_in_chunk(voxel)] != 0).then_some(voxel))
+        })
+    }
+}
+
+struct Ray {
+    origin: [f64; 3],
+    direction: [f64; 3],
+    inverse: [f64; 3],
+}
+
+impl Ray {
+    /// Visits `cubes`, each `SIDE` voxels wide, in the order in which the ray enters them from `along` on (Amanatides
+    /// and Woo, 1987), until one has a hit.
+    #[inline(always)]
+    fn walk<const SIDE: i32>(
+        &self,
+        cubes: Region,
+        mut along: f64,
+        mut visit: impl FnMut([i32; 3], f64) -> Option<[i32; 3]>,
+    ) -> Option<[i32; 3]> {
+        let (mut cube, mut next, mut stride, mut step, mut end) =
+            ([0; 3], [0.0; 3], [0.0; 3], [0; 3], [0; 3]);
+        for i in 0..3 {
+            let is_rising = self.direction[i] > 0.0;
+            cube[i] = ((self.origin[i] + along * self.direction[i]) as i32 / SIDE)
+                .max(cubes.min[i])
+                .min(cubes.max[i] - 1);
+            next[i] = (f64::from((cube[i] + i32::from(is_rising)) * SIDE) - self.origin[i]) * self.inverse[i];
+            stride[i] = f64::from(SIDE) * self.inverse[i].abs();
+            (step[i], end[i]) = if is_rising { (1, cubes.max[i]) } else { (-1, cubes.min[i] - 1) };
+        }
+        loop {
+            if let Some(hit) = visit(cube, along) {
+                return Some(hit);
+            }
             let mut advance = |axis: usize, next: &mut [f64; 3]| {
-                voxel[axis] += step[axis];
+                (cube[axis], along) = (cube[axis] + step[axis], next[axis]);
                 next[axis] += stride[axis];
-                (voxel[axis] as u32) < self.size[axis] as u32
+                cube[axis] != end[axis]
             };
             let inside = if next[0] <= next[1] && next[0] <= next[2] {
                 advance(0, &mut next)
@@ -101,6 +131,5 @@ impl DenseChunks {
                 return None;
             }
         }
-        Some(voxel)
     }
 }
