@@ -29,10 +29,10 @@ jobs:
       - run: cargo fmt --all --check
       - run: cargo clippy --workspace --all-targets --all-features --locked -- -D warnings
 
-      # Only on Linux can the tests install a software graphics driver and a virtual display.
+      # Only on Linux can the tests install a virtual display. Windows has WARP to draw with, and macOS a Metal device.
       - if: runner.os == 'Linux'
         run: scripts/test && scripts/lockstep
       - if: runner.os != 'Linux'
         run: |
-          cargo test --locked -p ejecta-octree -p ejecta-hull -p ejecta-sim -p ejecta-formats -p ejecta-scenes -p ejecta-session -p ejecta-lockstep
+          cargo test --locked -p ejecta-octree -p ejecta-hull -p ejecta-sim -p ejecta-formats -p ejecta-scenes -p ejecta-session -p ejecta-lockstep -p ejecta-render
           cargo run --locked -- info sphere:64
