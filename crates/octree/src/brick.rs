@@ -43,9 +43,12 @@ impl Brick<'_> {
         if !self.occupancy.get(voxel) {
             return Id::EMPTY;
         }
-        let flipped =
-            self.planes.iter().zip(self.flips).map(|(plane, flips)| flips * u8::from(plane.get(voxel)));
-        Id::new(flipped.fold(self.base.get(), |id, flips| id ^ flips))
+        let (mut id, mut flips) = (self.base.get(), u64::from_le_bytes(self.flips));
+        for plane in self.planes {
+            id ^= flips as u8 * u8::from(plane.get(voxel));
+            flips >>= 8;
+        }
+        Id::new(id)
     }
 
     /// Calls `visit` once for each solid ID in the brick, with its voxels.

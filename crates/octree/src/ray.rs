@@ -11,7 +11,8 @@ use std::array::from_fn;
 use clock::{Clock, March, earliest};
 use line::Line;
 
-use crate::node::on_grid;
+use crate::arena::Slot;
+use crate::node::{child_index, on_grid};
 use crate::{Direction, Id, NodeKey, Octree, Region, Subtree};
 
 /// The first solid voxel on a ray.
@@ -33,38 +34,38 @@ impl Octree {
     ///
     /// `direction` may have any length. One that is zero, or a number that is not finite, hits nothing.
     pub fn cast_ray(&self, origin: [f64; 3], direction: [f64; 3], max_distance: f64) -> Option<Hit> {
-        let &(mut trail, core) = self.core();
+        let (trail, core) = self.core();
         let line = Line::new(origin, direction)?;
         let start = line.enter(Region::new([0; 3], [core.size(); 3]).translated(on_grid(core.origin())))?;
         let clock = Clock::new(&line, &start, core.level());
         let deadline = clock.time_of(max_distance / line.length - start.along);
         let mut walk = Walk { clock: &clock, voxel: start.voxel, exits: [0; 3], time: Clock::START };
-        walk.find_exits(trail.level);
+        // The way back up is in memory, and the node itself in registers.
+        let (mut above, mut slot, mut level) = ([Slot::ROOT; 32], trail.slot(), trail.level);
+        walk.find_exits(level);
         let id = loop {
-            match self.arena.id(trail.slot()) {
-                Id::EMPTY => {}
-                Id::HAS_CHILDREN if trail.level > NodeKey::CELL_LEVEL => {
-                    walk.enter_child(trail.level - 1);
-                    trail.step_down(&self.arena, walk.voxel);
-                    continue;
-                }
-                Id::HAS_CHILDREN => {
-                    if let Some(id) = walk.search_cell(self.arena.subtree(trail.slot())) {
+            let id = self.arena.id(slot);
+            if id == Id::HAS_CHILDREN && level > NodeKey::CELL_LEVEL {
+                above[usize::from(level) % 32] = slot;
+                level -= 1;
+                walk.enter_child(level);
+            } else {
+                if id == Id::HAS_CHILDREN {
+                    if let Some(id) = walk.search_cell(self.arena.subtree(slot)) {
                         break id;
                     }
-                }
-                id => {
-                    (0..trail.level).rev().for_each(|level| walk.enter_child(level));
+                } else if id != Id::EMPTY {
+                    (0..level).rev().for_each(|level| walk.enter_child(level));
                     break id;
                 }
+                level = walk.leave(level);
+                if level >= core.level() || walk.time > deadline {
+                    return None;
+                }
+                walk.find_exits(level);
+                slot = above[usize::from(level + 1) % 32];
             }
-            let level = walk.leave(trail.level);
-            if level >= core.level() || walk.time > deadline {
-                return None;
-            }
-            walk.find_exits(level);
-            trail.level = level + 1;
-            trail.step_down(&self.arena, walk.voxel);
+            slot = self.arena.child(slot, child_index(walk.voxel, level));
         };
         let crossed = Clock::axis_of(walk.time);
         let distance = line.length * crossed.map_or(start.along, |axis| line.entry_to(walk.voxel, axis));

@@ -62,7 +62,7 @@ impl Clock {
         // Inverting the bits of a falling coordinate makes it rise.
         let mirror = self.signs[axis] >> 1;
         let last = (coordinate ^ mirror) | ((1 << level) - 1);
-        self.entered[axis] + i64::from(last + 1 - (self.start[axis] ^ mirror)) * self.strides[axis]
+        scalar(self.entered[axis] + i64::from(last + 1 - (self.start[axis] ^ mirror)) * self.strides[axis])
     }
 
     /// Finds the layer of nodes of level `to` in which the ray is at `time`, within a node of level `from`, by
@@ -73,11 +73,25 @@ impl Clock {
         let (now, mut ahead) = (time.max(self.entered[axis]), 0);
         for level in (to..from).rev() {
             let middle = *exit - (self.strides[axis] << level);
-            *exit = select_unpredictable(now < middle, middle, *exit);
+            *exit = scalar(select_unpredictable(now < middle, middle, *exit));
             ahead = 2 * ahead + i32::from(now < middle);
         }
         (ahead ^ !(self.signs[axis] >> 1)) & ((1 << (from - to)) - 1)
     }
+}
+
+/// Returns `time`, and keeps the compiler from putting two axes into one vector. Given wide vectors it would, and as each
+/// step of a walk waits for the last, the moves between registers make a ray 30% slower.
+#[inline(always)]
+fn scalar(time: i64) -> i64 {
+    #[cfg(target_feature = "avx2")]
+    let mut time = time;
+    #[cfg(target_feature = "avx2")]
+    // SAFETY: the assembly is only a comment.
+    unsafe {
+        std::arch::asm!("/* {} */", inout(reg) time, options(pure, nomem, nostack, preserves_flags));
+    }
+    time
 }
 
 /// The least of three times.
@@ -131,10 +145,21 @@ impl<const BITS: u8, const LEVEL: u8> March<BITS, LEVEL> {
     /// Goes to the next cube. Returns false if that leaves the node.
     #[inline(always)]
     pub(super) fn step(&mut self) -> bool {
+        let ([x, y, z], [dx, dy, dz]) = (self.exits, self.strides);
         self.time = earliest(self.exits);
-        for (exit, stride) in self.exits.iter_mut().zip(self.strides) {
-            *exit = select_unpredictable(*exit == self.time, *exit + stride, *exit);
-        }
+        // Comparing the exits with each other, and not with their least, halves the wait between two steps.
+        let advance = |exit: i64, stride: i64, [first, second]: [bool; 2]| {
+            scalar(select_unpredictable(
+                first,
+                scalar(select_unpredictable(second, exit + stride, exit)),
+                exit,
+            ))
+        };
+        self.exits = [
+            advance(x, dx, [x < y, x < z]),
+            advance(y, dy, [y <= x, y < z]),
+            advance(z, dz, [z <= x, z <= y]),
+        ];
         self.index += self.steps[self.time as usize % 4];
         self.time != self.end
     }
