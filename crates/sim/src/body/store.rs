@@ -34,17 +34,29 @@ impl Bodies {
 
     /// The bodies whose boxes overlap this one, in the order of their IDs.
     pub(crate) fn near(&self, aabb: Aabb) -> impl Iterator<Item = &Body> {
-        let mut near: Vec<_> = self.awake().filter(|body| body.aabb.overlaps(&aabb)).collect();
-        self.sleepers_near(aabb, |body| near.push(body));
-        near.sort_unstable_by_key(|body| body.id);
-        near.into_iter()
+        self.meeting(move |other| other.overlaps(&aabb))
+    }
+
+    /// The bodies whose boxes pass a test, in the order of their IDs. A box that holds one that passes must pass too.
+    pub(crate) fn meeting(&self, test: impl Fn(&Aabb) -> bool) -> impl Iterator<Item = &Body> {
+        let mut found: Vec<_> = self.awake().filter(|body| test(&body.aabb)).collect();
+        self.sleepers_meeting(test, |body| found.push(body));
+        found.sort_unstable_by_key(|body| body.id);
+        found.into_iter()
     }
 
     /// Visits the sleeping bodies whose boxes overlap this one. The order depends on the history.
     pub(crate) fn sleepers_near<'a>(&'a self, aabb: Aabb, visit: impl FnMut(&'a Body)) {
-        let bounds = single_precision(aabb);
-        let near = self.sleepers.tree.intersect_aabb(&bounds).map(|leaf| self.sleepers.ids[leaf as usize]);
-        near.map(|id| &self.all[&id]).filter(|body| body.aabb.overlaps(&aabb)).for_each(visit);
+        self.sleepers_meeting(|other| other.overlaps(&aabb), visit);
+    }
+
+    fn sleepers_meeting<'a>(&'a self, test: impl Fn(&Aabb) -> bool, visit: impl FnMut(&'a Body)) {
+        let leaves = self
+            .sleepers
+            .tree
+            .leaves(|node| test(&Aabb { min: node.mins().into(), max: node.maxs().into() }));
+        let bodies = leaves.map(|leaf| &self.all[&self.sleepers.ids[leaf as usize]]);
+        bodies.filter(|body| test(&body.aabb)).for_each(visit);
     }
 
     /// Changes a body, if it exists. One that stays asleep must stay where it is.
@@ -115,7 +127,7 @@ impl Sleepers {
     }
 }
 
-/// Rounding keeps the order of numbers, so boxes that overlapped still meet.
+/// It is rounded outward, so it holds the exact box.
 fn single_precision(aabb: Aabb) -> bounding_volume::Aabb {
-    bounding_volume::Aabb::new(aabb.min.as_vec3(), aabb.max.as_vec3())
+    bounding_volume::Aabb::new(aabb.min.as_vec3().map(f32::next_down), aabb.max.as_vec3().map(f32::next_up))
 }

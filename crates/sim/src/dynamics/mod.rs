@@ -78,11 +78,7 @@ impl Dynamics {
 
     /// The standing voxels within `changed` are no longer as they were.
     pub(crate) fn forget(&mut self, changed: Region) {
-        let mut stale = changed;
-        self.standing.retain(&mut self.engine, |node| {
-            stale = if node.intersects(changed) { stale.union(node) } else { stale };
-            !node.intersects(changed)
-        });
+        let stale = self.standing.remove(&mut self.engine, changed);
         for proxy in self.proxies.values_mut() {
             proxy.surroundings.take_if(|near| near.overlaps(&stale.into()));
         }

@@ -7,6 +7,7 @@ use ejecta_octree::{Mask, Material, Model, Octree, Region};
 use glam::DVec3;
 
 use crate::geometry::bits::BRICK;
+use crate::geometry::lattices::keys_within;
 use crate::geometry::voxel_centre;
 use crate::shard::{Pattern, Shard, Shards, Site};
 use crate::support::Land;
@@ -39,7 +40,11 @@ impl StandingShards {
 
     /// The standing voxels within `changed` are no longer as they were.
     pub(crate) fn forget(&mut self, changed: Region) {
-        self.0.retain(|(pattern, site), _| !pattern.bounds_of(*site).intersects(changed));
+        for key @ (pattern, site) in keys_within(&self.0, |pattern| pattern.sites_near(changed)) {
+            if pattern.bounds_of(site).intersects(changed) {
+                self.0.remove(&key);
+            }
+        }
     }
 }
 

@@ -9,7 +9,10 @@
 //! ```
 
 use ejecta_octree::layout::LOW_X;
-use ejecta_octree::{Direction, Mask, NodeKey, Region};
+use ejecta_octree::{Direction, Mask, NodeKey, Region, simd};
+use fearless_simd::prelude::*;
+use fearless_simd::{dispatch, u64x8};
+use fearless_simd_macros::simd;
 
 pub(crate) const BRICK_LEVEL: u8 = NodeKey::BRICK_LEVEL;
 /// The edge of a brick.
@@ -46,11 +49,20 @@ pub(crate) fn dilate(mask: &Mask) -> Mask {
 
 /// The voxels of `within` that a chain of its voxels joins to `seed`.
 pub(crate) fn flood(seed: Mask, within: &Mask) -> Mask {
-    let mut reached = seed & *within;
+    dispatch!(simd::level(), simd => flood_by_vectors(simd, seed, within))
+}
+
+/// [`dilate`] again and again, with a layer in each lane.
+#[simd]
+fn flood_by_vectors<S: Simd>(simd: S, seed: Mask, within: &Mask) -> Mask {
+    let within = u64x8::load_array(simd, within.0);
+    let mut reached = u64x8::load_array(simd, seed.0) & within;
     loop {
-        let wider = dilate(&reached) & *within;
-        if (wider ^ reached).is_empty() || (wider ^ *within).is_empty() {
-            return wider;
+        let wider = reached | ((reached & !HIGH_X) << 1) | ((reached & !LOW_X) >> 1);
+        let wider = wider | (wider << 8) | (wider >> 8);
+        let wider = (wider | wider.shift_elements_left::<1>(0) | wider.shift_elements_right::<1>(0)) & within;
+        if wider.simd_eq(reached).all_true() || wider.simd_eq(within).all_true() {
+            return Mask(wider.to_array());
         }
         reached = wider;
     }
@@ -177,6 +189,17 @@ mod tests {
     use rand::{RngExt, SeedableRng};
 
     use super::*;
+
+    #[test]
+    fn a_flood_is_what_dilating_again_and_again_reaches() {
+        let mut random = Xoshiro256PlusPlus::seed_from_u64(2);
+        for density in 0..200 {
+            let [seed, within] =
+                [20, density].map(|odds| mask_where([0; 3], |_| random.random_range(0..512) < odds));
+            let expected = (0..512).fold(seed & within, |reached, _| dilate(&reached) & within);
+            assert_eq!(flood(seed, &within), expected);
+        }
+    }
 
     #[test]
     fn a_spill_is_exactly_the_voxels_that_touch_the_mask() {

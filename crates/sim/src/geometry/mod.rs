@@ -2,6 +2,7 @@
 
 pub(crate) mod bits;
 mod cut;
+pub(crate) mod lattices;
 mod pose;
 mod sets;
 pub(crate) mod sites;

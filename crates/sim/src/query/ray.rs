@@ -41,8 +41,8 @@ pub(crate) fn cast_ray(
         Some(Hit { body, voxel: hit.voxel, entry, face: hit.face, distance: hit.distance, point })
     };
     let mut nearest = cast(matter.standing(), None, origin, direction, max_distance);
-    let inverse = unit.recip();
-    for body in matter.bodies().iter() {
+    let (inverse, farthest) = (unit.recip(), nearest.map_or(max_distance, |hit| hit.distance));
+    for body in matter.bodies().meeting(|aabb| may_cross(aabb, start, inverse, farthest)) {
         let reach = nearest.map_or(max_distance, |hit| hit.distance);
         if may_cross(&body.aabb, start, inverse, reach) {
             let (pose, id) = (body.pose(), Some(body.id));

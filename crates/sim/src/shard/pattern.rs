@@ -124,10 +124,14 @@ impl Pattern {
         Generator { site, place, weight }
     }
 
-    /// All that could own a voxel of `region`, always in the same order, which breaks ties.
+    /// All the sites that could own a voxel of `region`.
+    pub(crate) fn sites_near(self, region: Region) -> Region {
+        Region::between(self.cell_of(region.min), self.cell_of(region.max.map(|c| c - 1))).grown(REACH)
+    }
+
+    /// Their generators, always in the same order, which breaks ties.
     fn generators_near(self, region: Region) -> impl Iterator<Item = Generator> {
-        let cells = Region::between(self.cell_of(region.min), self.cell_of(region.max.map(|c| c - 1)));
-        cells.grown(REACH).points().map(move |site| self.generator(site))
+        self.sites_near(region).points().map(move |site| self.generator(site))
     }
 
     pub(crate) fn site_of(self, voxel: [i32; 3]) -> Site {
