@@ -19,6 +19,8 @@ has_vulkan_driver() {
     compgen -G '/usr/share/vulkan/icd.d/*.json' >/dev/null || compgen -G '/etc/vulkan/icd.d/*.json' >/dev/null
 }
 
+has_software_opengl() { compgen -G '/usr/lib/*/dri/swrast_dri.so' >/dev/null; }
+
 on_linux() { [[ $(uname -s) == Linux ]]; }
 
 missing=()

@@ -37,7 +37,7 @@ pub(crate) fn create_texture(
         sample_count: 1,
         dimension: wgpu::TextureDimension::D2,
         format,
-        usage: usage | wgpu::TextureUsages::RENDER_ATTACHMENT,
+        usage,
         view_formats: &[],
     })
 }

@@ -25,7 +25,13 @@ impl Offscreen {
         }
         let texture = try_allocate(&gpu.device, || {
             let extent = [size[0], size[1], 1];
-            create_texture(&gpu.device, "picture", extent, TextureFormat::Rgba8Unorm, TextureUsages::COPY_SRC)
+            create_texture(
+                &gpu.device,
+                "picture",
+                extent,
+                TextureFormat::Rgba8Unorm,
+                TextureUsages::COPY_SRC | TextureUsages::RENDER_ATTACHMENT,
+            )
         })?;
         Ok(Offscreen { gpu: gpu.clone(), view: texture.create_view(&Default::default()) })
     }

@@ -40,11 +40,14 @@ impl ShadowViews {
     /// New maps with these numbers of texels a side.
     pub(super) fn new(device: &Device, sun_side: u32, cascades: u32, sky_side: u32) -> Self {
         let create = |label, side, layers, dimension| {
-            create_texture(device, label, [side, side, layers], SHADOW_FORMAT, TextureUsages::TEXTURE_BINDING)
-                .create_view(&wgpu::TextureViewDescriptor {
-                    dimension: Some(dimension),
-                    ..Default::default()
-                })
+            create_texture(
+                device,
+                label,
+                [side, side, layers],
+                SHADOW_FORMAT,
+                TextureUsages::TEXTURE_BINDING | TextureUsages::RENDER_ATTACHMENT,
+            )
+            .create_view(&wgpu::TextureViewDescriptor { dimension: Some(dimension), ..Default::default() })
         };
         ShadowViews {
             // OpenGL takes a texture of one layer not to be an array.

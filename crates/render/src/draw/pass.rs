@@ -73,12 +73,13 @@ pub(crate) struct RenderTexture {
 
 impl RenderTexture {
     pub(crate) fn new(label: &'static str, format: TextureFormat) -> Self {
-        RenderTexture { label, format, usage: TextureUsages::TEXTURE_BINDING, view: None }
+        let usage = TextureUsages::TEXTURE_BINDING | TextureUsages::RENDER_ATTACHMENT;
+        RenderTexture { label, format, usage, view: None }
     }
 
-    /// The same, for a compute shader to write.
+    /// The same, for a compute shader to write and not for a pass: OpenGL cannot draw into all such formats.
     pub(super) fn for_storage(self) -> Self {
-        RenderTexture { usage: self.usage | TextureUsages::STORAGE_BINDING, ..self }
+        RenderTexture { usage: TextureUsages::TEXTURE_BINDING | TextureUsages::STORAGE_BINDING, ..self }
     }
 
     /// The same texture in another format.

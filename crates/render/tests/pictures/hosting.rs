@@ -14,7 +14,10 @@ fn attachment(format: TextureFormat, sample_count: u32) -> TextureView {
         sample_count,
         dimension: wgpu::TextureDimension::D2,
         format,
-        usage: wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::TEXTURE_BINDING,
+        usage: match sample_count {
+            1 => wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::TEXTURE_BINDING,
+            _ => wgpu::TextureUsages::RENDER_ATTACHMENT,
+        },
         view_formats: &[],
     });
     texture.create_view(&Default::default())
