@@ -1,8 +1,8 @@
 //! Where the shadow maps lie.
 //!
 //! The sun has one map of the world and the space around it that debris may fly to, and up to two finer cascades: of
-//! the world alone, or before the eye. One more map looks straight down, for ambient occlusion. No body has a say in
-//! this, and each map is snapped to a grid in the world, so the eye can move far before one has to move too.
+//! the world alone, or before the eye. One more map looks straight down, for ambient occlusion. Where bodies are has no
+//! say in this, and each map is snapped to a grid in the world, so the eye can move far before one has to move too.
 
 use glam::{DVec3, Mat3, Mat4, UVec2, Vec2, Vec3, Vec4};
 use wgpu::Device;
@@ -49,10 +49,11 @@ impl ShadowFrustum {
         device: &Device,
     ) -> Vec<Self> {
         let world = store.world().cells;
-        let scene = if world.is_empty() { store.solid_bounds() } else { world };
+        let mut scene = if world.is_empty() { store.solid_bounds() } else { world };
         if !frame.is_detailed() || !frame.has_daylight(&world) || scene.is_empty() {
             return Vec::new();
         }
+        scene.max.y = scene.max.y.max(store.height_as_built());
         let on_grid = |bounds: Bounds| {
             let min = ((bounds.min / BOUNDS_STEP).floor() * BOUNDS_STEP).with_y(0.0);
             Bounds { min, max: ((bounds.max / BOUNDS_STEP).ceil() * BOUNDS_STEP).max(min + BOUNDS_STEP) }

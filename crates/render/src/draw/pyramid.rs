@@ -5,7 +5,6 @@
 
 use ejecta_hull::Layer;
 use ejecta_shaders::Stage;
-use glam::Vec3;
 use wgpu::{BindingResource, LoadOp, TextureView};
 
 use super::instances::Tags;
@@ -17,9 +16,7 @@ use crate::Target;
 use crate::projection::Projection;
 use crate::visibility::{Candidate, Viewer};
 
-/// What is farther than this many voxels covers too little of the picture to be worth drawing twice.
-const OCCLUDER_REACH: f32 = 256.0;
-/// Nor are more quads than this, of which about half face away.
+/// No more quads than this are worth drawing twice. About half of them face away.
 const OCCLUDER_QUADS: u32 = 1 << 17;
 /// The pixels along a side of a texel of each of the two levels. `pyramid.wgsl` has their layout.
 const FINE: u32 = 8;
@@ -40,8 +37,8 @@ impl DepthPyramid {
         }
     }
 
-    /// Builds the pyramid from the `opaque` layers of the first of `meshes`, which come nearest first. `None` if none
-    /// is near.
+    /// Builds the pyramid from the `opaque` layers of the first of `meshes`, which come nearest first. `None` if they
+    /// have no quads.
     pub(super) fn build(
         &mut self,
         context: &mut Context,
@@ -53,7 +50,7 @@ impl DepthPyramid {
     ) -> Option<TextureView> {
         let (list, mut quads) = (&mut self.occluders, 0);
         list.begin(Output::occluders(target), viewer, false);
-        for mesh in meshes.iter().filter(|mesh| mesh.bounds.distance_to(Vec3::ZERO) < OCCLUDER_REACH) {
+        for mesh in meshes {
             if quads >= OCCLUDER_QUADS {
                 break;
             }

@@ -8,6 +8,11 @@ use rand::{RngExt, SeedableRng};
 use super::*;
 use crate::{Camera, Effects, Gpu, Offscreen, View};
 
+/// The adapter that `EJECTA_ADAPTER` names, or else the fastest.
+fn gpu() -> Gpu {
+    Gpu::open(std::env::var("EJECTA_ADAPTER").ok().as_deref()).unwrap()
+}
+
 /// Rooms of 20 × 20 voxels in 160 × 40 × 160, with holes through their walls.
 fn warren(gpu: &Gpu, path: DrawPath, random: &mut Xoshiro256PlusPlus) -> Renderer {
     let mut model = Model::default();
@@ -26,7 +31,7 @@ fn warren(gpu: &Gpu, path: DrawPath, random: &mut Xoshiro256PlusPlus) -> Rendere
 
 #[test]
 fn culling_as_on_a_gpu_never_changes_the_picture() {
-    let (gpu, mut random) = (Gpu::open(None).unwrap(), Xoshiro256PlusPlus::seed_from_u64(1));
+    let (gpu, mut random) = (gpu(), Xoshiro256PlusPlus::seed_from_u64(1));
     let (mut renderer, picture) =
         (warren(&gpu, DrawPath::Gpu, &mut random), Offscreen::new(&gpu, [320, 180]).unwrap());
     let (mut drawn, mut in_frustum) = (0, 0);
@@ -47,7 +52,7 @@ fn culling_as_on_a_gpu_never_changes_the_picture() {
 
 #[test]
 fn after_a_rehearsal_a_blast_needs_no_new_pipeline() {
-    let gpu = Gpu::open(None).unwrap();
+    let gpu = gpu();
     let mut renderer = warren(&gpu, DrawPath::Software, &mut Xoshiro256PlusPlus::seed_from_u64(1));
     let (camera, picture) =
         (Camera::new([10.0, 10.0, 260.0], [10.0; 3]), Offscreen::new(&gpu, [32; 2]).unwrap());
@@ -65,7 +70,7 @@ fn after_a_rehearsal_a_blast_needs_no_new_pipeline() {
 
 #[test]
 fn once_pipelines_are_compiled_no_frame_needs_another() {
-    let gpu = Gpu::open(None).unwrap();
+    let gpu = gpu();
     let (camera, picture) =
         (Camera::new([10.0, 60.0, 200.0], [60.0, 10.0, 100.0]), Offscreen::new(&gpu, [16; 2]).unwrap());
     let (mut pane, mut hull) = (Model::default(), Hull::new(0, Mode::Greedy));
@@ -98,12 +103,12 @@ fn once_pipelines_are_compiled_no_frame_needs_another() {
 
 #[test]
 fn meshes_whose_batches_do_not_fit_in_a_buffer_are_drawn_one_by_one() {
-    let roomy = Gpu::open(None).unwrap();
+    let roomy = gpu();
     // Just large enough for the first page of quads.
     let required_limits =
         wgpu::Limits { max_storage_buffer_binding_size: 2 << 20, ..wgpu::Limits::downlevel_defaults() };
     let descriptor = wgpu::DeviceDescriptor { required_limits, ..Default::default() };
-    let adapter = Gpu::open(None).unwrap().adapter;
+    let adapter = gpu().adapter;
     let (device, queue) = pollster::block_on(adapter.request_device(&descriptor)).unwrap();
     let (mut speck, mut hull) = (Model::default(), Hull::new(0, Mode::Greedy));
     let stone = speck.palette.add(Entry::new([99; 3], Material::Stone)).unwrap();

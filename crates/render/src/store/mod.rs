@@ -198,6 +198,13 @@ impl Store {
         casting.fold(Bounds::EMPTY, |all, bounds| all.union(&bounds))
     }
 
+    /// The greatest height of a shadow caster in its own coordinates. A body keeps those in which it stood, so this stays
+    /// the same as a tower comes loose and falls.
+    pub(crate) fn height_as_built(&self) -> f32 {
+        let casting = self.volumes.values().filter(|volume| volume.style == Style::Solid);
+        casting.map(|volume| volume.cells.max.y).fold(0.0, f32::max)
+    }
+
     pub(crate) fn take_dirty_bounds(&mut self) -> Vec<Bounds> {
         std::mem::take(&mut self.dirty_bounds)
     }

@@ -114,6 +114,20 @@ fn a_closed_room_draws_under_a_fifth_of_what_the_frustum_holds() {
 }
 
 #[test]
+fn the_far_wall_of_a_great_hall_hides_what_is_outside() {
+    let mut stage = Stage::new(ruin(1, [-48, 0, -600]));
+    stage.edit(&Region::new([-150, 0, -400], [150, 150, 20]), Some(STONE));
+    stage.edit(&Region::new([-149, 1, -399], [149, 149, 19]), None);
+    let [culled, _] =
+        assert_same_without_culling(&mut stage, &frame(View::Normals, [0.3, 26.0, 0.1], [0.0, 20.0, -500.0]));
+    let mut hall = Stage::new(boxes(&[([-150, 0, -400], [150, 150, 20], STONE)]));
+    hall.edit(&Region::new([-149, 1, -399], [149, 149, 19]), None);
+    let [alone, _] =
+        assert_same_without_culling(&mut hall, &frame(View::Normals, [0.3, 26.0, 0.1], [0.0, 20.0, -500.0]));
+    assert_eq!(culled, alone);
+}
+
+#[test]
 fn a_mesh_s_near_wall_hides_the_rest_of_that_mesh_from_every_side() {
     let mut stage = Stage::new(boxes(&[([0, 32, 0], [32, 64, 32], STONE)]));
     stage.edit(&Ball::new([16, 48, 16], 13), None);

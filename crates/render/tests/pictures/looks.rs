@@ -174,6 +174,18 @@ fn a_body_that_flies_out_of_the_scene_casts_a_shadow_and_redraws_only_the_tiles_
 }
 
 #[test]
+fn a_tower_keeps_its_shadow_when_it_comes_loose() {
+    let mut stage = Stage::new(boxes(&[([0; 3], [32, 900, 32], STONE)]));
+    let mut frame = shaded(Quality::Medium, [-800.0, 60.0, 60.0], [-800.0, 0.0, 16.0]);
+    frame.environment.sun = [1.0, 1.0, 0.0];
+    let standing = stage.draw(&frame).middle();
+    stage.edit(&Region::new([0, 32, 0], [32, 900, 32]), None);
+    assert!(brightness(stage.draw(&frame).middle()) > brightness(standing) + 40);
+    stage.add(VolumeId(1), &boxes(&[([0, 32, 0], [32, 900, 32], STONE)]));
+    assert_eq!(stage.draw(&frame).middle(), standing);
+}
+
+#[test]
 fn the_shadows_of_a_wide_world_come_from_coarse_meshes_and_look_the_same() {
     let mut stage = Stage::new(ruin(3, [0; 3]));
     stage.edit(&Ball::new([4000, 0, 4000], 0), Some(STONE));

@@ -68,7 +68,9 @@ impl Stage {
         self.renderer.render(&frame, target.view());
         let picture = Picture::read(&target);
         // Another test's thread may be the one that polls the device, and still be delivering the counts.
+        let start = std::time::Instant::now();
         while self.renderer.stats().is_pending {
+            assert!(start.elapsed().as_secs() < 60, "the GPU never gave the frame's counts back");
             std::thread::yield_now();
         }
         picture
