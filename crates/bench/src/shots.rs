@@ -40,6 +40,11 @@ fn shoot(workload: &Workload, shots: &[Ball]) -> Result<(f64, Hull)> {
 fn shoot_in_a_world(workload: &Workload, shots: &[Ball]) -> Result<f64> {
     let (mut game, sky) = (Game::new(workload.unshared())?, workload.size()[1]);
     let seconds = shots.iter().map(|ball| game.time(&drill_from_above(ball, sky))).sum::<Result<f64>>()?;
+    // It also takes what the holes cut loose, and a later ray may go deeper for that.
+    let (mut bare, whole) = (workload.unshared().tree, workload.model.tree.voxel_count());
+    shots.iter().for_each(|ball| _ = bare.fill(ball, Id::EMPTY));
+    let [carved, taken] = [&bare, &game.world.model().tree].map(|tree| whole - tree.voxel_count());
+    ensure!(10 * taken >= 9 * carved, "whole shots took {taken} voxels, and bare ones {carved}");
     Ok(seconds / shots.len() as f64)
 }
 
@@ -55,9 +60,7 @@ fn shoot_peer<const SIDE: usize>(chunks: &Chunks<SIDE>, shots: &[Ball], expected
 pub(crate) fn beside_the_peer(bench: &Bench) -> Result<Vec<Row>> {
     let terrain = Workload::scene("terrain:256")?;
     let mut rows = Vec::new();
-    for (number, workload) in
-        [&terrain, &terrain.cratered(2000)].into_iter().chain(bench.files.first()).enumerate()
-    {
+    for workload in [&terrain, &terrain.cratered(2000)].into_iter().chain(bench.files.first()) {
         let shots = workload.shots(SHOTS, CRATER_RADIUS, 2);
         let surface = Surface::of(
             shoot(workload, &shots)?.1.meshes(VolumeId::WORLD).map(|(cell, mesh)| (cell, &**mesh)),
@@ -77,7 +80,7 @@ pub(crate) fn beside_the_peer(bench: &Bench) -> Result<Vec<Row>> {
         for (work, seconds, target) in [("shot of radius 8", ours, 5.0), ("whole shot", whole, 2.0)] {
             let row =
                 Row::new(format!("{work}: {}", workload.name), Unit::Seconds, seconds).beside(&peer, theirs);
-            rows.push(if number < 2 { row.target(Target::TimesBetter(target)) } else { row });
+            rows.push(row.target(Target::TimesBetter(target)));
         }
     }
     Ok(rows)

@@ -155,6 +155,7 @@ impl Stress {
         };
         let (gpu, settings) = (graphics.gpu().clone(), self.settings(&engine, &graphics, screen.size()));
         let (adapter, cpu) = (gpu.adapter.get_info(), processor());
+        let draw_path = graphics.draw_path();
         engine.attach(graphics)?;
 
         let bar = output::progress_bar(u64::from(self.repeat) * 3 * u64::from(self.workload.frames));
@@ -169,6 +170,7 @@ impl Stress {
                 cpu: cpu.clone(),
                 adapter: adapter.name.clone(),
                 backend: adapter.backend.to_string(),
+                draw_path: draw_path.name().to_owned(),
                 driver: format!("{} {}", adapter.driver, adapter.driver_info).trim().to_owned(),
                 settings: settings.clone(),
                 ..StressRun::new(&mut engine, &gpu, &mut screen, &self.workload, &bar).fly(wanted)?

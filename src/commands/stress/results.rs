@@ -117,6 +117,8 @@ pub(super) struct Results {
     pub adapter: String,
     pub backend: String,
     pub driver: String,
+    #[serde(default)]
+    pub draw_path: String,
     /// Open-ended, so that a run can be compared with one of a version that had other settings.
     pub settings: Map<String, Value>,
     pub shots: u32,

@@ -20,6 +20,7 @@ impl Results {
         }
         table.pair("processor", &self.cpu);
         table.pair("adapter", format!("{} ({}, {})", self.adapter, self.backend, self.driver));
+        table.pair("draw path", &self.draw_path);
         if self.is_demolition() {
             table.pair("damage", "the ground floor is cleared");
         } else {

@@ -20,19 +20,19 @@ const BUDGET_MS: f64 = 18.0;
 /// A rung is judged by the median of the frames of this long, and of at least so many.
 const TRIAL: Duration = Duration::from_secs(1);
 const LEAST_FRAMES: usize = 8;
-/// A step up may double the GPU's time, or more, so it is tried only below this share of the budget.
-const HEADROOM: f64 = 0.4;
-/// A step down is kept only if it brings the time below this share of what it was. Otherwise the picture is not what
-/// is slow.
+/// A step up adds at least a third to the GPU's time, so it is tried only below this share of the budget.
+const HEADROOM: f64 = 0.75;
+/// Steps down are kept only if they bring the time below this share of what it was. If not even the lowest rung does,
+/// the picture is not what is slow.
 const LEAST_GAIN: f64 = 0.8;
-/// After a step has failed, so many trials pass before it is tried again. This doubles with each failure.
+/// After a step has failed, so many trials pass before it is tried again. This doubles with each failure in a row.
 const PATIENCE: u32 = 15;
 
 pub(super) struct Governor {
     rung: usize,
     frames: Vec<f64>,
     elapsed: Duration,
-    /// If the rung is on trial: the one before, and its time.
+    /// If the rung is on trial: the last one that was kept, and its time.
     before: Option<(usize, f64)>,
     /// For a step down and for a step up: the trials to wait, and how many that will be after the next failure.
     waits: [(u32, u32); 2],
@@ -66,9 +66,14 @@ impl Governor {
         self.waits.iter_mut().for_each(|(left, _)| *left = left.saturating_sub(1));
         if let Some((rung, earlier)) = self.before.take() {
             let went_up = rung < self.rung;
-            if time > BUDGET_MS && (went_up || time > LEAST_GAIN * earlier) {
-                let (left, next) = &mut self.waits[usize::from(went_up)];
+            let (left, next) = &mut self.waits[usize::from(went_up)];
+            if time <= BUDGET_MS || !went_up && time <= LEAST_GAIN * earlier {
+                *next = PATIENCE;
+            } else if went_up || self.rung == 0 {
                 (self.rung, *left, *next) = (rung, *next, next.saturating_mul(2));
+                return;
+            } else {
+                (self.rung, self.before) = (self.rung - 1, Some((rung, earlier)));
                 return;
             }
         }
@@ -87,10 +92,12 @@ mod tests {
     use super::*;
 
     /// The choice that is in use for most of five minutes, and how often the choice changes.
+    /// The first two seconds are twice as slow.
     fn settle(has_timestamps: bool, cpu_ms: f64, gpu_ms: [f64; 6]) -> ((Quality, f32), usize) {
         let (mut governor, mut seconds, mut changes) = (Governor::new(Quality::High), [0.0; 6], 0);
         while seconds.iter().sum::<f64>() < 300.0 {
             let (rung, duration) = (governor.rung, |ms: f64| Duration::from_secs_f64(ms / 1e3));
+            let gpu_ms = gpu_ms.map(|ms| if seconds.iter().sum::<f64>() < 2.0 { 2.0 * ms } else { ms });
             let interval = duration(gpu_ms[rung].max(cpu_ms).max(1000.0 / 60.0));
             governor.observe(interval, has_timestamps.then(|| duration(gpu_ms[rung])));
             seconds[rung] += interval.as_secs_f64();
@@ -115,6 +122,17 @@ mod tests {
                     "{has_timestamps}, {slowness}: {choice:?}, {changes}"
                 );
             }
+        }
+    }
+
+    #[test]
+    fn it_goes_past_a_step_that_gains_little_and_comes_back_after_a_slow_moment() {
+        for has_timestamps in [true, false] {
+            assert_eq!(settle(has_timestamps, 0.0, [3.0, 4.0, 5.0, 33.0, 40.0, 90.0]).0, (Quality::Low, 1.0));
+            assert_eq!(
+                settle(has_timestamps, 0.0, [1.0, 2.0, 3.0, 8.0, 12.0, 45.0]).0,
+                (Quality::Medium, 1.0)
+            );
         }
     }
 

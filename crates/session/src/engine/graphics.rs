@@ -13,6 +13,7 @@ use super::governor::Governor;
 
 pub struct Graphics {
     gpu: Gpu,
+    path: DrawPath,
     pub(super) renderer: Renderer,
     pub(super) faults: Faults,
     /// The quality that was chosen. Without one, the governor chooses.
@@ -38,6 +39,7 @@ impl Graphics {
             time: 0.0,
             needs_warm_up: true,
             gpu,
+            path,
         }
     }
 
@@ -56,6 +58,10 @@ impl Graphics {
 
     pub fn gpu(&self) -> &Gpu {
         &self.gpu
+    }
+
+    pub fn draw_path(&self) -> DrawPath {
+        self.path
     }
 
     pub fn quality(&self) -> Quality {
