@@ -8,7 +8,7 @@ use std::fmt::Write;
 use std::sync::{Arc, LazyLock};
 
 use ejecta_octree::Orientation;
-use ejecta_scenes::SceneName;
+use ejecta_scenes::{Scene, SceneName};
 use ejecta_sim::{Command, Settings, TICKS_PER_SECOND, Tool, World};
 
 /// A scene, and the commands that are given before each second of it.
@@ -26,8 +26,8 @@ impl Collapse {
     }
 
     fn play(&self, table: &mut String) {
-        let mut world =
-            World::new(model_of(self.scene), self.settings.clone()).expect("the settings are valid");
+        let state = build(self.scene).state(self.settings.clone());
+        let mut world = state.and_then(World::from_state).expect("the settings are valid");
         for commands in &self.seconds {
             for command in commands.iter().chain([&Command::Step(TICKS_PER_SECOND)]) {
                 world.apply(command).expect("the commands are valid");
@@ -39,8 +39,8 @@ impl Collapse {
     }
 }
 
-fn model_of(scene: &str) -> ejecta_octree::Model {
-    scene.parse::<SceneName>().and_then(|name| name.build_on(1)).expect("the scene is built in").model
+fn build(scene: &str) -> Scene {
+    scene.parse::<SceneName>().and_then(|name| name.build_on(1)).expect("the scene is built in")
 }
 
 fn clear(bottom: i32, top: i32) -> Command {
@@ -59,12 +59,21 @@ fn collapses() -> Vec<Collapse> {
         rocket([520.0, 90.0, 130.0], [1.0, 0.0, -0.14]),
     ];
     let orientation = Orientation { turns: 1, mirror: true };
-    let tower = Stamp { model: Arc::new(model_of("tower")), at: [30, 140, 30], orientation };
+    let tower = Stamp { model: Arc::new(build("tower").model), at: [30, 140, 30], orientation };
     let bombs = (0..12)
         .map(|index| Throw { origin: [20.0, 150.0, 20.0], velocity: [7.0 * f64::from(index), 9.0, 31.0] });
     let travels = vec![vec![clear(6, 36)], vec![Resync], vec![Rewind(45)], vec![Undo, Redo]];
     let mut on_the_moon = Collapse::new("moon", "tower", 10, vec![vec![clear(6, 66)]]);
     (on_the_moon.settings.gravity, on_the_moon.settings.voxel_size) = (1.62, 0.7);
+    // A rope is shot and a ball swings, a barge sinks, a door is pulled open, and a charge goes off on the barge.
+    let rigging = vec![
+        rocket([551.0, 118.0, 200.0], [0.0, 0.0, -1.0]),
+        rocket([430.0, 36.0, 410.0], [0.0, 0.0, -1.0]),
+        Command::Grab { origin: [434.0, 58.0, 230.0], direction: [0.0, 0.0, -1.0] },
+        Command::Carry([426.0, 58.0, 220.0]),
+        Command::Charge { at: [480, 44, 340], radius: 9, delay: 100 },
+        Command::Detonate,
+    ];
     vec![
         Collapse::new("castle", "castle", 4, vec![vec![clear(6, 36)]]),
         Collapse::new("tower", "tower", 8, vec![vec![clear(6, 36)]]),
@@ -84,6 +93,7 @@ fn collapses() -> Vec<Collapse> {
         ),
         Collapse::new("bombed-terrain", "terrain:128", 4, vec![bombs.collect()]),
         on_the_moon,
+        Collapse::new("rigging", "downtown", 6, vec![rigging]),
     ]
 }
 

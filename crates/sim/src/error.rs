@@ -1,8 +1,11 @@
 //! Why a command, settings or a saved state was refused.
 
 use ejecta_octree::{Block, Id, IdSet, Model, NodeKey};
+use glam::Quat;
 
-use crate::{BodyId, MAX_BOX_SIDE, MAX_RADIUS, MAX_REWIND};
+use crate::limits::MAX_DISTANCE;
+use crate::support::MAX_FALLING_BLOCKS;
+use crate::{BodyId, JointId, MAX_BOX_SIDE, MAX_RADIUS, MAX_REWIND, Pose};
 
 /// Input that the simulation refuses. Whatever was refused has changed nothing.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -38,6 +41,19 @@ pub enum Error {
     /// A model or a saved state that contradicts itself.
     #[error("the world's data is damaged: {0}")]
     Damaged(String),
+    /// A hinge about (0, 0, 0).
+    #[error(
+        "the hinge's axis is zero: give at least one of its three numbers another value, such as 0 1 0 for a door"
+    )]
+    ZeroAxis,
+    /// A joint that does not exist, or no longer does.
+    #[error("there is no joint {}: it may have broken", .0.0)]
+    NoSuchJoint(JointId),
+    /// A model that is too large to be one body.
+    #[error(
+        "the model is too large to be one body: it has more than {MAX_FALLING_BLOCKS} bricks of 8 x 8 x 8 voxels"
+    )]
+    TooLargeToSpawn,
 }
 
 /// Refuses any of `values` that is outside `min..=max`, which includes NaN.
@@ -51,6 +67,12 @@ pub(crate) fn check_range<T: Copy + Into<f64>>(
         Some(value) => Err(Error::OutOfRange { name, value, min, max }),
         None => Ok(()),
     }
+}
+
+pub(crate) fn check_pose(pose: &Pose) -> Result<(), Error> {
+    check_range("a body's pivot", &pose.pivot, -32_768.0, 32_768.0)?;
+    check_range("a body's position", &pose.position, -4.0 * MAX_DISTANCE, 4.0 * MAX_DISTANCE)?;
+    check_range("the length of a body's rotation", &[Quat::from_array(pose.rotation).length()], 0.999, 1.001)
 }
 
 /// Refuses a model that has voxels whose IDs stand for nothing.

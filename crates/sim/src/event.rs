@@ -1,14 +1,14 @@
 //! What happened, for sounds, particles and game rules.
 
-use ejecta_octree::Entry;
+use ejecta_octree::{Entry, Material};
 
-use crate::BodyId;
+use crate::{BodyId, JointId};
 
 /// Something that happened in an edit or a tick. Undo, redo and rewind make no events.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Event {
-    /// A piece of the standing world came loose.
+    /// A piece of the standing world came loose, or a body was spawned.
     #[non_exhaustive]
     BodyMade {
         /// The new body.
@@ -22,7 +22,7 @@ pub enum Event {
         /// The new body.
         piece: BodyId,
     },
-    /// A body is gone: destroyed, crumbled, or over the budget.
+    /// A body is gone: destroyed, crumbled, removed, or over the budget.
     #[non_exhaustive]
     BodyRetired {
         /// The body.
@@ -41,6 +41,10 @@ pub enum Event {
         speed: f32,
         /// The joules that the impact took from their motion.
         energy: f32,
+        /// The unit vector along which `body` was pushed.
+        normal: [f32; 3],
+        /// What `body` is made of there, and what it struck. The ground counts as dirt.
+        materials: [Material; 2],
     },
     /// A blow or a weight broke a shard out of a body or out of the standing world.
     #[non_exhaustive]
@@ -83,5 +87,23 @@ pub enum Event {
         entry: Entry,
         /// How many there were.
         voxels: u64,
+    },
+    /// A body plunged into the water, which a large one does for several ticks, or a blast threw water up.
+    #[non_exhaustive]
+    Splash {
+        /// Where, on the surface.
+        point: [f32; 3],
+        /// About how wide it is.
+        radius: f32,
+        /// How fast the water was struck, in voxels a second.
+        speed: f32,
+    },
+    /// A joint was overloaded or cut, or lost one of its voxels.
+    #[non_exhaustive]
+    JointBroke {
+        /// The joint.
+        joint: JointId,
+        /// Where, in the world.
+        point: [f32; 3],
     },
 }

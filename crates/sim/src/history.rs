@@ -27,6 +27,8 @@ pub(crate) struct Globals {
     pub scorches: Scorches,
     pub shard_loads: Loads,
     pub load_queue: Arc<Queue>,
+    /// The level of the water that the sleepers came to rest in.
+    pub water_level: Option<f32>,
 }
 
 /// All that the history can put back.
@@ -39,6 +41,8 @@ pub(crate) struct Present {
 pub(crate) enum Kind {
     Edit,
     Tick,
+    /// Steering, which is taken back with the tick or the edit before it.
+    Control,
     /// Changes nothing, and marks the moment that an undo went back to, where its redo starts.
     Undone,
 }
@@ -207,7 +211,7 @@ impl History {
     /// Moves the oldest recent delta into the past.
     fn age(&mut self) {
         let Some(mut delta) = self.recent.pop_front() else { return };
-        if delta.kind != Kind::Tick {
+        if !matches!(delta.kind, Kind::Tick | Kind::Control) {
             // A redo must put it back among the past even if no tick follows it.
             delta.is_folded = true;
             return self.past.push_back(delta);

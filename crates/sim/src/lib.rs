@@ -1,4 +1,4 @@
-//! Voxel destruction with no GPU, clock or files: weapons, support, debris, load and history.
+//! Voxel destruction with no GPU, clock or files: weapons, support, debris, load, joints, water and history.
 //!
 //! A [`World`] is a standing model and the [`Body`]s that have come loose from it. A [`Command`] is
 //! the only way to change it. Afterwards, [`World::take_changes`] says what to mesh again and
@@ -36,6 +36,7 @@
 //!
 //! Items that are hidden from these pages serve `ejecta-formats` and the debugging view, and may change with any version.
 
+mod attachment;
 mod body;
 mod command;
 mod damage;
@@ -44,7 +45,9 @@ mod error;
 mod event;
 mod fracture;
 mod geometry;
+mod handling;
 mod history;
+mod joints;
 mod limits;
 mod load;
 mod matter;
@@ -54,19 +57,21 @@ mod query;
 mod settings;
 mod shard;
 mod support;
+mod water;
 mod world;
 
-pub use body::{Body, BodyId, Burden, Rest};
+pub use attachment::{Anchor, Attachment, Charge, Hand, Joint, JointId, JointKind};
+pub use body::{Body, BodyId, Burden, Drive, Flood, Protection, Rest};
 pub use command::{Command, Tool};
-pub use damage::{Bomb, MAX_SCORCHES, Scorch, stamp_anchor};
+pub use damage::{Bomb, Brush, MAX_SCORCHES, Scorch, stamp_anchor};
 pub use error::Error;
 pub use event::Event;
 pub use fracture::ShardLoad;
 pub use geometry::Pose;
-pub use limits::{MAX_BOX_SIDE, MAX_RADIUS, MAX_REWIND};
+pub use limits::{MAX_BOX_SIDE, MAX_DELAY, MAX_RADIUS, MAX_REWIND};
 pub use load::{Crack, LoadState, LoadSurvey};
 pub use outcome::{Outcome, Tally, Warning};
-pub use query::{Hit, Sweep};
+pub use query::{Hit, Obstacle, Sweep};
 pub use settings::{MaterialTable, Properties, Settings, TICKS_PER_SECOND};
 pub use world::{
     BodyState, CellCracks, Counters, Pass, ShardOutline, Snapshot, State, Walker, World, WorldChanges,

@@ -6,9 +6,17 @@ pub const MAX_RADIUS: u32 = 1024;
 pub const MAX_BOX_SIDE: u32 = 4096;
 /// How many ticks a world can go back.
 pub const MAX_REWIND: u32 = 600;
+/// The longest delay of a charge, in ticks: an hour.
+pub const MAX_DELAY: u32 = 216_000;
 
 /// Far beyond the world, and small enough that adding a shape's size cannot overflow an `i32`.
 pub(crate) const MAX_COORDINATE: f64 = 1e9;
 /// The fastest throw, in voxels a second.
 pub(crate) const MAX_THROW_SPEED: f64 = 1e6;
 pub(crate) const MAX_IMPULSE: f64 = 1e18;
+/// Of a drive or a joint, in newtons or N·m.
+pub(crate) const MAX_FORCE: f64 = 1e18;
+/// A body that strays this far from the origin along an axis is destroyed.
+pub(crate) const MAX_DISTANCE: f64 = 131_072.0;
+/// Longer than any two bodies can be apart.
+pub(crate) const MAX_ROPE: f64 = 4.0 * MAX_DISTANCE;

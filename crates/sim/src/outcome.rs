@@ -4,19 +4,23 @@ use std::fmt;
 
 use ejecta_octree::Material;
 
-use crate::Hit;
 use crate::support::MAX_FALLING_BLOCKS;
+use crate::{BodyId, Hit, JointId};
 
 /// What a command did.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Outcome {
-    /// What a shot struck. `None` for a miss, and for other commands.
+    /// What a shot or a grab struck. `None` for a miss, and for other commands.
     pub hit: Option<Hit>,
     /// The voxels destroyed, in the world and in bodies. Those that only came loose are not here.
     pub removed: Tally,
     /// Set if the command did less than it was asked.
     pub warning: Option<Warning>,
+    /// The bodies that were spawned or loosened. Those that fell as a result are not here.
+    pub bodies: Vec<BodyId>,
+    /// The joint that was made.
+    pub joint: Option<JointId>,
 }
 
 /// Voxels counted by material.
@@ -67,6 +71,16 @@ pub enum Warning {
     MergedColours(usize),
     /// The search for support gave up, so something very large stays where it is, held or not.
     TooLargeToFall,
+    /// No joint was made, because nothing is in this cell of the world.
+    NothingToJoin([i32; 3]),
+    /// The ray of a grab struck no body.
+    NothingToGrab,
+    /// The box had no standing voxels, or only bedrock.
+    NothingToLoosen,
+    /// The model was empty, or would lie wholly outside the world.
+    NothingToSpawn,
+    /// There was no charge to set off, or none where a delay was to be changed.
+    NoCharge,
 }
 
 impl fmt::Display for Warning {
@@ -82,6 +96,19 @@ impl fmt::Display for Warning {
                 "a piece of more than {MAX_FALLING_BLOCKS} bricks of 8 x 8 x 8 voxels is too large to fall, and stays \
                  where it is; cut it into smaller ones"
             ),
+            Self::NothingToJoin([x, y, z]) => {
+                write!(f, "no joint was made: there is no voxel at ({x}, {y}, {z})")
+            }
+            Self::NothingToGrab => {
+                write!(f, "there is nothing loose to grab along that ray; `loosen` makes a body")
+            }
+            Self::NothingToLoosen => {
+                write!(f, "nothing was loosened: the box has no standing voxels but bedrock")
+            }
+            Self::NothingToSpawn => {
+                write!(f, "nothing was spawned: the scene is empty, or lies outside the world")
+            }
+            Self::NoCharge => write!(f, "no charge is waiting"),
             Self::MergedColours(1) => write!(f, "the palette is full: a colour was merged with its nearest"),
             Self::MergedColours(count) => {
                 write!(f, "the palette is full: {count} colours were merged with their nearest")

@@ -16,6 +16,8 @@ const EARTH_GRAVITY: f32 = 9.81;
 /// The gravity, in voxels/s², that one step a tick resolves well: it moves a body about 1/70 of a voxel.
 const RESOLVED_GRAVITY: f32 = 100.0;
 const MAX_STEPS: f32 = 32.0;
+/// That of every material, unless it is changed. Voxels make any surface rough.
+pub(crate) const FRICTION: f32 = 0.7;
 
 /// How a material behaves. A density is from 1 to 100,000, and a toughness, strength or stiffness from 1 to 10¹⁵.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -34,6 +36,11 @@ pub struct Properties {
     pub tensile_strength: f32,
     /// Young's modulus, in Pa.
     pub stiffness: f32,
+    /// The coefficient of friction, from 0 to 10. Of two materials that touch, the lower counts.
+    pub friction: f32,
+    /// The share of its speed with which it rebounds, from 0 to 1. Of two materials that touch, the higher counts.
+    #[doc(alias = "restitution")]
+    pub bounce: f32,
 }
 
 impl Properties {
@@ -52,7 +59,16 @@ impl Properties {
             // Stone.
             _ => [2600.0, 0.4, 2.5e5, 60e6, 8e6, 40e9],
         };
-        Self { density, hardness, toughness, compressive_strength, tensile_strength, stiffness }
+        Self {
+            density,
+            hardness,
+            toughness,
+            compressive_strength,
+            tensile_strength,
+            stiffness,
+            friction: FRICTION,
+            bounce: 0.0,
+        }
     }
 }
 
@@ -80,7 +96,7 @@ impl IndexMut<Material> for MaterialTable {
     }
 }
 
-/// The constants of a world, and its two switches. Start from the default and assign.
+/// The constants of a world, its two switches and its water. Start from the default and assign.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Settings {
@@ -98,6 +114,8 @@ pub struct Settings {
     pub collapse: bool,
     /// No weapon or impact harms bedrock, whatever its row says.
     pub materials: MaterialTable,
+    /// Still water fills everything below this height, in voxels, from 0 to 32,768.
+    pub water_level: Option<f32>,
 }
 
 impl Default for Settings {
@@ -110,6 +128,7 @@ impl Default for Settings {
             physics: true,
             collapse: true,
             materials: MaterialTable::default(),
+            water_level: None,
         }
     }
 }
@@ -129,8 +148,10 @@ impl Settings {
                 1e15,
             )?;
             check_range("a material's stiffness", &[material.stiffness], 1.0, 1e15)?;
+            check_range("a material's friction", &[material.friction], 0.0, 10.0)?;
+            check_range("a material's bounce", &[material.bounce], 0.0, 1.0)?;
         }
-        Ok(())
+        check_water_level(self.water_level)
     }
 
     /// Gravity in voxels/s².
@@ -159,4 +180,18 @@ impl Settings {
         let edge = f64::from(self.voxel_size);
         edge * edge * edge
     }
+
+    /// The mass of a voxel of water, in kg. It is rapier's unit, which keeps its numbers in range for any size of voxel.
+    pub(crate) fn water_voxel_mass(&self) -> f64 {
+        1000.0 * self.voxel_volume()
+    }
+
+    /// The weight of so many voxels of water under the reference gravity, in kg · voxels/s².
+    pub(crate) fn weight_of_water(&self, voxels: f64) -> f64 {
+        voxels * self.water_voxel_mass() * f64::from(self.reference_gravity())
+    }
+}
+
+pub(crate) fn check_water_level(level: Option<f32>) -> Result<(), Error> {
+    check_range("the water's level", level.as_slice(), 0.0, 32_768.0)
 }

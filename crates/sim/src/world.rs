@@ -1,10 +1,12 @@
 //! The world, and the door that every command goes through.
 //!
 //! This module and [`tick`] only put the passes in order. A pass is a function of the data that it reads. It changes
-//! voxels through [`Matter`](crate::matter::Matter), and [`Caches::dispatch_notices`] takes the news to all that depends on them.
+//! voxels through [`Matter`], and [`Caches::dispatch_notices`] takes the news to all that depends on them.
 
+mod attachments;
 mod caches;
 mod changes;
+mod colliders;
 mod hashes;
 mod inspection;
 mod queries;
@@ -12,6 +14,8 @@ mod snapshot;
 mod state;
 mod tick;
 mod walker;
+
+use std::sync::Arc;
 
 use ejecta_octree::{Ball, Model, Region};
 
@@ -26,7 +30,8 @@ pub use self::walker::Walker;
 use crate::error::check_palette;
 use crate::geometry::voxel_centre;
 use crate::history::{History, Kind, Present};
-use crate::{Bomb, Command, Error, Event, Outcome, Settings, Warning, damage};
+use crate::matter::Matter;
+use crate::{Bomb, Command, Error, Event, Outcome, Settings, Warning, damage, handling, joints, water};
 
 /// A standing model, the bodies that have come loose from it, and their history. It is `Send + Sync`.
 pub struct World {
@@ -47,8 +52,8 @@ impl World {
     /// Carries out a command.
     ///
     /// # Errors
-    /// If it fails [`Command::validate`], names a body that does not exist, or stamps a model that uses an ID which its
-    /// palette lacks. Nothing has changed then.
+    /// If it fails [`Command::validate`], names a body or a joint that does not exist, or brings a model that uses an ID
+    /// which its palette lacks, or is too large to spawn. Nothing has changed then.
     pub fn apply(&mut self, command: &Command) -> Result<Outcome, Error> {
         self.apply_with_progress(command, &mut |_| {})
     }
@@ -101,15 +106,70 @@ impl World {
                         .update_body(body, |it, settings| it.push(point.into(), impulse.into(), settings))
                 });
             }
+            Command::Carve(ref brush) => self.edit(|now| damage::carve(&mut now.matter, brush)),
+            Command::Loosen { corners: [a, b] } => {
+                self.edit(|now| damage::loosen(&mut now.matter, Region::between(a, b)))
+            }
+            Command::Spawn { ref model, at, orientation, velocity } => {
+                check_palette(model, "the blueprint")?;
+                let voxels = damage::spawned_voxels(model, at, orientation)?;
+                self.edit(|now| damage::spawn(&mut now.matter, &voxels, velocity.into()));
+            }
+            Command::Remove(body) => {
+                self.body(body).ok_or(Error::NoSuchBody(body))?;
+                self.edit(|now| now.matter.discard_body(body));
+            }
+            Command::Join { voxels, kind, strength } => {
+                self.edit(|now| joints::join(&mut now.matter, voxels, kind, strength))
+            }
+            Command::Unjoin(joint) => {
+                self.joint(joint).ok_or(Error::NoSuchJoint(joint))?;
+                self.edit(|now| joints::unjoin(&mut now.matter, joint));
+            }
+            Command::Charge { at, radius, delay } => {
+                self.edit(|now| damage::place_charge(&mut now.matter, at, radius, delay))
+            }
+            Command::Detonate => {
+                self.edit(|now| {
+                    damage::detonate(&mut now.matter, &mut now.globals.scorches, now.globals.tick)
+                });
+            }
+            Command::SetDelay { at, delay } => self.control(|matter| damage::set_delay(matter, at, delay)),
+            Command::Grab { origin, direction } => {
+                self.control(|matter| handling::grab(matter, origin, direction))
+            }
+            Command::Carry(target) => self.control(|matter| handling::carry(matter, target)),
+            Command::Release(velocity) => self.control(|matter| handling::release(matter, velocity)),
+            Command::Shove { point, velocity } => {
+                self.control(|matter| handling::shove(matter, point.into(), velocity.into()))
+            }
+            Command::Drive { body, drive } => {
+                if self.body(body).ok_or(Error::NoSuchBody(body))?.drive() != drive {
+                    self.control(|matter| {
+                        matter.update_body(body, |it, _| it.set_drive(drive.map(Arc::new)))
+                    });
+                }
+            }
+            Command::Protect { body, protection } => {
+                self.body(body).ok_or(Error::NoSuchBody(body))?;
+                self.control(|matter| matter.update_body(body, |it, _| it.protection = protection));
+            }
             Command::Step(ticks) => self.run_ticks(ticks, finished),
             Command::SetPhysics(on) => self.present.matter.settings.physics = on,
             Command::SetCollapse(on) => self.present.matter.settings.collapse = on,
+            Command::SetWater(level) => self.present.matter.settings.water_level = level,
             Command::Rewind(ticks) => {
                 self.travel(ticks.min(self.rewindable_ticks()) > 0, |history, now| history.rewind(ticks, now))
             }
             Command::Resync => self.resync()?,
             Command::Undo => self.travel(self.can_undo(), History::undo),
             Command::Redo => self.travel(self.can_redo(), History::redo),
+        }
+        // The history leaves the level as it is, so going back can bring sleepers that knew another.
+        if self.present.globals.water_level != self.settings().water_level {
+            self.history.record(Kind::Control, &mut self.present, |now| {
+                water::follow_level(&mut now.matter, &mut now.globals.water_level);
+            });
         }
         Ok(std::mem::take(&mut self.present.matter.outbox.outcome))
     }
@@ -121,6 +181,11 @@ impl World {
             now.matter.keep_body_budget();
             self.caches.dispatch_notices(now);
         });
+    }
+
+    /// Makes a change that touches no voxel, and that an undo does not stop at.
+    fn control(&mut self, change: impl FnOnce(&mut Matter)) {
+        self.history.record(Kind::Control, &mut self.present, |now| change(&mut now.matter));
     }
 
     /// Undoes, redoes or rewinds. If that gets anywhere, nothing that was derived from the state holds any longer.

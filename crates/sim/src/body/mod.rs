@@ -1,5 +1,7 @@
 //! A loose piece.
 
+mod control;
+mod displacement;
 mod mass;
 mod rest;
 mod solid;
@@ -8,8 +10,11 @@ mod store;
 use std::sync::Arc;
 
 use ejecta_octree::{Model, VolumeId};
-use glam::{DVec3, Vec3};
+use glam::{DMat3, DVec3, Vec3};
 
+pub use self::control::{Drive, Protection};
+pub use self::displacement::Flood;
+pub(crate) use self::displacement::{Compartment, Displacement, Patch};
 pub(crate) use self::mass::{Mass, Moments};
 pub use self::rest::{Burden, Rest};
 pub(crate) use self::solid::Solid;
@@ -73,6 +78,10 @@ pub struct Body {
     pub(crate) load: f32,
     /// What it weighs on the standing world with, while it sleeps.
     pub(crate) burdens: Option<Arc<[Burden]>>,
+    /// The water in its compartments. `None` until it first touches the water.
+    pub(crate) floods: Option<Arc<[Flood]>>,
+    pub(crate) drive: Option<Arc<Drive>>,
+    pub(crate) protection: Protection,
 }
 
 impl Body {
@@ -83,7 +92,9 @@ impl Body {
         let motion = Motion { pose, previous_pose: parent.previous_pose.about(pivot), ..*parent };
         let aabb = pose.enclose(solid.bounds);
         let rest = Rest::awake(pose);
-        let mut body = Self { id, solid: solid.clone(), motion, aabb, rest, load: 0.0, burdens: None };
+        let (load, burdens, floods, drive, protection) = Default::default();
+        let mut body =
+            Self { id, solid: solid.clone(), motion, aabb, rest, load, burdens, floods, drive, protection };
         body.reshape(solid);
         body
     }
@@ -125,6 +136,15 @@ impl Body {
             self.motion.previous_pose = self.motion.pose;
         }
         (self.rest, self.burdens) = (Rest::awake(self.motion.pose), None);
+    }
+
+    pub(crate) fn set_drive(&mut self, drive: Option<Arc<Drive>>) {
+        self.wake();
+        self.drive = drive;
+    }
+
+    pub(crate) fn is_kinematic(&self) -> bool {
+        self.drive.as_ref().is_some_and(|drive| drive.is_kinematic)
     }
 
     /// No voxel is farther than this from the centre of mass.
@@ -176,6 +196,32 @@ impl Body {
     /// Its spin about the world's axes, in radians a second.
     pub fn angular_velocity(&self) -> [f32; 3] {
         self.motion.spin.into()
+    }
+
+    /// The velocity of the point of it that is at this place in the world, in voxels a second.
+    pub fn velocity_at(&self, point: [f64; 3]) -> [f32; 3] {
+        self.motion.velocity_at(point.into()).into()
+    }
+
+    /// Its inertia tensor about its centre of mass, along the world's axes, in kg · voxels².
+    pub fn inertia(&self) -> [[f64; 3]; 3] {
+        let turn = DMat3::from_quat(self.pose().turn());
+        (turn * self.solid.mass.inertia * turn.transpose()).to_cols_array_2d()
+    }
+
+    /// The water that has run into it, in voxels.
+    pub fn water_aboard(&self) -> f32 {
+        self.floods.iter().flat_map(|floods| floods.iter()).fold(0.0, |sum, flood| sum + flood.volume)
+    }
+
+    /// What [`Command::Drive`](crate::Command::Drive) last gave it.
+    pub fn drive(&self) -> Option<Drive> {
+        self.drive.as_deref().copied()
+    }
+
+    /// What [`Command::Protect`](crate::Command::Protect) last gave it.
+    pub fn protection(&self) -> Protection {
+        self.protection
     }
 
     /// A body that is not awake lies still, and costs nothing, until something disturbs it.

@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 use ejecta_octree::{Block, Mask, Material, Model, Region};
 use glam::{DMat3, DVec3};
 
-use super::{Mass, Moments};
+use super::{Displacement, Mass, Moments};
 use crate::geometry::bits::{BRICK_LEVEL, add};
 use crate::geometry::{Aabb, Cut, voxel_centre};
 use crate::shard::{Cracks, Pattern, Shards};
@@ -22,6 +22,7 @@ pub(crate) struct Solid {
     pub cracks: Cracks,
     /// Made when first needed, unless they come with it.
     shards: OnceLock<Shards>,
+    displacement: OnceLock<Box<Displacement>>,
     material: OnceLock<Option<Material>>,
     hash: OnceLock<u64>,
     checksum: OnceLock<u64>,
@@ -40,7 +41,7 @@ impl Solid {
         let bounds = shards.as_ref().map_or_else(|| model.tree.bounding_box(), Shards::bounds)?;
         let (mass, cracks) = (moments.mass(settings), cracks.within(bounds));
         let shards = shards.map(OnceLock::from).unwrap_or_default();
-        let (material, hash, checksum) = Default::default();
+        let (displacement, material, hash, checksum) = Default::default();
         Some(Arc::new(Self {
             model,
             moments,
@@ -49,6 +50,7 @@ impl Solid {
             pattern,
             cracks,
             shards,
+            displacement,
             material,
             hash,
             checksum,
@@ -80,6 +82,10 @@ impl Solid {
             true => Shards::single(&self.model),
             false => Shards::of(&self.model, self.bounds, self.pattern),
         })
+    }
+
+    pub(crate) fn displacement(&self) -> &Displacement {
+        self.displacement.get_or_init(|| Box::new(Displacement::of(&self.model.tree, self.bounds)))
     }
 
     /// What it is mostly made of, by its shards.

@@ -7,11 +7,11 @@ use glam::DVec3;
 use rand::Rng;
 
 use super::crater::crater;
-use super::{Ejecta, chunks, cuts_of_bodies, excavate, shatter_panes};
-use crate::Event;
+use super::{Brush, Ejecta, chunks, cut_ropes, cuts_of_bodies, excavate, shatter_panes};
 use crate::geometry::{Aabb, Cut};
 use crate::matter::Matter;
 use crate::shard::{Condition, Pattern};
+use crate::{Event, water};
 
 /// How many scorch marks a world keeps. The oldest go first.
 pub const MAX_SCORCHES: usize = 64;
@@ -21,9 +21,11 @@ const PUSH_REACH: f64 = 1.75;
 /// The impulse on each m² that faces a blast of radius 1 m from close by, in kg · m/s.
 const IMPULSE_PER_AREA: f64 = 9000.0;
 /// The most speed that a blast gives a body, in m/s.
-const MAX_PUSH_SPEED: f64 = 14.0;
+pub(crate) const MAX_PUSH_SPEED: f64 = 14.0;
 /// How fast chunks leave a crater, in radii a second.
 const CHUNK_SPEED: f64 = 5.0;
+/// Ropes are cut out to this share of the radius.
+const ROPE_REACH: f64 = 0.5;
 /// What the history holds for each mark.
 const SCORCH_BYTES: usize = 16;
 
@@ -49,6 +51,8 @@ pub(crate) type Scorches = Arc<[Scorch]>;
 
 pub(crate) fn blast(matter: &mut Matter, scorches: &mut Scorches, centre: DVec3, radius: u32) {
     matter.outbox.emit(Event::Explosion { centre: centre.as_vec3().into(), radius: radius as f32 });
+    water::raise_plume(matter, centre, radius as f32);
+    cut_ropes(matter, &Brush::ball(centre.into(), ROPE_REACH * f64::from(radius)));
     let (seed, materials) = (matter.random().next_u32(), matter.settings.materials.clone());
     let hole = |model: &Model, centre| {
         crater(model, centre, seed, |material| {
@@ -80,6 +84,11 @@ pub(crate) fn blast(matter: &mut Matter, scorches: &mut Scorches, centre: DVec3,
     chunks::throw(matter, &thrown, (opening_of(&cut, centre) + DVec3::Y * 0.4) * speed, 0.7 * speed);
 }
 
+/// How much of its push a blast has left at a point, from 0 to 1.
+pub(crate) fn blast_strength(centre: DVec3, radius: f64, point: DVec3) -> f64 {
+    (1.0 - point.distance(centre) / (radius * PUSH_REACH + 1.0)).max(0.0)
+}
+
 /// Pushes bodies by the area that they turn to the blast, so that light ones fly farthest.
 fn push_away(matter: &mut Matter, centre: DVec3, radius: f64) {
     let (reach, metres) = (radius * PUSH_REACH + 1.0, f64::from(matter.settings.voxel_size));
@@ -88,7 +97,7 @@ fn push_away(matter: &mut Matter, centre: DVec3, radius: f64) {
         .filter_map(|body| {
             let pose = body.pose();
             let nearest = pose.to_world(Aabb::from(body.solid.bounds).nearest(pose.to_model(centre)));
-            let strength = Some(1.0 - nearest.distance(centre) / reach).filter(|&share| share > 0.0)?;
+            let strength = Some(blast_strength(centre, radius, nearest)).filter(|&share| share > 0.0)?;
             let side = libm::cbrt(body.voxel_count() as f64);
             let area = (side * side).min(2.0 * radius * radius);
             let impulse = IMPULSE_PER_AREA * strength * (radius * metres) * (area * metres * metres);

@@ -42,7 +42,9 @@ pub(crate) fn fly_bombs(matter: &mut Matter, bombs: &mut Vec<Bomb>, scorches: &m
         let (from, velocity) = (DVec3::from(bomb.position), DVec3::from(bomb.velocity));
         let path = (velocity + gravity * tick / 2.0) * tick;
         let to = from + path;
-        let centre = if let Some(hit) = cast_ray(matter, bomb.position, path.into(), path.length()) {
+        let centre = if let Some(hit) =
+            cast_ray(matter, bomb.position, path.into(), path.length(), &mut |_| true)
+        {
             centre_of(matter, &hit)
         } else if to.y <= 0.0 {
             let share = if from.y > 0.0 { from.y / (from.y - to.y) } else { 0.0 };

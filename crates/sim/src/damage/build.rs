@@ -21,6 +21,12 @@ fn anchor_of(bounds: Region) -> [i32; 3] {
     [bounds.min[0] + width / 2, bounds.min[1], bounds.min[2] + depth / 2]
 }
 
+/// How far a model within `bounds` is moved once it has been turned.
+pub(super) fn stamp_offset(bounds: Region, at: [i32; 3], orientation: Orientation) -> [i32; 3] {
+    let anchor = orientation.apply(anchor_of(bounds));
+    std::array::from_fn(|axis| at[axis] - anchor[axis])
+}
+
 pub(crate) fn fill(matter: &mut Matter, shape: &impl Shape, fill: Option<Entry>) {
     match fill {
         Some(entry) => build(matter, shape.bounds(), &[entry], |edit, ids| edit.fill(shape, ids[0])),
@@ -36,8 +42,7 @@ pub(crate) fn stamp(matter: &mut Matter, model: &Model, at: [i32; 3], orientatio
     let census = model.tree.census();
     let (used, entries): (Vec<_>, Vec<_>) =
         model.palette.iter().filter(|(id, _)| census[id.index()] > 0).unzip();
-    let anchor = orientation.apply(anchor_of(bounds));
-    let offset = std::array::from_fn(|axis| at[axis] - anchor[axis]);
+    let offset = stamp_offset(bounds, at, orientation);
     build(matter, orientation.apply_to_region(bounds).translated(offset), &entries, |edit, ids| {
         let mut table = [Id::EMPTY; 256];
         used.iter().zip(ids).for_each(|(theirs, &ours)| table[theirs.index()] = ours);
@@ -58,7 +63,7 @@ fn build(matter: &mut Matter, bounds: Region, entries: &[Entry], place: impl FnO
     });
     matter.outbox.outcome.warning = (merged > 0).then_some(Warning::MergedColours(merged));
     for in_the_way in [buried_shards, buried_voxels] {
-        let near = matter.bodies().near(bounds.into());
+        let near = matter.bodies().near(bounds.into()).filter(|body| !body.protection.from_damage);
         let cuts: Vec<_> = near.map(|body| (body.id, in_the_way(body, matter, bounds))).collect();
         for (id, cut) in cuts {
             excavate(matter, Some(id), &cut, Ejecta::NONE, Condition::Sound);

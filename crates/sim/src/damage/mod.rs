@@ -1,27 +1,37 @@
-//! What commands do to voxels: weapons, bombs, building, and the one way in which any of them digs.
+//! What commands do to voxels: weapons, bombs, charges, building, and the one way in which any of them digs.
 
 mod blast;
 mod bombs;
+mod brush;
 mod build;
+mod charges;
 mod chunks;
 mod crater;
+mod loosen;
 mod panes;
 mod remains;
+mod ropes;
 mod shots;
 mod sizing;
 
 use std::sync::Arc;
 
+pub(crate) use blast::{MAX_PUSH_SPEED, Scorches, blast, blast_strength};
 pub use blast::{MAX_SCORCHES, Scorch};
-pub(crate) use blast::{Scorches, blast};
 pub use bombs::Bomb;
 pub(crate) use bombs::fly_bombs;
+pub use brush::Brush;
+pub(crate) use brush::carve;
 pub use build::stamp_anchor;
 pub(crate) use build::{fill, stamp};
+pub(crate) use charges::{detonate, fire_charges, place_charge, set_delay, unstick};
 use ejecta_octree::Model;
 use glam::DVec3;
+pub(crate) use loosen::{loosen, spawn, spawned_voxels};
 pub(crate) use panes::shatter_panes;
 pub(crate) use remains::Remains;
+use ropes::cut_ropes;
+pub(crate) use ropes::{path_of_shot, ropes_within};
 pub(crate) use shots::shoot;
 pub(crate) use sizing::{Crowding, pattern_of, pattern_under, patterns_for};
 
@@ -86,16 +96,23 @@ fn free_unsupported(matter: &mut Matter, cut: &Cut) {
     if is_cut_short {
         matter.outbox.outcome.warning = Some(Warning::TooLargeToFall);
     }
-    for (piece, pattern) in pieces.iter().zip(patterns_for(&pieces, matter)) {
+    make_bodies(matter, &pieces);
+    matter.loosen_standing(&pieces);
+}
+
+/// Makes bodies of standing pieces, which the caller then takes out. Those that are too small crumble.
+fn make_bodies(matter: &mut Matter, pieces: &[Cut]) -> Vec<BodyId> {
+    let mut bodies = Vec::new();
+    for (piece, pattern) in pieces.iter().zip(patterns_for(pieces, matter)) {
         if piece.voxel_count() < MIN_BODY_VOXELS {
             matter.count_cut(piece, &matter.standing().palette.clone(), &Motion::STILL);
         } else if let Some(solid) =
             Solid::of_cut(piece, matter.standing(), pattern, matter.cracks(), None, &matter.settings)
         {
-            matter.add_body(solid, None, &Motion::STILL);
+            bodies.push(matter.add_body(solid, None, &Motion::STILL));
         }
     }
-    matter.loosen_standing(&pieces);
+    bodies
 }
 
 /// What a weapon takes from each body within `radius`. `choose` gets its model, and `centre` in that model.
@@ -106,5 +123,6 @@ fn cuts_of_bodies(
     choose: impl Fn(&Model, DVec3) -> Cut,
 ) -> Vec<(BodyId, Cut)> {
     let near = matter.bodies().near(Aabb::around(centre, f64::from(radius) + 1.0));
+    let near = near.filter(|body| !body.protection.from_damage);
     near.map(|body| (body.id, choose(body.model(), body.pose().to_model(centre)))).collect()
 }

@@ -3,7 +3,7 @@
 use ejecta_octree::{Ball, Material, Model};
 use glam::DVec3;
 
-use super::{Ejecta, Scorches, blast, cuts_of_bodies, excavate};
+use super::{Brush, Ejecta, Scorches, blast, cut_ropes, cuts_of_bodies, excavate, path_of_shot};
 use crate::geometry::{Cut, voxel_centre};
 use crate::matter::Matter;
 use crate::query::cast_ray;
@@ -17,7 +17,8 @@ pub(crate) fn shoot(
     [origin, direction]: [[f64; 3]; 2],
     radius: u32,
 ) {
-    matter.outbox.outcome.hit = cast_ray(matter, origin, direction, f64::INFINITY);
+    matter.outbox.outcome.hit = cast_ray(matter, origin, direction, f64::INFINITY, &mut |_| true);
+    cut_ropes(matter, &path_of_shot([origin, direction], matter.outbox.outcome.hit));
     let Some(centre) = matter.outbox.outcome.hit.map(|hit| centre_of(matter, &hit)) else { return };
     match tool {
         Tool::Drill => drill(matter, centre, radius),
@@ -34,6 +35,7 @@ pub(super) fn centre_of(matter: &Matter, hit: &Hit) -> DVec3 {
 }
 
 fn drill(matter: &mut Matter, centre: DVec3, radius: u32) {
+    cut_ropes(matter, &Brush::ball(centre.into(), radius.into()));
     for (id, cut) in cuts_of_bodies(matter, centre, radius, |model, centre| bore(model, centre, radius)) {
         excavate(matter, Some(id), &cut, Ejecta::NONE, Condition::Cracked);
     }

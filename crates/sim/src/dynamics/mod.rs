@@ -4,7 +4,10 @@
 //! and only as much of the standing world and of the sleeping bodies as lies near them.
 
 mod ccd;
+mod constraints;
+mod hooks;
 mod inertia;
+mod motors;
 mod proxy;
 pub(crate) mod sleep;
 mod standing;
@@ -12,20 +15,26 @@ mod step;
 
 use std::collections::BTreeMap;
 
-use ejecta_octree::Region;
+use ejecta_octree::{Material, Region};
 use glam::Vec3;
 use rapier3d::geometry::NEW_CONTACT_BIT;
-use rapier3d::prelude::{ColliderBuilder, ColliderHandle, ContactManifold, PhysicsWorld, SharedShape};
+use rapier3d::prelude::{ColliderHandle, ContactManifold, PhysicsWorld, SharedShape};
 
-use self::proxy::{Proxy, Unskin};
+use self::constraints::Constraints;
+use self::hooks::Hooks;
+pub(crate) use self::motors::ARM_STRENGTH;
+pub(crate) use self::proxy::Wrench;
+use self::proxy::{Proxy, Role};
 use self::standing::StandingColliders;
-pub(crate) use self::step::{Contact, MAX_DISTANCE, Side, Step, Stepped};
+pub(crate) use self::step::{Contact, Side, Step, Stepped};
 use crate::body::{MAX_TRAVEL, Motion};
 use crate::geometry::Aabb;
 use crate::matter::Matter;
-use crate::shard::FRICTION;
+use crate::shard::with_surface;
 use crate::{Body, BodyId, Pose, Settings, parallel};
 
+/// What the ground at y = 0 is taken to be.
+const GROUND: Material = Material::Dirt;
 /// Rapier's tolerances are made for things a metre across. They are scaled to ten voxels.
 const LENGTH_UNIT: f32 = 10.0;
 /// Rapier's substeps. More make a heap no better.
@@ -44,12 +53,8 @@ pub(crate) struct Dynamics {
     engine: PhysicsWorld,
     proxies: BTreeMap<BodyId, Proxy>,
     standing: StandingColliders,
+    constraints: Constraints,
     steps: u32,
-}
-
-/// Rapier's unit of mass, in kg: a voxel of water. That keeps its numbers in range for any size of voxel.
-fn mass_unit(settings: &Settings) -> f64 {
-    1000.0 * settings.voxel_volume()
 }
 
 impl Dynamics {
@@ -71,9 +76,12 @@ impl Dynamics {
         parameters.contact_clustering = false;
         // Sweeping every shard of a house costs more than all else. Speculative contacts and `ccd` do the job.
         parameters.max_ccd_substeps = 0;
-        engine
-            .insert_collider(ColliderBuilder::new(SharedShape::halfspace(Vec3::Y)).friction(FRICTION), None);
-        Self { engine, proxies: BTreeMap::new(), standing: StandingColliders::default(), steps: 0 }
+        engine.insert_collider(
+            with_surface(SharedShape::halfspace(Vec3::Y), &settings.materials[GROUND]),
+            None,
+        );
+        let (proxies, standing, constraints) = Default::default();
+        Self { engine, proxies, standing, constraints, steps: 0 }
     }
 
     /// The standing voxels within `changed` are no longer as they were.
@@ -84,22 +92,36 @@ impl Dynamics {
         }
     }
 
-    /// Runs one step of the awake bodies. It changes none of them: see [`Step::commit`].
-    pub(crate) fn step(&mut self, matter: &Matter) -> Step {
+    /// Runs one step of the awake bodies. It changes none of them: see [`Step::commit`]. `buoyancy` is in the order of
+    /// the IDs, and `steps_left` of the tick counts this one.
+    pub(crate) fn step(&mut self, matter: &Matter, buoyancy: &[(BodyId, Wrench)], steps_left: u32) -> Step {
         #[cfg(feature = "parallel")]
         parallel::avoid_deadlock(&mut self.engine);
-        parallel::enter(|| self.solve(matter))
+        parallel::enter(|| self.solve(matter, buoyancy, steps_left))
     }
 
-    fn solve(&mut self, matter: &Matter) -> Step {
+    fn solve(&mut self, matter: &Matter, buoyancy: &[(BodyId, Wrench)], steps_left: u32) -> Step {
         let bodies = self.mirror(matter);
+        let buoyancy_of =
+            |id| buoyancy.binary_search_by_key(&id, |&(id, _)| id).ok().map(|index| buoyancy[index].1);
+        for (body, proxy) in bodies.iter().zip(self.proxies.values_mut()).filter(|(body, _)| body.is_awake())
+        {
+            proxy.steer(
+                &mut self.engine,
+                body,
+                buoyancy_of(body.id),
+                matter.settings.step() * steps_left as f32,
+            );
+        }
+        let hooks =
+            Hooks { matter, knuckles: self.constraints.mirror(&mut self.engine, &self.proxies, matter) };
         self.steps = (self.steps + 1) % SWEEP_PERIOD;
         if self.steps == 0 {
             let needed: Vec<_> = self.proxies.values().filter_map(|proxy| proxy.surroundings).collect();
             self.standing
                 .retain(&mut self.engine, |node| needed.iter().any(|near| near.overlaps(&node.into())));
         }
-        self.engine.step_with_events(&Unskin, &());
+        self.engine.step_with_events(&hooks, &());
 
         let stepped = bodies.iter().zip(self.proxies.values()).map(|(body, proxy)| {
             let rigid = &self.engine.bodies[proxy.handle];
@@ -108,6 +130,8 @@ impl Dynamics {
                 id: body.id,
                 solid: body.solid.clone(),
                 is_awake: body.is_awake(),
+                is_protected: body.protection.from_damage,
+                is_suspended: buoyancy_of(body.id).is_some() || is_steered(body, matter),
                 before: body.motion,
                 pose: Pose { position, rotation, ..body.pose() },
                 velocity: rigid.linvel(),
@@ -116,11 +140,13 @@ impl Dynamics {
             }
         });
         let stepped: Vec<_> = stepped.collect();
-        let mut step = Step { contacts: self.contacts(&stepped, &matter.settings), bodies: stepped };
+        let links =
+            self.constraints.links(&self.engine, matter, |id| stepped.partition_point(|body| body.id < id));
+        let mut step = Step { contacts: self.contacts(&stepped, &matter.settings), links, bodies: stepped };
         let moves: Vec<_> = bodies.iter().zip(step.bodies.iter().map(|body| body.pose)).collect();
         let standing = &matter.standing().tree;
         let stops = parallel::map(&moves, 32, |&(body, goal)| {
-            ccd::clamp_motion(body, goal, standing, &matter.settings)
+            ccd::clamp_motion(body, goal, standing, &matter.settings).filter(|_| !body.is_kinematic())
         });
         for ((stop, stepped), proxy) in stops.into_iter().zip(&mut step.bodies).zip(self.proxies.values()) {
             if let Some(pose) = stop {
@@ -143,7 +169,7 @@ impl Dynamics {
 
         self.proxies.retain(|id, proxy| {
             let found = bodies.binary_search_by_key(id, |body| body.id);
-            let is_kept = found.is_ok_and(|index| bodies[index].is_awake() == proxy.is_awake);
+            let is_kept = found.is_ok_and(|index| Role::of(bodies[index]) == proxy.role);
             if !is_kept {
                 self.engine.remove_body(proxy.handle);
             }
@@ -151,11 +177,11 @@ impl Dynamics {
         });
         for body in &bodies {
             let proxy = self.proxies.entry(body.id).or_insert_with(|| Proxy::new(&mut self.engine, body));
-            proxy.mirror(&mut self.engine, body, &matter.settings);
+            proxy.mirror(&mut self.engine, body, matter);
             let path: Aabb = path_of(body);
             if body.is_awake() && !proxy.surroundings.is_some_and(|known| known.contains(&path)) {
                 let near = proxy.surroundings.insert(path.grown(LOOK_AHEAD));
-                self.standing.cover(&mut self.engine, &matter.standing().tree, near.voxels());
+                self.standing.cover(&mut self.engine, matter, near.voxels());
             }
         }
         bodies
@@ -208,7 +234,12 @@ impl Dynamics {
             normal,
             gap: (b - a).dot(normal),
             velocities: [first, second].map(|velocity| velocity * settings.voxel_size),
-            impulse: (f64::from(impulse * settings.voxel_size) * mass_unit(settings)) as f32,
+            impulse: (f64::from(impulse * settings.voxel_size) * settings.water_voxel_mass()) as f32,
         })
     }
+}
+
+/// Whether a drive or the hand moves a body.
+fn is_steered(body: &Body, matter: &Matter) -> bool {
+    body.drive.is_some() || matter.attachments().hand().is_some_and(|hand| hand.anchor.body == Some(body.id))
 }

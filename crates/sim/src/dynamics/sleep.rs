@@ -1,13 +1,13 @@
 //! When bodies go to sleep, and what wakes them.
 //!
 //! Time is cut into windows, a quarter of a second each by default. A body is *still* in a window if it moved less than
-//! a voxel. An *island* is a set of awake bodies that push on each other. It sleeps once they have all been still for
+//! a voxel. An *island* is a set of awake bodies that push on each other or are joined. It sleeps once they have all been still for
 //! three windows, unless it is gathering speed. A sleeper is as fixed as the standing world, until something near it
 //! moves or changes, or leans on it hard.
 
 use glam::Vec3;
 
-use super::Step;
+use super::{Step, is_steered};
 use crate::geometry::Aabb;
 use crate::matter::Matter;
 use crate::settings::TICK;
@@ -15,6 +15,8 @@ use crate::{Body, BodyId, Rest, Settings};
 
 /// In voxels: the shift of the centre, plus the turn times the radius of gyration about its axis.
 const STILL_DISTANCE: f32 = 1.0;
+/// The same for what only hangs or floats. Nothing rattles it, and it must not stop at the end of a slow swing.
+const SUSPENDED_DISTANCE: f32 = 0.1;
 /// A window is the time that a fall of this many voxels takes, so that no falling body is still under any gravity.
 const WINDOW_FALL: f32 = 3.0;
 /// The shortest and the longest window.
@@ -37,15 +39,35 @@ pub(crate) fn wake_near(matter: &mut Matter, changed: Aabb) {
     wake(matter, near);
 }
 
-/// Before a step: wakes the sleepers beside bodies that are too fast to be still, and those in their way.
+/// Before a step: wakes the sleepers beside bodies that are too fast to be still, and those in their way. What
+/// is joined to an awake body wakes too.
 pub(crate) fn wake_beside_movers(matter: &mut Matter) {
     let still_speed = STILL_DISTANCE / (window_ticks(&matter.settings) as f32 * TICK);
     let mut near = Vec::new();
-    for body in matter.bodies().awake().filter(|body| body.top_speed() > still_speed) {
+    // What is steered gets there however slowly it goes.
+    let is_moving = |body: &&Body| match body.top_speed() / still_speed {
+        speed if speed > 1.0 => true,
+        speed => speed > SUSPENDED_DISTANCE && is_steered(body, matter),
+    };
+    for body in matter.bodies().awake().filter(is_moving) {
         let path = body.path(matter.settings.step()).grown(0.5);
         matter.bodies().sleepers_near(path, |sleeper| near.push(sleeper.id));
     }
     wake(matter, near);
+    if matter.attachments().iter().len() > 0 {
+        wake_joined(matter);
+    }
+}
+
+fn wake_joined(matter: &mut Matter) {
+    let mut unchecked: Vec<_> = matter.bodies().awake().map(Body::id).collect();
+    while let Some(id) = unchecked.pop() {
+        let joined = matter.attachments().joints_of(id).flat_map(|joint| joint.bodies()).flatten();
+        let sleepers: Vec<_> =
+            joined.filter(|&id| matter.bodies().get(id).is_some_and(|body| !body.is_awake())).collect();
+        unchecked.extend(&sleepers);
+        wake(matter, sleepers);
+    }
 }
 
 /// After a step: wakes the sleepers that would not have withstood it.
@@ -55,10 +77,10 @@ pub(crate) fn wake_pressed(matter: &mut Matter, step: &Step) {
         let sleepers = contact.bodies().map(|body| &step.bodies[body]).filter(|body| !body.is_awake);
         sleepers.filter(|sleeper| contact.impulse > bearable * sleeper.solid.mass.total as f32)
     });
-    wake(matter, pressed.map(|sleeper| sleeper.id).collect());
+    wake(matter, pressed.map(|sleeper| sleeper.id));
 }
 
-fn wake(matter: &mut Matter, bodies: Vec<BodyId>) {
+pub(crate) fn wake(matter: &mut Matter, bodies: impl IntoIterator<Item = BodyId>) {
     bodies.into_iter().for_each(|id| matter.update_body(id, |body, _| body.wake()));
 }
 
@@ -69,6 +91,8 @@ struct Island {
     farthest: f32,
     /// Whether it pushes on something fixed.
     is_supported: bool,
+    /// Whether it hangs from something fixed, floats, or is steered.
+    is_suspended: bool,
     /// Whether any of its bodies has not been still for long enough.
     is_restless: bool,
     mass: f64,
@@ -92,6 +116,7 @@ impl Island {
     fn is_still(&self, travel: f32, settings: &Settings) -> bool {
         match self.is_supported {
             true => travel < STILL_DISTANCE,
+            false if self.is_suspended => travel < SUSPENDED_DISTANCE,
             false => settings.gravity == 0.0 && travel < IMPERCEPTIBLE,
         }
     }
@@ -138,6 +163,11 @@ pub(crate) fn put_to_sleep(matter: &mut Matter, step: &Step, tick: u64) -> Vec<b
     let (mut sets, mut islands) = (step.islands(), vec![Island::default(); step.bodies.len()]);
     for contact in step.contacts.iter().filter(|contact| step.awake_pair(contact).is_none()) {
         contact.bodies().for_each(|body| islands[sets.find(body)].is_supported = true);
+    }
+    let hanging =
+        step.links.iter().filter(|link| link.sides.contains(&None)).flat_map(|link| link.sides).flatten();
+    for body in hanging.chain((0..step.bodies.len()).filter(|&body| step.bodies[body].is_suspended)) {
+        islands[sets.find(body)].is_suspended = true;
     }
     let members = || step.bodies.iter().enumerate().filter(|(_, body)| body.is_awake);
     for (index, body) in members().filter_map(|(index, body)| Some((index, matter.bodies().get(body.id)?))) {

@@ -3,10 +3,12 @@
 
 use std::collections::BTreeMap;
 
-use ejecta_octree::{Id, NodeKey, Octree, Region};
-use rapier3d::prelude::{ColliderHandle, PhysicsWorld};
+use ejecta_octree::{Material, NodeKey, Region};
+use rapier3d::prelude::{ActiveHooks, ColliderHandle, PhysicsWorld};
 
+use super::GROUND;
 use crate::geometry::lattices::keys_within;
+use crate::matter::Matter;
 use crate::shard::{Collider, cuboids};
 
 /// A cell that takes more cuboids than this is noise, and collides as if its voxels were twice as large.
@@ -18,23 +20,24 @@ pub(super) struct StandingColliders(BTreeMap<(u8, [i32; 3]), ColliderHandle>);
 
 impl StandingColliders {
     /// Adds what is missing within a region.
-    pub(super) fn cover(&mut self, engine: &mut PhysicsWorld, tree: &Octree, region: Region) {
-        tree.walk(|node| {
-            let (bounds, key) = (node.key.region(), (node.key.level(), node.key.origin()));
-            if node.id == Id::EMPTY || !bounds.intersects(region) || self.0.contains_key(&key) {
-                return false;
-            }
-            if !node.solid && node.key.level() > NodeKey::CELL_LEVEL {
-                return true;
-            }
-            let mut boxes = if node.solid { vec![bounds] } else { cuboids::of_tree(tree, bounds) };
-            for edge in [2, 4] {
-                if boxes.len() > MOST_CUBOIDS {
-                    boxes = cuboids::of_coarse_cell(tree, bounds, edge);
+    pub(super) fn cover(&mut self, engine: &mut PhysicsWorld, matter: &Matter, region: Region) {
+        let (tree, materials) = (&matter.standing().tree, &matter.settings.materials);
+        let surface_of = |material: Material| (materials[material].friction, materials[material].bounce);
+        // A cell is one collider whatever it is made of, so unlike surfaces are looked up contact by contact.
+        let is_uniform = Material::ALL.iter().all(|&material| surface_of(material) == surface_of(GROUND));
+        let hooks = if is_uniform { ActiveHooks::empty() } else { ActiveHooks::MODIFY_SOLVER_CONTACTS };
+        cuboids::for_each_tile(tree, region, |node, is_solid| {
+            self.0.entry((node.level(), node.origin())).or_insert_with(|| {
+                let bounds = node.region();
+                let mut boxes = if is_solid { vec![bounds] } else { cuboids::of_tree(tree, bounds) };
+                for edge in [2, 4] {
+                    if boxes.len() > MOST_CUBOIDS {
+                        boxes = cuboids::of_coarse_cell(tree, bounds, edge);
+                    }
                 }
-            }
-            self.0.insert(key, engine.insert_collider(Collider::of_boxes(&boxes).builder([0; 3]), None));
-            false
+                let collider = Collider::of_boxes(&boxes).builder([0; 3], &materials[GROUND]);
+                engine.insert_collider(collider.active_hooks(hooks), None)
+            });
         });
     }
 

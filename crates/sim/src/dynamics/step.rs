@@ -3,24 +3,36 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use ejecta_octree::Material;
 use glam::{DVec3, Vec3};
 
+use super::GROUND;
 use crate::body::{Motion, Solid};
-use crate::geometry::DisjointSets;
+use crate::geometry::{DisjointSets, solid_voxel_near};
+use crate::limits::MAX_DISTANCE;
 use crate::matter::Matter;
-use crate::shard::FRICTION;
-use crate::{BodyId, Event, Pose};
+use crate::settings::FRICTION;
+use crate::{BodyId, Event, JointId, Pose};
 
 /// A slower touch is not announced, whatever the masses: it is a fall of under 7 cm. In m/s.
 const MIN_IMPACT_SPEED: f32 = 1.15;
-/// A body that strays this far from the origin along an axis is destroyed.
-pub(crate) const MAX_DISTANCE: f64 = 131_072.0;
 
 pub(crate) struct Step {
     /// The awake bodies and the sleepers beside them, in the order of their IDs.
     pub bodies: Vec<Stepped>,
     /// The manifolds that pushed.
     pub contacts: Vec<Contact>,
+    /// The joints of the awake bodies.
+    pub links: Vec<Link>,
+}
+
+/// A joint in a step.
+pub(crate) struct Link {
+    pub joint: JointId,
+    /// The indices of its bodies. `None` is the standing world.
+    pub sides: [Option<usize>; 2],
+    /// In newtons.
+    pub force: f32,
 }
 
 /// A body before and after a step.
@@ -28,6 +40,9 @@ pub(crate) struct Stepped {
     pub id: BodyId,
     pub solid: Arc<Solid>,
     pub is_awake: bool,
+    pub is_protected: bool,
+    /// Whether water, a drive or the hand bears on it.
+    pub is_suspended: bool,
     pub before: Motion,
     pub pose: Pose,
     pub velocity: Vec3,
@@ -89,13 +104,18 @@ impl Contact {
 }
 
 impl Step {
-    /// The sets of awake bodies that push on each other, by their indices. A sleeper is in a set of its own.
+    /// The sets of awake bodies that push on each other or are joined, by their indices. A sleeper is in a set of its own.
     pub(crate) fn islands(&self) -> DisjointSets {
         let mut islands = DisjointSets::new(self.bodies.len());
         self.contacts
             .iter()
             .filter_map(|contact| self.awake_pair(contact))
             .for_each(|[a, b]| islands.join(a, b));
+        for link in &self.links {
+            if let [Some(a), Some(b)] = link.sides {
+                islands.join(a, b);
+            }
+        }
         islands
     }
 
@@ -130,7 +150,7 @@ impl Step {
     }
 
     /// One event for each pair of things that met fast, at their fastest contact.
-    pub(crate) fn impacts(&self, voxel_size: f32) -> impl Iterator<Item = Event> {
+    pub(crate) fn impacts(&self, matter: &Matter) -> Vec<Event> {
         let mut pairs = BTreeMap::<_, (&Contact, f32)>::new();
         for contact in self.contacts.iter().filter(|contact| contact.speed() > MIN_IMPACT_SPEED) {
             let mut ends: Vec<_> = contact.bodies().map(|body| &self.bodies[body]).collect();
@@ -140,9 +160,36 @@ impl Step {
             *fastest = if contact.speed() > fastest.speed() { contact } else { fastest };
             *energy += contact.impulse * contact.speed() / 2.0;
         }
-        pairs.into_iter().map(move |((body, other), (fastest, energy))| {
-            let (point, speed) = (fastest.point.as_vec3().into(), fastest.speed() / voxel_size);
-            Event::Impact { body, other, point, speed, energy }
-        })
+        let impact = |((body, other), (fastest, energy)): ((BodyId, _), (&Contact, _))| {
+            let (point, speed) =
+                (fastest.point.as_vec3().into(), fastest.speed() / matter.settings.voxel_size);
+            let own = usize::from(fastest.sides[0].is_none_or(|side| self.bodies[side.body].id != body));
+            let materials = [own, 1 - own].map(|side| self.material(fastest, side, matter));
+            Event::Impact {
+                body,
+                other,
+                point,
+                speed,
+                energy,
+                normal: fastest.push_on(own).into(),
+                materials,
+            }
+        };
+        pairs.into_iter().map(impact).collect()
+    }
+
+    /// What one side of a contact is made of there.
+    fn material(&self, contact: &Contact, side: usize, matter: &Matter) -> Material {
+        let (model, pose, otherwise) = match contact.sides[side] {
+            Some(Side { body, shard }) => {
+                let Stepped { solid, before, .. } = &self.bodies[body];
+                (&solid.model, before.pose, solid.shards().all()[shard].material)
+            }
+            None => (matter.standing(), Pose::IDENTITY, GROUND),
+        };
+        let voxel = solid_voxel_near(&model.tree, pose.to_model(contact.point_within(side)));
+        voxel
+            .and_then(|voxel| model.palette.get(model.tree.get(voxel)))
+            .map_or(otherwise, |entry| entry.material)
     }
 }

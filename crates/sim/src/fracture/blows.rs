@@ -5,11 +5,12 @@ use std::sync::Arc;
 use glam::{DVec3, Vec3};
 use rustc_hash::FxHashMap;
 
+use super::StandingShards;
 use super::standing::unbreakable;
-use super::{StandingShards, solid_voxel_near};
 use crate::damage::{Crowding, pattern_under};
 use crate::dynamics::{Contact, Side, Step};
 use crate::geometry::bits::BRICK;
+use crate::geometry::solid_voxel_near;
 use crate::matter::Matter;
 use crate::shard::strength::{self, impact_speed, is_ductile};
 use crate::shard::{Condition, Pattern, Shard};
@@ -127,7 +128,10 @@ impl Targets<'_> {
     fn in_body(&self, Side { body: owner, shard }: Side, point: DVec3) -> Option<Target> {
         let (body, settings) = (&self.step.bodies[owner], &self.matter.settings);
         let (solid, shards) = (&body.solid, body.solid.shards().all());
-        if !body.is_awake || shards.len() == 1 && body.load < strength::crushing_load(&shards[0], settings) {
+        if !body.is_awake
+            || body.is_protected
+            || shards.len() == 1 && body.load < strength::crushing_load(&shards[0], settings)
+        {
             return None;
         }
         let voxel = body.before.pose.to_model(point).floor().as_ivec3().into();

@@ -19,4 +19,4 @@ pub(crate) use creep::creep;
 pub use overload::ShardLoad;
 pub(crate) use overload::{Break, Loads, overload};
 pub(crate) use split::break_off;
-pub(crate) use standing::{StandingShards, solid_voxel_near, unbreakable};
+pub(crate) use standing::{StandingShards, unbreakable};

@@ -3,12 +3,10 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use ejecta_octree::{Mask, Material, Model, Octree, Region};
-use glam::DVec3;
+use ejecta_octree::{Mask, Material, Model, Region};
 
 use crate::geometry::bits::BRICK;
 use crate::geometry::lattices::keys_within;
-use crate::geometry::voxel_centre;
 use crate::shard::{Pattern, Shard, Shards, Site};
 use crate::support::Land;
 
@@ -54,14 +52,4 @@ pub(crate) fn unbreakable(model: &Model, land: &mut Land<'_>, brick: [i32; 3]) -
     let of = |material| voxels.select(&model.palette.ids_of(material));
     let terrain = land.terrain(brick, &model.palette.ids_of(Material::Dirt));
     terrain & !(of(Material::Wood) | of(Material::Glass) | of(Material::Foliage)) | of(Material::Bedrock)
-}
-
-/// The solid voxel nearest to a point on the surface, if one is within about a voxel of it.
-pub(crate) fn solid_voxel_near(tree: &Octree, point: DVec3) -> Option<[i32; 3]> {
-    let own = point.floor().as_ivec3().into();
-    if tree.get(own).is_solid() {
-        return Some(own);
-    }
-    let solid = Region::between(own, own).grown(1).points().filter(|&voxel| tree.get(voxel).is_solid());
-    solid.min_by(|&a, &b| voxel_centre(a).distance(point).total_cmp(&voxel_centre(b).distance(point)))
 }

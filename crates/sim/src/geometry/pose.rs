@@ -91,6 +91,12 @@ impl Aabb {
         Self { min: centre - half_size, max: centre + half_size }
     }
 
+    /// With opposite corners in any order.
+    pub(crate) fn between(corners: [[f64; 3]; 2]) -> Self {
+        let [a, b] = corners.map(DVec3::from);
+        Self { min: a.min(b), max: a.max(b) }
+    }
+
     pub(crate) fn centre(&self) -> DVec3 {
         (self.min + self.max) / 2.0
     }

@@ -3,6 +3,7 @@
 //! Each way keeps the count of voxels, keeps what it replaces for the [history](crate::history), and posts a
 //! [`Notice`], which is how every cache hears of it.
 
+mod anchors;
 mod as_built;
 mod outbox;
 mod structures;
@@ -10,7 +11,7 @@ mod undo;
 
 use std::sync::{Arc, OnceLock};
 
-use ejecta_octree::{Changes, Edit, Id, Model, Palette, Region};
+use ejecta_octree::{Changes, Edit, Entry, Id, Model, Palette, Region};
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 
@@ -18,6 +19,7 @@ pub(crate) use self::as_built::AsBuilt;
 pub(crate) use self::outbox::{Change, Notice, Outbox};
 use self::undo::Replaced;
 pub(crate) use self::undo::Undo;
+use crate::attachment::Attachments;
 use crate::body::{Bodies, Motion, Solid};
 use crate::geometry::{Aabb, Cut};
 use crate::shard::{Condition, Cracks};
@@ -27,6 +29,7 @@ use crate::{Body, BodyId, Event, Settings};
 pub(crate) struct Counts {
     pub removed_voxels: u64,
     pub next_body: u64,
+    pub next_attachment: u64,
 }
 
 pub(crate) struct Matter {
@@ -39,6 +42,7 @@ pub(crate) struct Matter {
     cracks: Arc<Cracks>,
     as_built: Arc<AsBuilt>,
     bodies: Bodies,
+    attachments: Arc<Attachments>,
     counts: Counts,
     /// What the edit or tick under way has replaced.
     replaced: Replaced,
@@ -51,14 +55,15 @@ impl Matter {
         cracks: Cracks,
         as_built: AsBuilt,
         mut bodies: Bodies,
+        attachments: Attachments,
         counts: Counts,
     ) -> Self {
         let mut outbox = Outbox::default();
         bodies.iter().for_each(|body| outbox.notify(Notice::added(body)));
         bodies.take_journal();
         let (standing, cracks, as_built) = (Arc::new(standing), Arc::new(cracks), Arc::new(as_built));
-        let (checksum, replaced) = Default::default();
-        Self { settings, outbox, standing, checksum, cracks, as_built, bodies, counts, replaced }
+        let ((checksum, replaced), attachments) = (Default::default(), Arc::new(attachments));
+        Self { settings, outbox, standing, checksum, cracks, as_built, bodies, attachments, counts, replaced }
     }
 
     /// A copy for reading, which shares all voxels. Its cost follows the number of bodies.
@@ -71,6 +76,7 @@ impl Matter {
             cracks: self.cracks.clone(),
             as_built: self.as_built.clone(),
             bodies: self.bodies.clone(),
+            attachments: self.attachments.clone(),
             counts: self.counts,
             replaced: Replaced::default(),
         }
@@ -107,6 +113,11 @@ impl Matter {
             Some(id) => self.bodies.get(id).map(|body| (body.model(), body.motion)),
             None => Some((&self.standing, Motion::STILL)),
         }
+    }
+
+    /// A voxel of a body, or with `None` of the standing world.
+    pub(crate) fn entry(&self, body: Option<BodyId>, voxel: [i32; 3]) -> Option<Entry> {
+        self.volume(body).and_then(|(model, _)| model.palette.get(model.tree.get(voxel)))
     }
 
     /// Random numbers that follow from the state alone, so that no generator has to be saved.
@@ -177,6 +188,16 @@ impl Matter {
 
     /// Makes a body of voxels that have left `parent`, or the standing world. It moves on as they did.
     pub(crate) fn add_body(&mut self, solid: Arc<Solid>, parent: Option<BodyId>, motion: &Motion) -> BodyId {
+        self.pass_anchors_on(parent, BodyId(self.counts.next_body), &solid);
+        self.insert_body(solid, parent, motion)
+    }
+
+    /// Makes a body of voxels that were not in the world, where their coordinates say.
+    pub(crate) fn add_new_body(&mut self, solid: Arc<Solid>) -> BodyId {
+        self.insert_body(solid, None, &Motion::STILL)
+    }
+
+    fn insert_body(&mut self, solid: Arc<Solid>, parent: Option<BodyId>, motion: &Motion) -> BodyId {
         let body = Body::new(BodyId(self.counts.next_body), solid, motion);
         self.counts.next_body += 1;
         self.outbox.notify(Notice::added(&body));
@@ -221,15 +242,23 @@ impl Matter {
         self.count_destroyed(&census, solid.bounds, &solid.model.palette, &motion);
     }
 
-    /// Destroys the smallest bodies, sleeping ones first, until the rest are within the budget.
+    /// The same, with no chips.
+    pub(crate) fn discard_body(&mut self, id: BodyId) {
+        self.counts.removed_voxels += self.remove_body(id).map_or(0, |body| body.voxel_count());
+    }
+
+    /// Destroys the smallest bodies that are not protected, sleeping ones first, until the rest are within the budget.
     pub(crate) fn keep_body_budget(&mut self) {
         let excess = self.bodies.iter().len().saturating_sub(self.settings.body_budget as usize);
         if excess > 0 {
-            let mut ranked: Vec<_> =
-                self.bodies.iter().map(|b| (b.is_awake(), b.voxel_count(), b.id)).collect();
-            ranked.select_nth_unstable(excess - 1);
-            ranked[..excess].sort_unstable();
-            ranked[..excess].iter().for_each(|&(.., id)| self.destroy_body(id));
+            let mortal = self.bodies.iter().filter(|body| !body.protection.from_budget);
+            let mut ranked: Vec<_> = mortal.map(|b| (b.is_awake(), b.voxel_count(), b.id)).collect();
+            if excess < ranked.len() {
+                ranked.select_nth_unstable(excess);
+                ranked.truncate(excess);
+            }
+            ranked.sort_unstable();
+            ranked.into_iter().for_each(|(.., id)| self.destroy_body(id));
         }
     }
 

@@ -3,7 +3,7 @@
 use ejecta_octree::Changes;
 
 use crate::geometry::Aabb;
-use crate::{Body, BodyId, Event, Outcome};
+use crate::{Body, BodyId, Event, Outcome, Pose};
 
 /// A caller that never polls must not leak. No single edit or tick comes near this.
 const MAX_UNPOLLED: usize = 1 << 16;
@@ -26,8 +26,8 @@ pub(crate) enum Change {
     Damaged,
     /// They were taken out of the standing world, in which they hung from nothing.
     Loosened,
-    /// They were all of a body.
-    Gone,
+    /// They were all of a body, which lay at this pose.
+    Gone { pose: Pose },
 }
 
 impl Notice {
@@ -36,7 +36,12 @@ impl Notice {
     }
 
     pub(super) fn gone(body: &Body) -> Self {
-        Self { body: Some(body.id), bounds: body.aabb, change: Change::Gone, meshes: Changes::default() }
+        Self {
+            body: Some(body.id),
+            bounds: body.aabb,
+            change: Change::Gone { pose: body.pose() },
+            meshes: Changes::default(),
+        }
     }
 }
 

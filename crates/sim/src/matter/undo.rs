@@ -5,18 +5,21 @@ use std::sync::Arc;
 use ejecta_octree::{Palette, Patch, Region};
 
 use super::{AsBuilt, Change, Counts, Matter, Notice};
+use crate::attachment::AttachmentJournal;
 use crate::body::Journal;
 use crate::shard::CrackJournal;
 
 /// About what an entry of each journal takes. These are fixed numbers, so that every platform forgets the same moments.
 const BODY_BYTES: usize = 280;
 const CRACK_BYTES: usize = 32;
+const ATTACHMENT_BYTES: usize = 240;
 
 /// The large things that have been replaced, oldest first.
 #[derive(Default)]
 pub(super) struct Replaced {
     pub patches: Vec<Patch>,
     pub cracks: CrackJournal,
+    pub attachments: AttachmentJournal,
     /// The memory of the patches, and of all else that only the history holds.
     pub bytes: usize,
 }
@@ -37,13 +40,20 @@ pub(crate) struct Undo {
 
 impl Undo {
     pub(crate) fn bytes(&self) -> usize {
-        self.replaced.bytes + self.bodies.len() * BODY_BYTES + self.replaced.cracks.len() * CRACK_BYTES
+        let Replaced { cracks, attachments, bytes, .. } = &self.replaced;
+        bytes
+            + self.bodies.len() * BODY_BYTES
+            + cracks.len() * CRACK_BYTES
+            + attachments.len() * ATTACHMENT_BYTES
     }
 
     /// Makes this one undo `later` too.
     pub(crate) fn fold(&mut self, mut later: Self) {
         self.replaced.patches.extend(later.replaced.patches);
         self.replaced.cracks.extend(later.replaced.cracks);
+        for (key, attachment) in later.replaced.attachments {
+            self.replaced.attachments.entry(key).or_insert(attachment);
+        }
         self.replaced.bytes += later.replaced.bytes;
         later.bodies.retain(|(id, _)| self.bodies.binary_search_by_key(id, |(known, _)| *known).is_err());
         if !later.bodies.is_empty() {
@@ -81,6 +91,9 @@ impl Matter {
         (self.as_built, self.counts) = (checkpoint.as_built, checkpoint.counts);
         for (cell, bricks) in replaced.cracks.into_iter().rev() {
             Arc::make_mut(&mut self.cracks).set(cell, bricks, &mut self.replaced.cracks);
+        }
+        for (key, attachment) in replaced.attachments {
+            self.set_attachment(key, attachment);
         }
         for (id, body) in bodies {
             let old = self.bodies.set(id, body);

@@ -1,14 +1,14 @@
 //! Moving a box through the world, against the voxels themselves: unlike colliders, they have no
 //! seams to snag on.
 
-use ejecta_octree::{Block, Octree, Region, Shape};
+use ejecta_octree::{Block, Entry, Octree, Region, Shape};
 use glam::{DMat3, DVec3};
 
-use crate::Body;
 use crate::geometry::bits::add;
 use crate::geometry::{Aabb, voxel_centre};
 use crate::limits::MAX_COORDINATE;
 use crate::matter::Matter;
+use crate::{Body, BodyId};
 
 /// A box may touch a surface: only a deeper overlap than this counts.
 const SKIN: f64 = 1e-4;
@@ -23,19 +23,46 @@ pub struct Sweep {
     pub motion: [f64; 3],
     /// For each axis, whether something stopped the box along it.
     pub blocked: [bool; 3],
+    /// For each axis, what stopped it.
+    pub obstacles: [Option<Obstacle>; 3],
 }
 
-/// Moves a box along y, then x, then z, each as far as is free.
-pub(crate) fn sweep(matter: &Matter, min: [f64; 3], max: [f64; 3], motion: [f64; 3]) -> Sweep {
-    let mut sweep = Sweep { motion: [0.0; 3], blocked: [true; 3] };
+/// What a box has run into.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Obstacle {
+    /// The ground, at y = 0.
+    Ground,
+    /// One of the voxels that it touches.
+    #[non_exhaustive]
+    Voxel {
+        /// The body that it belongs to. `None` is the standing world.
+        body: Option<BodyId>,
+        /// Where it is, in that body's model or in the world.
+        voxel: [i32; 3],
+        /// Its colour, material and glow.
+        entry: Entry,
+    },
+}
+
+/// Moves a box along y, then x, then z, each as far as is free. It passes through the body `ignored`.
+pub(crate) fn sweep(
+    matter: &Matter,
+    [min, max]: [[f64; 3]; 2],
+    motion: [f64; 3],
+    ignored: Option<BodyId>,
+) -> Sweep {
+    let mut sweep = Sweep { motion: [0.0; 3], blocked: [true; 3], obstacles: [None; 3] };
     if !min.iter().chain(&max).chain(&motion).all(|c| c.abs() <= MAX_COORDINATE) {
         return sweep;
     }
-    let mut aabb = Aabb { min: DVec3::from(min).min(max.into()), max: DVec3::from(max).max(min.into()) };
+    let mut aabb = Aabb::between([min, max]);
     for axis in [1, 0, 2] {
         let along = |distance: f64| DVec3::AXES[axis] * distance;
         let (mut free, mut barred) = (0.0, motion[axis]);
-        sweep.blocked[axis] = barred != 0.0 && is_blocked(matter, aabb.swept(along(barred)));
+        let in_the_way = |distance: f64| obstacle(matter, aabb.swept(along(distance)), ignored);
+        sweep.obstacles[axis] = (barred != 0.0).then(|| in_the_way(barred)).flatten();
+        sweep.blocked[axis] = sweep.obstacles[axis].is_some();
         if !sweep.blocked[axis] {
             free = barred;
         }
@@ -44,7 +71,10 @@ pub(crate) fn sweep(matter: &Matter, min: [f64; 3], max: [f64; 3], motion: [f64;
                 break;
             }
             let middle = free.midpoint(barred);
-            *if is_blocked(matter, aabb.swept(along(middle))) { &mut barred } else { &mut free } = middle;
+            match in_the_way(middle) {
+                None => free = middle,
+                nearer => (barred, sweep.obstacles[axis]) = (middle, nearer),
+            }
         }
         if sweep.blocked[axis] {
             // Stopping short of the skin leaves the box free to slide along the surface.
@@ -56,15 +86,22 @@ pub(crate) fn sweep(matter: &Matter, min: [f64; 3], max: [f64; 3], motion: [f64;
     sweep
 }
 
-pub(crate) fn is_blocked(matter: &Matter, aabb: Aabb) -> bool {
+/// Something that a box overlaps.
+pub(crate) fn obstacle(matter: &Matter, aabb: Aabb, ignored: Option<BodyId>) -> Option<Obstacle> {
     let inner = aabb.grown(-SKIN);
-    inner.min.y < 0.0
-        || any_voxel(&matter.standing().tree, inner.voxels(), |_| true, |_| true)
-        || matter.bodies().near(inner).any(|body| body_blocks(body, inner))
+    if inner.min.y < 0.0 {
+        return Some(Obstacle::Ground);
+    }
+    let standing = any_voxel(&matter.standing().tree, inner.voxels(), |_| true, |_| true);
+    let (body, voxel) = standing.map(|voxel| (None, voxel)).or_else(|| {
+        let mut near = matter.bodies().near(inner).filter(|body| Some(body.id) != ignored);
+        near.find_map(|body| Some((Some(body.id), voxel_within(body, inner)?)))
+    })?;
+    Some(Obstacle::Voxel { body, voxel, entry: matter.entry(body, voxel)? })
 }
 
 /// A body's voxels count as if each were upright, which is out by a third of a voxel at most.
-fn body_blocks(body: &Body, aabb: Aabb) -> bool {
+fn voxel_within(body: &Body, aabb: Aabb) -> Option<[i32; 3]> {
     let (pose, centres) = (body.pose(), aabb.grown(0.5));
     let half = DMat3::from_quat(pose.turn().inverse()).abs() * centres.half_size();
     let middle = pose.to_model(centres.centre());
@@ -77,27 +114,28 @@ fn body_blocks(body: &Body, aabb: Aabb) -> bool {
     )
 }
 
-/// Whether a solid voxel of `region` passes `test`. Parts that fail `may_pass` are skipped.
+/// A solid voxel of `region` that passes `test`. Parts that fail `may_pass` are skipped.
 fn any_voxel(
     tree: &Octree,
     region: Region,
     may_pass: impl Fn(Region) -> bool,
     test: impl Fn([i32; 3]) -> bool,
-) -> bool {
-    let mut any = false;
+) -> Option<[i32; 3]> {
+    let mut found = None;
     if !region.is_empty() {
         tree.blocks(region, |block| {
             let (Block::Leaf(key, _) | Block::Brick(key, _)) = block;
             let part = key.region().intersection(region);
-            any = any
-                || may_pass(part)
-                    && match block {
-                        Block::Leaf(..) => part.points().any(&test),
-                        Block::Brick(_, brick) => (brick.occupancy() & region.mask(key.origin()))
-                            .points()
-                            .any(|voxel| test(add(key.origin(), voxel))),
-                    };
+            if found.is_none() && may_pass(part) {
+                found = match block {
+                    Block::Leaf(..) => part.points().find(|&voxel| test(voxel)),
+                    Block::Brick(_, brick) => (brick.occupancy() & region.mask(key.origin()))
+                        .points()
+                        .map(|voxel| add(key.origin(), voxel))
+                        .find(|&voxel| test(voxel)),
+                };
+            }
         });
     }
-    any
+    found
 }

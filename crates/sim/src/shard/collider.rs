@@ -7,16 +7,17 @@ use std::sync::{Arc, LazyLock, OnceLock};
 use ejecta_octree::Region;
 use glam::{DVec3, IVec3, Vec3};
 use rapier3d::math::Pose;
-use rapier3d::prelude::{ColliderBuilder, ConvexPolyhedron, MassProperties, SharedShape};
+use rapier3d::prelude::{
+    CoefficientCombineRule, ColliderBuilder, ConvexPolyhedron, MassProperties, SharedShape,
+};
 use rustc_hash::FxHashMap;
 
 use super::cuboids::{self, MAX_EDGE};
 use super::polytope::Polytope;
 use super::{Shard, is_ductile};
 use crate::geometry::Aabb;
-use crate::{Settings, parallel};
+use crate::{Properties, Settings, parallel};
 
-pub(crate) const FRICTION: f32 = 0.7;
 /// A ductile shard that takes more cuboids than this gets a hull all the same.
 const MOST_CUBOIDS: usize = 16;
 /// Shards with a side this long are cubes of the octree, and large enough for debris to lie in.
@@ -84,19 +85,27 @@ impl Collider {
         self.origin + self.shape.as_shape().map_or(Vec3::ZERO, mean).as_dvec3()
     }
 
+    /// The corners of each of its convex parts, in the model.
+    pub(crate) fn convex_parts(&self) -> Vec<Vec<Vec3>> {
+        let mut parts = match (self.shape.as_shape::<Polytope>(), self.shape.as_compound()) {
+            (Some(hull), _) => vec![hull.points().to_vec()],
+            (_, Some(boxes)) => boxes.aabbs().iter().map(|part| part.vertices().to_vec()).collect(),
+            _ => vec![self.shape.compute_local_aabb().vertices().to_vec()],
+        };
+        parts.iter_mut().flatten().for_each(|point| *point += self.origin.as_vec3());
+        parts
+    }
+
     /// The edges of its convex parts, in the model.
     pub(crate) fn edges(&self) -> &[[[f32; 3]; 2]] {
         self.edges.get_or_init(|| {
-            let parts = match (self.shape.as_shape::<Polytope>(), self.shape.as_compound()) {
-                (Some(hull), _) => vec![hull.points().to_vec()],
-                (_, Some(boxes)) => boxes.aabbs().iter().map(|part| part.vertices().to_vec()).collect(),
-                _ => vec![self.shape.compute_local_aabb().vertices().to_vec()],
-            };
+            let (mut parts, origin) = (self.convex_parts(), self.origin.as_vec3());
+            parts.iter_mut().flatten().for_each(|point| *point -= origin);
             let mut edges = Vec::new();
             for hull in parts.iter().filter_map(|points| ConvexPolyhedron::from_convex_hull(points)) {
                 // The diagonals of flat faces are edges too, but of no face.
                 let borders = BTreeSet::from_iter(hull.edges_adj_to_face()).into_iter();
-                let corner = |index: u32| (hull.points()[index as usize] + self.origin.as_vec3()).to_array();
+                let corner = |index: u32| (hull.points()[index as usize] + origin).to_array();
                 edges.extend(borders.map(|&edge| hull.edges()[edge as usize].vertices.map(corner)));
             }
             edges.into()
@@ -104,16 +113,22 @@ impl Collider {
     }
 
     /// For a rigid body whose origin is at the point `pivot` of the model.
-    pub(crate) fn builder(&self, pivot: [i32; 3]) -> ColliderBuilder {
+    pub(crate) fn builder(&self, pivot: [i32; 3], surface: &Properties) -> ColliderBuilder {
         let translation = (self.origin - IVec3::from(pivot).as_dvec3()).as_vec3();
         // Rapier skips only a mass that is zero and centred on the body's origin. It would add any other to the
         // body's, and find the principal axes again with the platform's own trigonometry.
         let nothing = MassProperties::new(-translation, 0.0, Vec3::ZERO);
-        ColliderBuilder::new(self.shape.clone())
-            .translation(translation)
-            .mass_properties(nothing)
-            .friction(FRICTION)
+        with_surface(self.shape.clone(), surface).translation(translation).mass_properties(nothing)
     }
+}
+
+/// A collider with a material's friction and bounce.
+pub(crate) fn with_surface(shape: SharedShape, surface: &Properties) -> ColliderBuilder {
+    ColliderBuilder::new(shape)
+        .friction(surface.friction)
+        .friction_combine_rule(CoefficientCombineRule::Min)
+        .restitution(surface.bounce)
+        .restitution_combine_rule(CoefficientCombineRule::Max)
 }
 
 fn cuboid(size: [i32; 3]) -> SharedShape {

@@ -1,6 +1,6 @@
 //! Voxels as few cuboids.
 
-use ejecta_octree::{Block, Mask, NodeKey, Octree, Region, Shape};
+use ejecta_octree::{Block, Id, Mask, NodeKey, Octree, Region, Shape};
 
 use crate::geometry::Cut;
 use crate::geometry::bits::{BRICK, BRICK_LEVEL, bricks_of};
@@ -10,6 +10,18 @@ pub(crate) const MAX_EDGE: i32 = 32;
 
 /// A region's voxels, indexed by y and z, with a bit for each x.
 type Rows = [[u32; MAX_EDGE as usize]; MAX_EDGE as usize];
+
+/// Visits the 32³ cells with voxels and the larger solid nodes that reach into a region, and says which are solid.
+pub(crate) fn for_each_tile(tree: &Octree, region: Region, mut visit: impl FnMut(NodeKey, bool)) {
+    tree.walk(|node| {
+        let is_wanted = node.id != Id::EMPTY && node.key.region().intersects(region);
+        let is_tile = node.solid || node.key.level() <= NodeKey::CELL_LEVEL;
+        if is_wanted && is_tile {
+            visit(node.key, node.solid);
+        }
+        is_wanted && !is_tile
+    });
+}
 
 /// Boxes that cover the solid voxels of a region exactly.
 pub(crate) fn of_tree(tree: &Octree, region: Region) -> Vec<Region> {

@@ -16,7 +16,7 @@ use std::sync::{Arc, OnceLock};
 use ejecta_octree::{Block, Mask, Material, Model, NodeKey, Region};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-pub(crate) use self::collider::{Collider, FRICTION};
+pub(crate) use self::collider::{Collider, with_surface};
 pub(crate) use self::cracks::{Condition, CrackJournal, Cracks};
 pub(crate) use self::pattern::{Pattern, REGION_BUDGET, Site};
 pub(crate) use self::strength::{LOAD_SECONDS, is_ductile, thickness};

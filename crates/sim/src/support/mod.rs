@@ -74,6 +74,22 @@ pub(crate) fn structure_at(tree: &Octree, voxel: [i32; 3], limit: usize) -> Vec<
     blocks
 }
 
+/// The connected pieces of a tree, whether they are held or not.
+pub(crate) fn connected_pieces(tree: &Octree) -> Vec<Cut> {
+    let (mut graph, mut seeds, mut frontier) = (Graph::new(tree), Vec::new(), Frontier::default());
+    graph.within(tree.bounds(), &mut |part| seeds.push(part));
+    let piece_at = |seed: PartIndex| {
+        frontier.add(seed);
+        let mut next = 0;
+        while let Some(&index) = frontier.reached.get(next) {
+            next += 1;
+            graph.around(index, &mut |part| frontier.add(part));
+        }
+        frontier.finish().map(|parts| graph.cut_of(parts))
+    };
+    seeds.into_iter().filter_map(piece_at).collect()
+}
+
 /// The parts of each piece that holds a seed and has no support, and whether they would have been over `limit`.
 fn search(
     graph: &mut Graph<'_>,

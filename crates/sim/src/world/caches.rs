@@ -5,7 +5,8 @@ use crate::dynamics::{Dynamics, sleep};
 use crate::fracture::StandingShards;
 use crate::history::Present;
 use crate::load::{self, Analysis};
-use crate::matter::{Change, Matter};
+use crate::matter::{Change, Matter, Notice};
+use crate::{Attachment, damage, joints};
 
 #[derive(Default)]
 pub(super) struct Caches {
@@ -32,6 +33,7 @@ impl Caches {
             if notice.body.is_none() || !matches!(notice.change, Change::Built { .. }) {
                 sleep::wake_near(matter, notice.bounds);
             }
+            let_go(matter, &notice);
             self.stale_meshes.add(notice);
         }
     }
@@ -40,5 +42,17 @@ impl Caches {
     pub(super) fn start_over(&mut self, matter: &mut Matter) {
         *self = Self { stale_meshes: std::mem::take(&mut self.stale_meshes), ..Self::default() };
         matter.outbox.take_notices().into_iter().for_each(|notice| self.stale_meshes.add(notice));
+    }
+}
+
+/// Deals with the attachments whose voxels a change has destroyed.
+fn let_go(matter: &mut Matter, notice: &Notice) {
+    for (key, attachment, point) in matter.orphans(notice) {
+        match attachment {
+            Attachment::Joint(joint) => joints::sever(matter, joint.id, point),
+            Attachment::Charge(charge) if charge.is_stuck => damage::unstick(matter, key, charge, point),
+            Attachment::Charge(_) => {}
+            Attachment::Hand(_) => _ = matter.set_attachment(key, None),
+        }
     }
 }

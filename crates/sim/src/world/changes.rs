@@ -83,7 +83,7 @@ impl StaleMeshes {
                     all.merge(meshes);
                 }
             }
-            Change::Gone => {
+            Change::Gone { .. } => {
                 if let Some(BodyChange::New) = self.bodies.insert(id, BodyChange::Removed) {
                     self.bodies.remove(&id);
                 }

@@ -38,6 +38,7 @@ impl World {
         let movers = self.bodies().map(of_body).chain(self.bombs().iter().map(of_bomb));
         let (standing, counts) = (self.matter().standing_checksum(), self.matter().counts());
         let movers = movers.fold(0, u64::wrapping_add);
-        hash_words([self.tick(), counts.removed_voxels, counts.next_body, standing, movers])
+        let attachments = counts.next_attachment << 32 ^ self.matter().attachments().iter().len() as u64;
+        hash_words([self.tick(), counts.removed_voxels, counts.next_body, attachments, standing, movers])
     }
 }

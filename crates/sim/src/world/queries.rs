@@ -3,6 +3,7 @@
 use ejecta_octree::{Entry, Model, Region};
 
 use super::World;
+use crate::geometry::Aabb;
 use crate::matter::Matter;
 use crate::{Body, BodyId, Bomb, Hit, LoadSurvey, Scorch, Settings, Sweep, query, support};
 
@@ -50,6 +51,14 @@ impl World {
         self.matter().bodies().iter()
     }
 
+    /// The bodies whose [bounds](Body::bounds) reach into the box from `min` to `max`, in the order of their IDs.
+    pub fn bodies_in(&self, min: [f64; 3], max: [f64; 3]) -> impl Iterator<Item = &Body> {
+        let wanted = Aabb::between([min, max]);
+        let is_within =
+            move |body: &&Body| wanted.contains(&body.aabb) || wanted.overlaps(&Aabb::between(body.bounds()));
+        self.matter().bodies().near(wanted).filter(is_within)
+    }
+
     /// One body, if it still exists.
     pub fn body(&self, id: BodyId) -> Option<&Body> {
         self.matter().bodies().get(id)
@@ -79,7 +88,19 @@ impl World {
     ///
     /// `direction` may have any length. One that is zero or not finite hits nothing.
     pub fn cast_ray(&self, origin: [f64; 3], direction: [f64; 3], max_distance: f64) -> Option<Hit> {
-        query::cast_ray(self.matter(), origin, direction, max_distance)
+        self.cast_ray_filtered(origin, direction, max_distance, |_| true)
+    }
+
+    /// The same, but the ray passes through each voxel that `accepts` turns down: glass, say, or the shooter's own body.
+    /// That costs a cast for each such voxel. Bodies are asked about in no particular order.
+    pub fn cast_ray_filtered(
+        &self,
+        origin: [f64; 3],
+        direction: [f64; 3],
+        max_distance: f64,
+        mut accepts: impl FnMut(&Hit) -> bool,
+    ) -> Option<Hit> {
+        query::cast_ray(self.matter(), origin, direction, max_distance, &mut accepts)
     }
 
     /// Moves the box from `min` to `max` along y, then x, then z, each as far as the standing
@@ -87,7 +108,7 @@ impl World {
     ///
     /// A box that starts inside something, or a number that is not finite, goes nowhere.
     pub fn sweep(&self, min: [f64; 3], max: [f64; 3], motion: [f64; 3]) -> Sweep {
-        query::sweep(self.matter(), min, max, motion)
+        query::sweep(self.matter(), [min, max], motion, None)
     }
 
     /// The voxels of all standing pieces that reach into `region` and have no support: floating

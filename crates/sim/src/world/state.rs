@@ -1,21 +1,20 @@
 //! A world as plain data, for saving, and the checks on data that comes back.
 
 use ejecta_octree::{Id, Model};
-use glam::{DVec3, Quat};
+use glam::DVec3;
 
-use super::{Caches, World};
+use super::{Caches, World, attachments};
 use crate::body::{Bodies, Moments, Motion, Solid};
-use crate::dynamics::MAX_DISTANCE;
-use crate::error::{check_palette, check_range};
+use crate::error::{check_palette, check_pose, check_range};
 use crate::geometry::Cut;
 use crate::history::{Globals, History, Present};
-use crate::limits::MAX_COORDINATE;
+use crate::limits::{MAX_COORDINATE, MAX_DISTANCE};
 use crate::load::LoadState;
 use crate::matter::{Counts, Matter};
 use crate::shard::{Cracks, Pattern};
 use crate::{
-    Body, BodyId, Bomb, Burden, Error, MAX_RADIUS, MAX_SCORCHES, Pose, Rest, Scorch, Settings, ShardLoad,
-    damage,
+    Attachment, Body, BodyId, Bomb, Burden, Drive, Error, Flood, MAX_RADIUS, MAX_SCORCHES, Pose, Protection,
+    Rest, Scorch, Settings, ShardLoad, damage,
 };
 
 /// No world gets this far, and counting on from it cannot overflow.
@@ -59,6 +58,12 @@ pub struct State {
     /// The loads on shards that may break.
     #[doc(hidden)]
     pub shard_loads: Vec<ShardLoad>,
+    /// The joints, the charges and the hand, each with its key.
+    #[doc(hidden)]
+    pub attachments: Vec<(u64, Attachment)>,
+    /// The key that the next of those will get.
+    #[doc(hidden)]
+    pub next_attachment: u64,
 }
 
 /// A body as plain data.
@@ -90,6 +95,13 @@ pub struct BodyState {
     /// What it weighs on the standing world with, while it sleeps.
     #[doc(hidden)]
     pub burdens: Vec<Burden>,
+    /// The water in its compartments, once it has touched any.
+    #[doc(hidden)]
+    pub floods: Option<Vec<Flood>>,
+    /// What pulls it toward a pose.
+    pub drive: Option<Drive>,
+    /// What it is safe from.
+    pub protection: Protection,
 }
 
 impl State {
@@ -108,13 +120,28 @@ impl State {
             load,
             cracks,
             shard_loads,
+            attachments: Vec::new(),
+            next_attachment: 1,
         }
+    }
+
+    /// Adds a body that lies asleep where its voxels' coordinates say, until something disturbs it.
+    pub fn add_sleeper(&mut self, model: Model) -> BodyId {
+        let (id, bounds) = (BodyId(self.next_body), model.tree.bounding_box());
+        let pivot =
+            bounds.map_or([0; 3], |bounds| [0, 1, 2].map(|axis| bounds.min[axis].midpoint(bounds.max[axis])));
+        let mut body = BodyState::new(id, model, Pose::IDENTITY.about(pivot));
+        body.rest.asleep = true;
+        self.bodies.push(body);
+        self.next_body += 1;
+        id
     }
 
     fn validate(&self) -> Result<(), Error> {
         self.settings.validate()?;
         check_palette(&self.model, "the standing model")?;
-        if self.tick.max(self.removed_voxels).max(self.next_body) > MAX_COUNT || self.next_body == 0 {
+        let counters = [self.tick, self.removed_voxels, self.next_body, self.next_attachment];
+        if counters.iter().any(|&counter| counter > MAX_COUNT) || counters[2..].contains(&0) {
             return Err(Error::Damaged("a counter has an impossible value".into()));
         }
         for bomb in &self.bombs {
@@ -141,7 +168,8 @@ impl State {
 impl BodyState {
     /// A body that is awake and not yet moving.
     pub fn new(id: BodyId, model: Model, pose: Pose) -> Self {
-        let (velocity, angular_velocity, spacing, cracks, load, burdens) = Default::default();
+        let (velocity, angular_velocity, spacing, cracks, load, burdens, floods, drive, protection) =
+            Default::default();
         Self {
             id,
             model,
@@ -153,11 +181,18 @@ impl BodyState {
             cracks,
             load,
             burdens,
+            floods,
+            drive,
+            protection,
         }
     }
 
     fn into_body(self, settings: &Settings) -> Result<Body, Error> {
-        let Self { id, model, pose, velocity, angular_velocity, rest, spacing, cracks, load, burdens } = self;
+        let Self {
+            id, model, pose, velocity, angular_velocity, rest, spacing, cracks, load, burdens, ..
+        } = self;
+        let Self { floods, drive, protection, .. } = self;
+        drive.iter().try_for_each(Drive::validate)?;
         check_palette(&model, "a body")?;
         check_pose(&pose)?;
         check_pose(&rest.anchor)?;
@@ -168,6 +203,10 @@ impl BodyState {
         for Burden { voxel, force } in &burdens {
             check_range("a place on which a body rests", voxel, -32_768.0, 32_767.0)?;
             check_range("the force with which a body rests", force, -MAX_SAVED_FORCE, MAX_SAVED_FORCE)?;
+        }
+        for Flood { voxel, volume } in floods.iter().flatten() {
+            check_range("a flooded place", voxel, -MAX_COORDINATE, MAX_COORDINATE)?;
+            check_range("the water in a body", &[*volume], 0.0, MAX_SAVED_FORCE)?;
         }
         let damaged = |what: &str| Error::Damaged(format!("body {} {what}", id.0));
         let pattern = match spacing {
@@ -182,7 +221,8 @@ impl BodyState {
         let (velocity, spin) = (velocity.into(), angular_velocity.into());
         let motion = Motion { pose, previous_pose: pose, centre: DVec3::ZERO, velocity, spin };
         let burdens = (!burdens.is_empty()).then(|| burdens.into());
-        let mut body = Body { id, aabb: solid.bounds.into(), solid, motion, rest, load, burdens };
+        let (aabb, floods, drive) = (solid.bounds.into(), floods.map(Into::into), drive.map(Into::into));
+        let mut body = Body { id, aabb, solid, motion, rest, load, burdens, floods, drive, protection };
         body.place(pose);
         Ok(body)
     }
@@ -191,12 +231,6 @@ impl BodyState {
 fn check_cracks(cells: Vec<CellCracks>) -> Result<Cracks, Error> {
     cells.iter().try_for_each(|(cell, _)| check_range("a cracked cell", cell, -1025.0, 1024.0))?;
     Ok(cells.into_iter().collect())
-}
-
-fn check_pose(pose: &Pose) -> Result<(), Error> {
-    check_range("a body's pivot", &pose.pivot, -32_768.0, 32_768.0)?;
-    check_range("a body's position", &pose.position, -4.0 * MAX_DISTANCE, 4.0 * MAX_DISTANCE)?;
-    check_range("the length of a body's rotation", &[Quat::from_array(pose.rotation).length()], 0.999, 1.001)
 }
 
 impl World {
@@ -213,6 +247,9 @@ impl World {
             cracks: body.solid.cracks.cells().collect(),
             load: body.load,
             burdens: body.burdens.as_deref().unwrap_or_default().to_vec(),
+            floods: body.floods.as_deref().map(<[_]>::to_vec),
+            drive: body.drive(),
+            protection: body.protection,
         };
         let Present { matter, globals } = &self.present;
         State {
@@ -227,6 +264,8 @@ impl World {
             load: LoadState::of(matter.as_built(), &globals.load_queue),
             cracks: matter.cracks().cells().collect(),
             shard_loads: globals.shard_loads.to_vec(),
+            attachments: matter.attachments().iter().map(|(key, &attachment)| (key, attachment)).collect(),
+            next_attachment: matter.counts().next_attachment,
         }
     }
 
@@ -234,7 +273,7 @@ impl World {
     /// that makes no sense is refused.
     pub fn from_state(state: State) -> Result<Self, Error> {
         state.validate()?;
-        let State { settings, tick, removed_voxels, next_body, bombs, .. } = state;
+        let State { settings, tick, removed_voxels, next_body, next_attachment, bombs, .. } = state;
         let (as_built, queue) = state.load.check(tick)?;
         let mut bodies = Bodies::default();
         for body in state.bodies {
@@ -245,12 +284,15 @@ impl World {
             bodies.set(id, Some(body.into_body(&settings)?));
         }
         let (model, cracks) = (with_room_to_build(state.model), check_cracks(state.cracks)?);
-        let mut matter =
-            Matter::new(settings, model, cracks, as_built, bodies, Counts { removed_voxels, next_body });
+        let attachments = attachments::check(state.attachments, next_attachment, &bodies)?;
+        let (counts, water_level) =
+            (Counts { removed_voxels, next_body, next_attachment }, settings.water_level);
+        let mut matter = Matter::new(settings, model, cracks, as_built, bodies, attachments, counts);
         let mut caches = Caches::default();
         caches.start_over(&mut matter);
         let (scorches, shard_loads) = (state.scorches.into(), state.shard_loads.into());
-        let globals = Globals { tick, edits: 0, bombs, scorches, shard_loads, load_queue: queue.into() };
+        let globals =
+            Globals { tick, edits: 0, bombs, scorches, shard_loads, load_queue: queue.into(), water_level };
         Ok(Self { present: Present { matter, globals }, history: History::default(), caches })
     }
 }

@@ -4,19 +4,21 @@ use super::{Caches, World};
 use crate::dynamics::{Dynamics, sleep};
 use crate::history::{Kind, Present};
 use crate::matter::Matter;
-use crate::{Body, MAX_REWIND, damage, fracture, load};
+use crate::{Body, MAX_REWIND, damage, fracture, joints, load, water};
 
 /// A part of a tick's work. See [`World::apply_with_progress`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Pass {
-    /// Bombs fly, and go off.
+    /// Bombs fly, and they and charges go off.
     Bombs,
     /// The load solver works on damaged structures, and opens their cracks.
     Load,
-    /// Contacts are found and solved, and bodies move.
+    /// Water bears on bodies, and runs into them.
+    Water,
+    /// Contacts and joints are solved, and bodies move.
     Dynamics,
-    /// Shards take their loads, and those that are overloaded break off.
+    /// Shards and joints take their loads, and those that are overloaded break off.
     Fracture,
     /// Islands fall asleep, and sleepers wake.
     Sleep,
@@ -27,13 +29,14 @@ pub enum Pass {
 impl Pass {
     /// Every pass.
     pub const ALL: &[Self] =
-        &[Self::Bombs, Self::Load, Self::Dynamics, Self::Fracture, Self::Sleep, Self::History];
+        &[Self::Bombs, Self::Load, Self::Water, Self::Dynamics, Self::Fracture, Self::Sleep, Self::History];
 
     /// Its name in lower case.
     pub fn name(self) -> &'static str {
         match self {
             Self::Bombs => "bombs",
             Self::Load => "load",
+            Self::Water => "water",
             Self::Dynamics => "dynamics",
             Self::Fracture => "fracture",
             Self::Sleep => "sleep",
@@ -48,6 +51,7 @@ impl World {
         let Present { matter, globals } = &self.present;
         !bodies_move(matter)
             && globals.bombs.is_empty()
+            && matter.attachments().due_by(u64::MAX).next().is_none()
             && !load::has_work(&globals.load_queue, &matter.settings)
     }
 
@@ -73,6 +77,8 @@ fn tick(now: &mut Present, caches: &mut Caches, finished: &mut dyn FnMut(Pass)) 
     now.globals.tick += 1;
     damage::fly_bombs(&mut now.matter, &mut now.globals.bombs, &mut now.globals.scorches);
     caches.dispatch_notices(now);
+    damage::fire_charges(&mut now.matter, &mut now.globals.scorches, now.globals.tick);
+    caches.dispatch_notices(now);
     finished(Pass::Bombs);
 
     load::bear_loads(&mut now.matter, &mut now.globals.load_queue, &mut caches.analysis, now.globals.tick);
@@ -82,7 +88,7 @@ fn tick(now: &mut Present, caches: &mut Caches, finished: &mut dyn FnMut(Pass)) 
     if bodies_move(&now.matter) {
         now.matter.update_as_built();
         let steps = now.matter.settings.steps_per_tick();
-        (0..steps).for_each(|index| step(now, caches, [index == 0, index + 1 == steps], finished));
+        (1..=steps).rev().for_each(|left| step(now, caches, left, finished));
     } else {
         hold_bodies(&mut now.matter);
     }
@@ -93,35 +99,37 @@ fn tick(now: &mut Present, caches: &mut Caches, finished: &mut dyn FnMut(Pass)) 
     }
 }
 
-fn step(
-    now: &mut Present,
-    caches: &mut Caches,
-    [is_first, is_last]: [bool; 2],
-    finished: &mut dyn FnMut(Pass),
-) {
+/// `steps_left` of the tick counts this one.
+fn step(now: &mut Present, caches: &mut Caches, steps_left: u32, finished: &mut dyn FnMut(Pass)) {
     let Present { matter, globals } = now;
     sleep::wake_beside_movers(matter);
     finished(Pass::Sleep);
 
+    let (buoyancy, filling) = water::immerse(matter);
+    finished(Pass::Water);
+
     let dynamics = caches.dynamics.get_or_insert_with(|| Box::new(Dynamics::new(&matter.settings)));
-    let mut step = dynamics.step(matter);
-    step.impacts(matter.settings.voxel_size).for_each(|impact| matter.outbox.emit(impact));
+    let mut step = dynamics.step(matter, &buoyancy, steps_left);
+    step.impacts(matter).into_iter().for_each(|impact| matter.outbox.emit(impact));
     caches.contact_points = step.contacts.iter().map(|contact| contact.point.into()).collect();
     finished(Pass::Dynamics);
 
     let mut breaks =
         fracture::overload(&mut step, &mut globals.shard_loads, &mut caches.standing_shards, matter);
+    joints::bear_forces(matter, &step);
     finished(Pass::Fracture);
 
-    step.commit(matter, is_first);
+    step.commit(matter, steps_left == matter.settings.steps_per_tick());
     finished(Pass::Dynamics);
 
-    if is_last {
+    if steps_left == 1 {
         breaks.extend(fracture::creep(&globals.shard_loads, matter, globals.tick));
         let fell_asleep = sleep::put_to_sleep(matter, &step, globals.tick);
         load::record_resting_loads(matter, &mut globals.load_queue, &step, &fell_asleep);
     }
     sleep::wake_pressed(matter, &step);
+    // A hull settles too slowly to be seen as moving, by its own clock of sleep or by its cargo's.
+    filling.into_iter().for_each(|hull| sleep::wake_near(matter, hull));
     finished(Pass::Sleep);
 
     fracture::break_off(matter, breaks);

@@ -1,9 +1,9 @@
 //! The sweep of a box, and the walker built on it.
 
 use ejecta_octree::Material;
-use ejecta_sim::{Walker, World};
+use ejecta_sim::{Command, Walker, World};
 
-use crate::yard::{Act, empty_world};
+use crate::yard::{Act, empty_world, played};
 
 fn walk(walker: &mut Walker, world: &World, run: [f64; 2], seconds: f64) {
     (0..(seconds * 60.0) as u32).for_each(|_| walker.advance(world, run, false, 1.0 / 60.0));
@@ -69,10 +69,65 @@ fn a_walker_stands_on_a_body() {
 }
 
 #[test]
-fn a_walker_who_is_built_into_a_wall_rises_out_of_it() {
-    let mut world = empty_world();
-    world.build([-10, 0, -10], [10, 29, 10], Material::Brick);
-    let mut walker = Walker::new([0.0; 3]);
-    walk(&mut walker, &world, [0.0; 2], 2.0);
-    assert_near(walker.position, [0.0, 30.0, 0.0], 0.02);
+fn a_walker_who_is_built_into_a_wall_leaves_it_by_the_shortest_way() {
+    for (reach, expected) in [(10, [-12.5, 0.0, 0.0]), (200, [0.0, 30.0, 0.0])] {
+        let mut world = empty_world();
+        world.build([-reach, 0, -reach], [reach, 29, reach], Material::Brick);
+        let mut walker = Walker::new([0.0; 3]);
+        walk(&mut walker, &world, [0.0; 2], 2.0);
+        assert_near(walker.position, expected, 0.02);
+    }
+}
+
+/// Walks for so many ticks of the world, pushing what is in the way.
+fn walk_and_push(walker: &mut Walker, world: &mut World, run: [f64; 2], ticks: u32) {
+    for _ in 0..ticks {
+        walker.advance(world, run, false, 1.0 / 60.0);
+        walker.shove().into_iter().chain([Command::Step(1)]).for_each(|command| _ = world.run(command));
+    }
+}
+
+#[test]
+fn a_walker_pushes_a_light_thing_and_not_a_heavy_one() {
+    for (material, moves) in [("wood", true), ("metal", false)] {
+        let mut world = played(&format!("box 10 0 -5 19 7 4 {material}\nloosen 10 0 -5 19 7 4\nstep 90"));
+        walk_and_push(&mut Walker::new([0.0; 3]), &mut world, [38.0, 0.0], 120);
+        assert_eq!(
+            world.only_body().centre_of_mass()[0] > 25.0,
+            moves,
+            "{:?}",
+            world.only_body().centre_of_mass()
+        );
+    }
+}
+
+#[test]
+fn a_blast_throws_a_walker_who_is_near_it() {
+    let world = played("");
+    let [near, far] = [10.0, 60.0].map(|x| {
+        let mut walker = Walker::new([x, 0.0, 0.0]);
+        walker.feel_blast(&world, [0.0, 2.0, 0.0], 20.0);
+        (0..4).for_each(|_| walker.advance(&world, [0.0; 2], false, 1.0));
+        assert!(walker.on_ground && walker.velocity[0].abs() < 0.01);
+        walker.position[0] - x
+    });
+    assert!(near > 30.0 && far == 0.0, "{near} {far}");
+}
+
+#[test]
+fn building_at_a_walkers_feet_under_a_roof_moves_them_aside() {
+    let world = played("box -60 22 -60 60 26 60 stone\nbox -12 0 -12 12 7 12 brick");
+    let mut walker = Walker::new([1.0, 0.0, 0.0]);
+    walker.advance(&world, [0.0; 2], false, 1.0);
+    assert!(walker.on_ground && walker.position[1] < 0.1 && walker.position[0] > 15.0, "{walker:?}");
+}
+
+#[test]
+fn a_walker_who_falls_into_deep_water_floats_and_can_climb_out() {
+    let (mut world, mut walker) =
+        (played("set water 60\nbox 30 0 -20 200 70 20 stone"), Walker::new([0.0, 200.0, 0.0]));
+    walk_and_push(&mut walker, &mut world, [0.0; 2], 300);
+    assert!((62.0..68.0).contains(&walker.eye()[1]), "{walker:?}");
+    walk_and_push(&mut walker, &mut world, [38.0, 0.0], 90);
+    assert!(walker.on_ground && walker.position[1] > 70.0, "{walker:?}");
 }

@@ -1,5 +1,6 @@
 //! Short ways to build a world and to act on it.
 
+use ejecta_formats::save::{self, Save};
 use ejecta_formats::script::{self, Line};
 use ejecta_octree::{Entry, Material, Model};
 use ejecta_sim::{Body, Command, Outcome, Settings, Tool, World};
@@ -109,6 +110,20 @@ impl Act for World {
         assert_eq!(self.bodies().len(), 1);
         self.bodies().next().unwrap()
     }
+}
+
+/// A world that has played a script, with the default settings.
+pub(crate) fn played(script: &str) -> World {
+    let mut world = world_of(Model::default());
+    world.play(script);
+    world
+}
+
+/// The world that a save of this one opens as.
+pub(crate) fn reopened(world: &World) -> World {
+    let mut bytes = Vec::new();
+    save::write(&mut bytes, &Save::new(world.state())).unwrap();
+    World::from_state(save::read(&bytes).unwrap().state).unwrap()
 }
 
 /// Walls, beams and lumps of every material, many of them floating, around the origin.
