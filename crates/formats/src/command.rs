@@ -15,10 +15,11 @@
 
 use std::sync::Arc;
 
-use ejecta_octree::{Entry, Material, Orientation};
-use ejecta_sim::{BodyId, Command, Tool};
+use ejecta_octree::{Entry, Material, Model, Orientation};
+use ejecta_sim::{BodyId, Brush, Command, JointId, Tool};
 use serde::{Deserialize, Serialize};
 
+use crate::save::rigging::{SavedDrive, SavedJointKind, restore_protection, save_protection};
 use crate::save::sections::SavedModel;
 use crate::save::{MAX_MESHES, tree};
 
@@ -34,7 +35,7 @@ pub enum ReadError {
     /// They are whole, but hold no command that this version knows.
     #[error("the command is not one that this version of Ejecta knows; use the sender's version")]
     Unknown,
-    /// They hold a stamp whose model would need more than [`MAX_MESHES`].
+    /// They hold a stamp or a spawn whose model would need more than [`MAX_MESHES`].
     #[error("the stamp passes the limit of {MAX_MESHES} meshes of 32 x 32 x 32 voxels")]
     TooManyMeshes,
     /// The command fails [`Command::validate`].
@@ -62,9 +63,26 @@ enum Wire<'a> {
     Undo,
     Redo,
     Resync,
+    /// A brush's centre, half size, rotation and radius.
+    Carve([f64; 3], [f64; 3], [f64; 4], f64),
+    Loosen([[i32; 3]; 2]),
+    Spawn(#[serde(borrow)] SavedModel<'a>, [i32; 3], u8, bool, [f64; 3]),
+    Remove(u64),
+    Join([[i32; 3]; 2], SavedJointKind, Option<f32>),
+    Unjoin(u64),
+    Charge([i32; 3], u32, u32),
+    SetDelay([i32; 3], u32),
+    Detonate,
+    SetWater(Option<f32>),
+    Grab([f64; 3], [f64; 3]),
+    Carry([f64; 3]),
+    Release(Option<[f64; 3]>),
+    Shove([f64; 3], [f64; 3]),
+    Drive(u64, Option<SavedDrive>),
+    Protect(u64, [bool; 2]),
 }
 
-/// The bytes of a command. A stamp takes its whole model along; the others take at most 80 bytes.
+/// The bytes of a command. A stamp or a spawn takes its whole model along; the others take at most 100 bytes.
 pub fn to_bytes(command: &Command) -> Vec<u8> {
     let paint = |fill: Option<Entry>| fill.map(|entry| (entry.colour, entry.material.name(), entry.glow));
     let wire = match *command {
@@ -86,6 +104,26 @@ pub fn to_bytes(command: &Command) -> Vec<u8> {
         Command::Undo => Wire::Undo,
         Command::Redo => Wire::Redo,
         Command::Resync => Wire::Resync,
+        Command::Carve(Brush { centre, half_size, rotation, radius, .. }) => {
+            Wire::Carve(centre, half_size, rotation, radius)
+        }
+        Command::Loosen { corners } => Wire::Loosen(corners),
+        Command::Spawn { ref model, at, orientation, velocity } => {
+            Wire::Spawn(SavedModel::new(model, None), at, orientation.turns, orientation.mirror, velocity)
+        }
+        Command::Remove(body) => Wire::Remove(body.0),
+        Command::Join { voxels, kind, strength } => Wire::Join(voxels, kind.into(), strength),
+        Command::Unjoin(joint) => Wire::Unjoin(joint.0),
+        Command::Charge { at, radius, delay } => Wire::Charge(at, radius, delay),
+        Command::SetDelay { at, delay } => Wire::SetDelay(at, delay),
+        Command::Detonate => Wire::Detonate,
+        Command::SetWater(level) => Wire::SetWater(level),
+        Command::Grab { origin, direction } => Wire::Grab(origin, direction),
+        Command::Carry(target) => Wire::Carry(target),
+        Command::Release(velocity) => Wire::Release(velocity),
+        Command::Shove { point, velocity } => Wire::Shove(point, velocity),
+        Command::Drive { body, drive } => Wire::Drive(body.0, drive.map(Into::into)),
+        Command::Protect { body, protection } => Wire::Protect(body.0, save_protection(protection)),
         _ => unreachable!("this crate is tied to one version of the sim, and knows all its commands"),
     };
     let mut bytes = postcard::to_extend(&wire, vec![VERSION]).expect("a vector takes any bytes");
@@ -117,13 +155,8 @@ pub fn read(bytes: &[u8]) -> Result<Command, ReadError> {
             direction,
             radius,
         },
-        Wire::Stamp(model, ..) if model.split_cells() > MAX_MESHES => return Err(ReadError::TooManyMeshes),
         Wire::Stamp(model, at, turns, mirror) => {
-            let model = Arc::new(model.restore(None).ok_or(ReadError::Unknown)?);
-            if tree::meshes(&model.tree) > MAX_MESHES {
-                return Err(ReadError::TooManyMeshes);
-            }
-            Command::Stamp { model, at, orientation: Orientation { turns, mirror } }
+            Command::Stamp { model: restore(&model)?, at, orientation: Orientation { turns, mirror } }
         }
         Wire::Throw(origin, velocity) => Command::Throw { origin, velocity },
         Wire::Push(body, point, impulse) => Command::Push { body: BodyId(body), point, impulse },
@@ -134,7 +167,42 @@ pub fn read(bytes: &[u8]) -> Result<Command, ReadError> {
         Wire::Undo => Command::Undo,
         Wire::Redo => Command::Redo,
         Wire::Resync => Command::Resync,
+        Wire::Carve(centre, half_size, rotation, radius) => {
+            let mut brush = Brush::cuboid(centre, half_size, rotation);
+            brush.radius = radius;
+            Command::Carve(brush)
+        }
+        Wire::Loosen(corners) => Command::Loosen { corners },
+        Wire::Spawn(model, at, turns, mirror, velocity) => Command::Spawn {
+            model: restore(&model)?,
+            at,
+            orientation: Orientation { turns, mirror },
+            velocity,
+        },
+        Wire::Remove(body) => Command::Remove(BodyId(body)),
+        Wire::Join(voxels, kind, strength) => Command::Join { voxels, kind: kind.into(), strength },
+        Wire::Unjoin(joint) => Command::Unjoin(JointId(joint)),
+        Wire::Charge(at, radius, delay) => Command::Charge { at, radius, delay },
+        Wire::SetDelay(at, delay) => Command::SetDelay { at, delay },
+        Wire::Detonate => Command::Detonate,
+        Wire::SetWater(level) => Command::SetWater(level),
+        Wire::Grab(origin, direction) => Command::Grab { origin, direction },
+        Wire::Carry(target) => Command::Carry(target),
+        Wire::Release(velocity) => Command::Release(velocity),
+        Wire::Shove(point, velocity) => Command::Shove { point, velocity },
+        Wire::Drive(body, drive) => Command::Drive { body: BodyId(body), drive: drive.map(Into::into) },
+        Wire::Protect(body, protection) => {
+            Command::Protect { body: BodyId(body), protection: restore_protection(protection) }
+        }
     };
     command.validate()?;
     Ok(command)
+}
+
+fn restore(saved: &SavedModel<'_>) -> Result<Arc<Model>, ReadError> {
+    if saved.split_cells() > MAX_MESHES {
+        return Err(ReadError::TooManyMeshes);
+    }
+    let model = saved.restore(None).ok_or(ReadError::Unknown)?;
+    if tree::meshes(&model.tree) > MAX_MESHES { Err(ReadError::TooManyMeshes) } else { Ok(Arc::new(model)) }
 }

@@ -4,6 +4,8 @@
 //! here prints: a warning is a returned value. Bad data gives an error and never a panic, and each reader states its
 //! limits and checks them before it spends memory. Coordinates are the world's: in voxels, with +Y up.
 //!
+//! Without the default feature `sim` there are no saves, scripts or commands, and no physics engine is built.
+//!
 //! ```
 //! use ejecta_formats::{Opened, file, vox};
 //! use ejecta_octree::{Ball, Entry, Material, Model};
@@ -21,6 +23,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+#[cfg(feature = "sim")]
 pub mod command;
 pub mod file;
 mod format;
@@ -28,7 +31,9 @@ pub mod glb;
 mod open;
 mod placement;
 mod rule;
+#[cfg(feature = "sim")]
 pub mod save;
+#[cfg(feature = "sim")]
 pub mod script;
 mod text;
 pub mod vox;

@@ -3,7 +3,9 @@
 use std::path::Path;
 
 use crate::file::{self, Error};
-use crate::{Format, save, vox};
+use crate::vox;
+#[cfg(feature = "sim")]
+use crate::{Format, save};
 
 /// What a scene file held.
 #[derive(Clone, Debug)]
@@ -12,6 +14,7 @@ pub enum Opened {
     /// A model.
     Vox(Box<vox::Scene>),
     /// A whole world, as it was saved.
+    #[cfg(feature = "sim")]
     Save(Box<save::Save>),
 }
 
@@ -22,13 +25,11 @@ pub fn open(path: &Path, rules: &[vox::MaterialRule]) -> Result<Opened, Error> {
 
 /// As [`open`], for a file that is already in memory. `path` only names it in errors.
 pub fn open_bytes(bytes: &[u8], path: &Path, rules: &[vox::MaterialRule]) -> Result<Opened, Error> {
+    #[cfg(feature = "sim")]
     if Format::detect(bytes) == Ok(Format::Ejecta) {
-        save::read(bytes)
-            .map(|save| Opened::Save(Box::new(save)))
-            .map_err(|error| Error::reading(path, error))
-    } else {
-        vox::read(bytes, rules)
-            .map(|scene| Opened::Vox(Box::new(scene)))
-            .map_err(|error| Error::reading(path, error))
+        let save = save::read(bytes).map_err(|error| Error::reading(path, error))?;
+        return Ok(Opened::Save(Box::new(save)));
     }
+    let scene = vox::read(bytes, rules).map_err(|error| Error::reading(path, error))?;
+    Ok(Opened::Vox(Box::new(scene)))
 }

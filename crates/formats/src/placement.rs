@@ -21,6 +21,7 @@ impl Placement {
     }
 }
 
+#[cfg(feature = "sim")]
 impl From<ejecta_sim::Pose> for Placement {
     fn from(pose: ejecta_sim::Pose) -> Self {
         // The move is derived from the very rotation that it goes with. A body's coordinates run to 32,768, so the

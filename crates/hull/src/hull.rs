@@ -6,7 +6,7 @@ mod dirty;
 mod tests;
 mod volume;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 use std::time::Duration;
 use std::{fmt, mem};
@@ -21,6 +21,7 @@ use volume::{CoarseState, Volume};
 use crate::budget::Budget;
 use crate::coarse::CoarseSource;
 use crate::mesher::{MeshSettings, Mesher};
+use crate::occlusion::cells_in_reach;
 use crate::pool::{Job, JobResult, Pool, Work, Worker};
 use crate::{HullError, MAX_COARSE_LEVEL, Mesh, MeshKey, Mode, VolumeId};
 
@@ -45,6 +46,7 @@ pub struct Hull {
     backlog: usize,
     generations: u64,
     failure: Option<HullError>,
+    resends_neighbours: bool,
 }
 
 /// A batch of edits whose jobs have been dispatched. It is committed once every result is in.
@@ -52,6 +54,8 @@ struct PendingBatch {
     actions: Vec<(VolumeId, VolumeAction)>,
     jobs: usize,
     results: Vec<JobResult>,
+    /// The meshes to hand over even if they stay as they are.
+    resent: BTreeSet<MeshKey>,
 }
 
 impl Hull {
@@ -68,6 +72,7 @@ impl Hull {
             backlog: 0,
             generations: 0,
             failure: None,
+            resends_neighbours: false,
         }
     }
 
@@ -91,6 +96,12 @@ impl Hull {
     /// Whether the hull has a thread of its own, or a [`Worker`] that is running or has yet to be run.
     pub fn has_workers(&self) -> bool {
         self.pool.has_workers()
+    }
+
+    /// With `true`, the batch of an edit also has the unchanged meshes of the cells that the edit touches by a face, an
+    /// edge or a corner. That keeps [`occluded_vertices`](crate::occluded_vertices) right.
+    pub fn resend_neighbours(&mut self, resends: bool) {
+        self.resends_neighbours = resends;
     }
 
     /// Adds or replaces a volume, whose meshes all come with the next batch.
@@ -282,7 +293,7 @@ impl Hull {
         if self.dirty.is_empty() {
             return None;
         }
-        let (mut actions, mut jobs) = (Vec::with_capacity(self.dirty.len()), 0);
+        let (mut actions, mut jobs, mut resent) = (Vec::with_capacity(self.dirty.len()), 0, BTreeSet::new());
         for (id, DirtyVolume { mut action, cells }) in mem::take(&mut self.dirty) {
             let (settings, mut shown) = match &mut action {
                 VolumeAction::Edited(palette) => {
@@ -297,6 +308,11 @@ impl Hull {
                     continue;
                 }
             };
+            if self.resends_neighbours && shown.is_some() {
+                let reached =
+                    cells.keys().flat_map(|&cell| cells_in_reach(|cell| cells.contains_key(&cell), cell));
+                resent.extend(reached.map(|cell| MeshKey { volume: id, level: 0, cell }));
+            }
             for (cell, (around, slabs)) in cells {
                 let old = shown.as_mut().and_then(|volume| {
                     volume.loading.remove(&cell);
@@ -319,7 +335,7 @@ impl Hull {
             }
             actions.push((id, action));
         }
-        Some(PendingBatch { actions, jobs, results: Vec::with_capacity(jobs) })
+        Some(PendingBatch { actions, jobs, results: Vec::with_capacity(jobs), resent })
     }
 
     /// Makes a finished batch the current state.
@@ -332,8 +348,13 @@ impl Hull {
         for JobResult { key, mesh, .. } in pending.results {
             if let (Some(mesh), Some(volume)) = (self.check(mesh)?, self.volumes.get_mut(&key.volume)) {
                 updates.extend(volume.set_mesh(key, mesh));
+                pending.resent.remove(&key);
             }
         }
+        let unchanged = |key: MeshKey| {
+            Some(Update::Mesh(key, self.volumes.get(&key.volume)?.meshes.get(&key.cell)?.clone()))
+        };
+        updates.extend(pending.resent.into_iter().filter_map(unchanged));
         Ok(Batch { is_edit: true, updates })
     }
 

@@ -38,6 +38,12 @@ impl Quad {
         [x, y, z]
     }
 
+    /// The same faces for another box of voxels.
+    pub(crate) fn with_box(self, [x, y, z]: [u8; 3], [width, height, depth]: [u8; 3]) -> Self {
+        let [direction, id] = self.0.map(|word| (word >> 24) as u8);
+        Self([[x, y, z, direction], [width, height, depth, id]].map(u32::from_le_bytes))
+    }
+
     /// How many faces it covers.
     #[inline]
     pub fn area(self) -> u32 {

@@ -5,7 +5,7 @@ use glam::{DVec3, Vec3};
 use wgpu::{AdapterInfo, DeviceType};
 
 use crate::bounds::Bounds;
-use crate::{Camera, Effects, Projectile, Stroke};
+use crate::{Bar, Camera, Effects, Projectile, Stroke};
 
 /// Everything that a picture depends on, apart from the meshes. Start from [`Frame::new`].
 #[doc(alias = "FrameDescriptor")]
@@ -43,6 +43,8 @@ pub struct Frame<'a> {
     pub projectiles: &'a [Projectile],
     /// Lines and dots to draw over the voxels.
     pub strokes: &'a [Stroke],
+    /// Ropes, charges and other small things that are no voxels.
+    pub bars: &'a [Bar],
     /// Where the player's lamp is.
     #[doc(alias = "point_light")]
     pub lamp: Option<[f64; 3]>,
@@ -70,6 +72,7 @@ impl Frame<'_> {
             effects: None,
             projectiles: &[],
             strokes: &[],
+            bars: &[],
             lamp: None,
             cutaway: None,
             marker: None,

@@ -60,7 +60,7 @@ mod visibility;
 pub use camera::Camera;
 pub use device::{Gpu, Offscreen};
 pub use draw_path::DrawPath;
-pub use effects::{Effects, Projectile, Stroke};
+pub use effects::{Bar, Effects, Projectile, Stroke};
 pub use error::RenderError;
 pub use frame::{Environment, Frame, Quality, View};
 pub use renderer::{Renderer, Stats};

@@ -5,6 +5,7 @@
 
 mod container;
 mod list;
+pub(crate) mod rigging;
 pub(crate) mod sections;
 pub(crate) mod tree;
 
@@ -14,6 +15,7 @@ use ejecta_sim::State;
 
 use self::container::{Sections, Tag, Writer, invalid};
 use self::list::List;
+use self::rigging::SavedRigging;
 use self::sections::{SavedBody, SavedClock, SavedFracture, SavedLoad, SavedModel, SavedSettings};
 use crate::UnknownFormat;
 
@@ -26,6 +28,9 @@ pub const MAX_UNPACKED_BYTES: u64 = 1 << 30;
 /// The most bodies that a save may hold.
 pub const MAX_BODIES: usize = 100_000;
 
+/// The most joints and charges that a save may hold.
+pub const MAX_ATTACHMENTS: usize = 1_000_000;
+
 /// The most 32³ meshes that a save's world and bodies may need. Each takes up to a few kilobytes, even for one voxel.
 pub const MAX_MESHES: u64 = 2_000_000;
 
@@ -36,10 +41,13 @@ const BODIES: Tag = *b"BODY";
 const BOMBS: Tag = *b"BOMB";
 const LOAD: Tag = *b"LOAD";
 const FRACTURE: Tag = *b"FRAC";
+const RIGGING: Tag = *b"RIGS";
+const GAME: Tag = *b"game";
 const SCORCHES: Tag = *b"burn";
 const PLAYER: Tag = *b"play";
 const SCENERY: Tag = *b"scen";
-const KNOWN: &[Tag] = &[WORLD, SETTINGS, CLOCK, BODIES, BOMBS, LOAD, FRACTURE, SCORCHES, PLAYER, SCENERY];
+const KNOWN: &[Tag] =
+    &[WORLD, SETTINGS, CLOCK, BODIES, BOMBS, LOAD, FRACTURE, RIGGING, SCORCHES, PLAYER, SCENERY, GAME];
 
 /// What a save holds.
 #[derive(Clone, Debug)]
@@ -51,12 +59,15 @@ pub struct Save {
     pub player: Option<Player>,
     /// What came with its scene.
     pub scenery: Scenery,
+    /// A game's own state, in any form. Ejecta keeps these bytes and does not look at them.
+    #[doc(alias = "user_data")]
+    pub game_data: Vec<u8>,
 }
 
 impl Save {
     /// A save of a world alone, with no player and no scenery.
     pub fn new(state: State) -> Self {
-        Self { state, player: None, scenery: Scenery::default() }
+        Self { state, player: None, scenery: Scenery::default(), game_data: Vec::new() }
     }
 }
 
@@ -85,7 +96,8 @@ impl Player {
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Scenery {
-    /// The height at which water is drawn, in voxels.
+    /// The height at which water is drawn, in voxels. What bodies float in is the
+    /// [`water_level`](ejecta_sim::Settings::water_level) of the settings.
     pub water_level: Option<f32>,
     /// For a cave, its code.
     pub cave_code: Option<String>,
@@ -122,12 +134,16 @@ pub enum ReadError {
     Invalid(String),
 }
 
-/// Writes a save. Nothing is written if it would pass [`MAX_UNPACKED_BYTES`], [`MAX_BODIES`] or [`MAX_MESHES`].
-pub fn write(out: &mut dyn Write, Save { state, player, scenery }: &Save) -> io::Result<()> {
+/// Writes a save. Nothing is written if it would pass [`MAX_UNPACKED_BYTES`], [`MAX_BODIES`], [`MAX_ATTACHMENTS`] or
+/// [`MAX_MESHES`].
+pub fn write(out: &mut dyn Write, Save { state, player, scenery, game_data }: &Save) -> io::Result<()> {
     if state.bodies.len() > MAX_BODIES {
         return Err(io::Error::other(format!(
             "a save holds at most {MAX_BODIES} bodies; lower the body budget"
         )));
+    }
+    if state.attachments.len() > MAX_ATTACHMENTS {
+        return Err(io::Error::other(format!("a save holds at most {MAX_ATTACHMENTS} joints and charges")));
     }
     if has_too_many_meshes(state) {
         return Err(io::Error::other(format!(
@@ -144,11 +160,15 @@ pub fn write(out: &mut dyn Write, Save { state, player, scenery }: &Save) -> io:
         file.section(LOAD, &load)?;
     }
     file.section(FRACTURE, &SavedFracture::new(state))?;
+    file.section(RIGGING, &SavedRigging::new(state))?;
     file.section(SCORCHES, &state.scorches.iter().map(sections::save_scorch).collect::<Vec<_>>())?;
     if let Some(player) = player {
         file.section(PLAYER, &sections::save_player(player))?;
     }
     file.section(SCENERY, &sections::save_scenery(scenery))?;
+    if !game_data.is_empty() {
+        file.section(GAME, game_data)?;
+    }
     file.finish(out)
 }
 
@@ -177,6 +197,9 @@ pub fn read(bytes: &[u8]) -> Result<Save, ReadError> {
     if let Some(fracture) = file.optional::<SavedFracture>(FRACTURE)? {
         fracture.restore(&mut state).ok_or_else(|| invalid(FRACTURE))?;
     }
+    if let Some(rigging) = file.optional::<SavedRigging>(RIGGING)? {
+        rigging.restore(&mut state).ok_or_else(|| invalid(RIGGING))?;
+    }
     if has_too_many_meshes(&state) {
         return Err(ReadError::TooManyMeshes);
     }
@@ -186,7 +209,13 @@ pub fn read(bytes: &[u8]) -> Result<Save, ReadError> {
     let player =
         file.optional(PLAYER)?.map(|saved| sections::restore_player(saved).ok_or_else(|| invalid(PLAYER)));
     let scenery = sections::restore_scenery(file.optional(SCENERY)?.unwrap_or_default());
-    Ok(Save { state, player: player.transpose()?, scenery: scenery.ok_or_else(|| invalid(SCENERY))? })
+    let game_data = file.optional::<&[u8]>(GAME)?.unwrap_or_default().to_vec();
+    Ok(Save {
+        state,
+        player: player.transpose()?,
+        scenery: scenery.ok_or_else(|| invalid(SCENERY))?,
+        game_data,
+    })
 }
 
 /// The world as built has the limit to itself, as it shares most of its cells with the standing one.

@@ -120,7 +120,15 @@ impl SavedClock {
 }
 
 /// A pivot, its position, and the rotation about it.
-type SavedPose = ([i32; 3], [f32; 3], [f32; 4]);
+pub(super) type SavedPose = ([i32; 3], [f32; 3], [f32; 4]);
+
+pub(super) fn save_pose(Pose { pivot, position, rotation }: Pose) -> SavedPose {
+    (pivot, position, rotation)
+}
+
+pub(super) fn restore_pose((pivot, position, rotation): SavedPose) -> Pose {
+    Pose { pivot, position, rotation }
+}
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct SavedBody<'a> {
@@ -140,28 +148,26 @@ pub(super) struct SavedBody<'a> {
 
 impl SavedBody<'_> {
     pub(super) fn new(body: &BodyState) -> Self {
-        let pose = |Pose { pivot, position, rotation }| (pivot, position, rotation);
         let BodyState { id, velocity, angular_velocity, .. } = *body;
         let Rest { asleep, still_windows, anchor, .. } = body.rest;
         Self {
             id: id.0,
             model: SavedModel::new(&body.model, None),
-            pose: pose(body.pose),
+            pose: save_pose(body.pose),
             velocity,
             angular_velocity,
             asleep,
             unused: 0,
             still_windows,
-            anchor: pose(anchor),
+            anchor: save_pose(anchor),
             also_unused: 0,
         }
     }
 
     pub(super) fn restore(self) -> Option<BodyState> {
-        let pose = |(pivot, position, rotation)| Pose { pivot, position, rotation };
-        let mut body = BodyState::new(BodyId(self.id), self.model.restore(None)?, pose(self.pose));
+        let mut body = BodyState::new(BodyId(self.id), self.model.restore(None)?, restore_pose(self.pose));
         (body.velocity, body.angular_velocity) = (self.velocity, self.angular_velocity);
-        (body.rest.asleep, body.rest.anchor) = (self.asleep, pose(self.anchor));
+        (body.rest.asleep, body.rest.anchor) = (self.asleep, restore_pose(self.anchor));
         body.rest.still_windows = self.still_windows;
         Some(body)
     }

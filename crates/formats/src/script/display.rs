@@ -3,7 +3,7 @@
 use std::fmt::{self, Display, Formatter};
 
 use ejecta_octree::Entry;
-use ejecta_sim::Command;
+use ejecta_sim::{Command, JointKind};
 
 use super::words::Word;
 use super::{Blueprint, Line};
@@ -21,6 +21,9 @@ impl Display for Line {
             Self::Save(path) => write!(f, "save {}", Word(&path.to_string_lossy())),
             Self::Report => f.write_str("report"),
             Self::Pieces => f.write_str("pieces"),
+            Self::Spawn { scene, at, velocity } => {
+                write!(f, "spawn {} {} {}", Word(scene), Three(at), Three(velocity))
+            }
         }
     }
 }
@@ -42,7 +45,36 @@ fn write_command(f: &mut Formatter<'_>, command: &Command) -> fmt::Result {
         Command::Undo => f.write_str("undo"),
         Command::Redo => f.write_str("redo"),
         Command::Resync => f.write_str("resync"),
+        Command::Loosen { corners: [a, b] } => write!(f, "loosen {} {}", Three(a), Three(b)),
+        Command::Join { voxels, kind, strength } => {
+            write_joint(f, voxels, kind)?;
+            strength.map_or(Ok(()), |strength| write!(f, " strength {strength}"))
+        }
+        Command::Grab { origin, direction } => write!(f, "grab {} {}", Three(origin), Three(direction)),
+        Command::Carry(target) => write!(f, "carry {}", Three(target)),
+        Command::Release(None) => f.write_str("release"),
+        Command::Release(Some(velocity)) => write!(f, "release {}", Three(velocity)),
+        Command::Shove { point, velocity } => write!(f, "shove {} {}", Three(point), Three(velocity)),
+        Command::Charge { at, radius, delay } => write!(f, "charge {} {radius} {delay}", Three(at)),
+        Command::SetDelay { at, delay } => write!(f, "delay {} {delay}", Three(at)),
+        Command::Detonate => f.write_str("detonate"),
+        Command::SetWater(Some(level)) => write!(f, "set water {level}"),
+        Command::SetWater(None) => f.write_str("set water off"),
         // Not a comment: a replay that skipped the command would go wrong in silence.
+        _ => f.write_str("(unscriptable)"),
+    }
+}
+
+fn write_joint(f: &mut Formatter<'_>, [a, b]: &[[i32; 3]; 2], kind: &JointKind) -> fmt::Result {
+    let (a, b) = (Three(a), Three(b));
+    match kind {
+        JointKind::Hinge { axis, limits: None } => write!(f, "hinge {a} {b} {}", Three(axis)),
+        JointKind::Hinge { axis, limits: Some([min, max]) } => {
+            write!(f, "hinge {a} {b} {} {min} {max}", Three(axis))
+        }
+        JointKind::Ball => write!(f, "swivel {a} {b}"),
+        JointKind::Rope { length: None } => write!(f, "rope {a} {b}"),
+        JointKind::Rope { length: Some(length) } => write!(f, "rope {a} {b} {length}"),
         _ => f.write_str("(unscriptable)"),
     }
 }

@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use std::str::FromStr;
 
 use ejecta_octree::{Entry, Material, Orientation};
-use ejecta_sim::{Command, MAX_RADIUS, MAX_REWIND, Tool};
+use ejecta_sim::{Command, JointKind, MAX_DELAY, MAX_RADIUS, MAX_REWIND, Tool};
 
 use super::{Blueprint, Line, words};
 use crate::text::{material_names, parse_colour, quoted};
@@ -24,31 +24,53 @@ type Parsed<T> = Result<T, String>;
 /// Each command's usage, whose first word is its name, and its parser.
 type Rule = (&'static str, fn(&mut Arguments<'_>) -> Parsed<Line>);
 
-const RULES: [Rule; 18] = [
+const RULES: [Rule; 30] = [
     ("ball X Y Z R MATERIAL [RRGGBB]", |a| {
         checked(Command::Ball { centre: a.voxel(XYZ)?, radius: a.radius()?, fill: a.fill()? })
     }),
     ("box X0 Y0 Z0 X1 Y1 Z1 MATERIAL [RRGGBB]", |a| {
-        let corners = [a.voxel(["X0", "Y0", "Z0"])?, a.voxel(["X1", "Y1", "Z1"])?];
-        checked(Command::Box { corners, fill: a.fill()? })
+        checked(Command::Box { corners: a.two_voxels()?, fill: a.fill()? })
     }),
     ("blast X Y Z R", |a| checked(Command::Blast { centre: a.voxel(XYZ)?, radius: a.radius()? })),
     ("shoot TOOL OX OY OZ DX DY DZ [R]", shoot),
     ("stamp SCENE X Y Z [TURNS] [mirror]", |a| Ok(Line::Stamp(a.blueprint()?))),
     ("preview SCENE X Y Z [TURNS] [mirror], or preview off", preview),
     ("throw OX OY OZ VX VY VZ", |a| {
-        checked(Command::Throw {
-            origin: a.point(["OX", "OY", "OZ"])?,
-            velocity: a.point(["VX", "VY", "VZ"])?,
+        checked(Command::Throw { origin: a.point(["OX", "OY", "OZ"])?, velocity: a.point(VELOCITY)? })
+    }),
+    ("loosen X0 Y0 Z0 X1 Y1 Z1", |a| checked(Command::Loosen { corners: a.two_voxels()? })),
+    ("spawn SCENE X Y Z [VX VY VZ]", spawn),
+    ("hinge X0 Y0 Z0 X1 Y1 Z1 AX AY AZ [MIN MAX] [strength N]", |a| {
+        join(a, |a| {
+            let axis = a.point(["AX", "AY", "AZ"])?;
+            let limits = if a.has_option()? { Some([a.single("MIN")?, a.single("MAX")?]) } else { None };
+            Ok(JointKind::Hinge { axis, limits })
         })
     }),
+    ("swivel X0 Y0 Z0 X1 Y1 Z1 [strength N]", |a| join(a, |_| Ok(JointKind::Ball))),
+    ("rope X0 Y0 Z0 X1 Y1 Z1 [LENGTH] [strength N]", |a| {
+        join(a, |a| Ok(JointKind::Rope { length: a.has_option()?.then(|| a.decimal("LENGTH")).transpose()? }))
+    }),
+    ("grab OX OY OZ DX DY DZ", |a| {
+        checked(Command::Grab {
+            origin: a.point(["OX", "OY", "OZ"])?,
+            direction: a.point(["DX", "DY", "DZ"])?,
+        })
+    }),
+    ("carry X Y Z", |a| checked(Command::Carry(a.point(XYZ)?))),
+    ("release [VX VY VZ]", |a| checked(Command::Release(a.velocity()?))),
+    ("shove X Y Z VX VY VZ", |a| {
+        checked(Command::Shove { point: a.point(XYZ)?, velocity: a.point(VELOCITY)? })
+    }),
+    ("charge X Y Z R [DELAY]", |a| {
+        let (at, radius) = (a.voxel(XYZ)?, a.radius()?);
+        checked(Command::Charge { at, radius, delay: if a.peek()?.is_some() { a.delay()? } else { 0 } })
+    }),
+    ("delay X Y Z DELAY", |a| checked(Command::SetDelay { at: a.voxel(XYZ)?, delay: a.delay()? })),
+    ("detonate", |_| checked(Command::Detonate)),
     ("step N", |a| checked(Command::Step(a.whole("N", 0..=u32::MAX)?))),
     ("rewind N", |a| checked(Command::Rewind(a.whole("N", 0..=MAX_REWIND)?))),
-    ("set physics|collapse on|off", |a| {
-        let physics = a.either("the switch", ["physics", "collapse"])?;
-        let on = a.either("its state", ["on", "off"])?;
-        checked(if physics { Command::SetPhysics(on) } else { Command::SetCollapse(on) })
-    }),
+    ("set physics|collapse on|off, or set water LEVEL|off", set),
     ("undo", |_| checked(Command::Undo)),
     ("redo", |_| checked(Command::Redo)),
     ("resync", |_| checked(Command::Resync)),
@@ -60,6 +82,7 @@ const RULES: [Rule; 18] = [
 ];
 
 const XYZ: [&str; 3] = ["X", "Y", "Z"];
+const VELOCITY: [&str; 3] = ["VX", "VY", "VZ"];
 
 /// Parses one line: `None` if it is blank or a comment.
 pub(super) fn parse(mut text: &str) -> Parsed<Option<Line>> {
@@ -107,6 +130,32 @@ fn shoot(a: &mut Arguments<'_>) -> Parsed<Line> {
     let (origin, direction) = (a.point(["OX", "OY", "OZ"])?, a.point(["DX", "DY", "DZ"])?);
     let radius = if a.peek()?.is_some() { a.radius()? } else { tool.default_radius() };
     checked(Command::Shoot { tool, origin, direction, radius })
+}
+
+fn set(a: &mut Arguments<'_>) -> Parsed<Line> {
+    checked(match a.choice("the switch", &["physics", "collapse", "water"])? {
+        "water" if a.keyword("off")? => Command::SetWater(None),
+        "water" => Command::SetWater(Some(a.single("LEVEL")?)),
+        "physics" => Command::SetPhysics(a.choice("its state", &["on", "off"])? == "on"),
+        _ => Command::SetCollapse(a.choice("its state", &["on", "off"])? == "on"),
+    })
+}
+
+fn spawn(a: &mut Arguments<'_>) -> Parsed<Line> {
+    let (scene, at) = (a.path("SCENE")?, a.voxel(XYZ).map_err(with_quoting_hint)?);
+    let velocity = a.velocity()?;
+    // It has the same limit as a throw.
+    checked(Command::Release(velocity))?;
+    Ok(Line::Spawn { scene, at, velocity: velocity.unwrap_or_default() })
+}
+
+fn join(a: &mut Arguments<'_>, kind: fn(&mut Arguments<'_>) -> Parsed<JointKind>) -> Parsed<Line> {
+    let (voxels, kind) = (a.two_voxels()?, kind(a)?);
+    checked(Command::Join {
+        voxels,
+        kind,
+        strength: a.keyword("strength")?.then(|| a.single("N")).transpose()?,
+    })
 }
 
 fn preview(a: &mut Arguments<'_>) -> Parsed<Line> {
@@ -167,11 +216,15 @@ impl<'a> Arguments<'a> {
         Ok(found)
     }
 
-    /// Whether the next word is the first of two choices.
-    fn either(&mut self, name: &str, choices: [&str; 2]) -> Parsed<bool> {
+    /// Whether a word follows that is not a joint's strength.
+    fn has_option(&self) -> Parsed<bool> {
+        Ok(self.peek()?.is_some_and(|word| !word.eq_ignore_ascii_case("strength")))
+    }
+
+    fn choice(&mut self, name: &str, choices: &[&'static str]) -> Parsed<&'static str> {
         let word = self.word(name)?;
-        let choice = choices.iter().position(|choice| word.eq_ignore_ascii_case(choice));
-        choice.map(|choice| choice == 0).ok_or_else(|| self.wrong(name, &word, choices.join(" or ")))
+        let choice = choices.iter().copied().find(|choice| word.eq_ignore_ascii_case(choice));
+        choice.ok_or_else(|| self.wrong(name, &word, choices.join(" or ")))
     }
 
     fn wrong(&self, name: &str, word: &str, wanted: impl Display) -> String {
@@ -194,6 +247,25 @@ impl<'a> Arguments<'a> {
         let wanted =
             if word.contains(',') { "a number such as 1.5, with no comma" } else { "a finite number" };
         number(&word).filter(|number: &f64| number.is_finite()).ok_or_else(|| self.wrong(name, &word, wanted))
+    }
+
+    /// Read directly, since rounding twice could give another number than was written.
+    fn single(&mut self, name: &str) -> Parsed<f32> {
+        let word = self.peek()?;
+        let rounded = self.decimal(name)? as f32;
+        Ok(word.and_then(|word| number(&word)).unwrap_or(rounded))
+    }
+
+    fn delay(&mut self) -> Parsed<u32> {
+        self.whole("DELAY", 0..=MAX_DELAY)
+    }
+
+    fn velocity(&mut self) -> Parsed<Option<[f64; 3]>> {
+        self.peek()?.map(|_| self.point(VELOCITY)).transpose()
+    }
+
+    fn two_voxels(&mut self) -> Parsed<[[i32; 3]; 2]> {
+        Ok([self.voxel(["X0", "Y0", "Z0"])?, self.voxel(["X1", "Y1", "Z1"])?])
     }
 
     fn radius(&mut self) -> Parsed<u32> {

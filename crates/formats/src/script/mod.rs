@@ -29,8 +29,8 @@ pub const MAX_LINES: usize = 10_000_000;
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Line {
-    /// A change to the world. The commands that have no line of their own, `Stamp` and `Push`, are never parsed,
-    /// and display as text that does not parse.
+    /// A change to the world. The commands that hold a model, a brush or an ID have no line of their own. They are
+    /// never parsed, and display as text that does not parse.
     Command(Command),
     /// Copies a scene in.
     Stamp(Blueprint),
@@ -51,6 +51,27 @@ pub enum Line {
     Report,
     /// Prints a list of the bodies.
     Pieces,
+    /// Brings a scene in as one body.
+    Spawn {
+        /// A scene's name or a path, as it was typed.
+        scene: String,
+        /// Where its anchor voxel lands.
+        at: [i32; 3],
+        /// In voxels a second.
+        velocity: [f64; 3],
+    },
+}
+
+impl Line {
+    /// The scene that it stamps, spawns or previews.
+    pub fn scene(&self) -> Option<&str> {
+        match self {
+            Self::Stamp(Blueprint { scene, .. })
+            | Self::Preview(Some(Blueprint { scene, .. }))
+            | Self::Spawn { scene, .. } => Some(scene),
+            _ => None,
+        }
+    }
 }
 
 /// A scene, and how it is placed in the world.

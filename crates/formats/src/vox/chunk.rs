@@ -121,13 +121,24 @@ impl<'a> Chunk<'a> {
         keys: [&str; N],
     ) -> Result<[Option<&'a str>; N], ReadError> {
         let mut values = [None; N];
+        for (index, value) in self.raw_dictionary(keys)?.into_iter().enumerate() {
+            let text = value.map(str::from_utf8).transpose();
+            values[index] =
+                text.map_err(|_| self.fault(format!("its {} is not text", keys[index])))?.map(trimmed);
+        }
+        Ok(values)
+    }
+
+    /// The same for values that need not be UTF-8.
+    pub(super) fn raw_dictionary<const N: usize>(
+        &mut self,
+        keys: [&str; N],
+    ) -> Result<[Option<&'a [u8]>; N], ReadError> {
+        let mut values = [None; N];
         for _ in 0..self.count(8)? {
             let (key, value) = (self.string()?, self.string()?);
             if let Some(index) = keys.iter().position(|wanted| wanted.as_bytes() == key) {
-                let text = str::from_utf8(value)
-                    .map_err(|_| self.fault(format!("its {} is not text", keys[index])))?;
-                // Writers in C may count a string's terminator.
-                values[index] = Some(text.trim_end_matches('\0').trim());
+                values[index] = Some(value);
             }
         }
         Ok(values)
@@ -144,4 +155,9 @@ impl<'a> Chunk<'a> {
     fn too_short(&self) -> ReadError {
         self.fault("its length is less than what it claims to hold")
     }
+}
+
+/// Writers in C may count a string's terminator.
+pub(super) fn trimmed(text: &str) -> &str {
+    text.trim_end_matches('\0').trim()
 }

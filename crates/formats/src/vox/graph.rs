@@ -5,7 +5,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::chunk::Chunk;
+use super::chunk::{Chunk, trimmed};
 use super::model::{RawModel, Survey};
 use super::transform::{Bounds, Transform};
 use super::{Limit, ReadError};
@@ -18,11 +18,14 @@ const MAX_DEPTH: usize = 2 * Limit::Nesting.value() as usize + 2;
 pub(super) struct Graph {
     nodes: Vec<Node>,
     hidden_layers: FxHashSet<i32>,
+    names: Vec<String>,
 }
 
 struct Node {
     id: i32,
     hidden: bool,
+    /// An index into the names.
+    name: Option<u32>,
     kind: Kind,
 }
 
@@ -36,7 +39,11 @@ impl Graph {
     /// Reads an `nTRN`, `nGRP` or `nSHP` chunk.
     pub(super) fn read_node(&mut self, chunk: &mut Chunk<'_>) -> Result<(), ReadError> {
         let id = chunk.int()?;
-        let hidden = read_hidden(chunk)?;
+        let (hidden, name) = read_attributes(chunk)?;
+        let name = name.map(|name| {
+            self.names.push(name);
+            self.names.len() as u32 - 1
+        });
         let kind = match &chunk.name {
             b"nTRN" => {
                 let (child, _reserved, layer) = (chunk.int()?, chunk.int()?, chunk.int()?);
@@ -50,7 +57,7 @@ impl Graph {
                 Ok((frame, model))
             })?),
         };
-        self.nodes.push(Node { id, hidden, kind });
+        self.nodes.push(Node { id, hidden, name, kind });
         Limit::Nodes.check(self.nodes.len() as u64)
     }
 
@@ -58,7 +65,7 @@ impl Graph {
     pub(super) fn read_layer(&mut self, chunk: &mut Chunk<'_>) -> Result<(), ReadError> {
         let id = chunk.int()?;
         // A node that is on no layer says −1.
-        if read_hidden(chunk)? && id >= 0 {
+        if read_attributes(chunk)?.0 && id >= 0 {
             self.hidden_layers.insert(id);
         }
         let _reserved = chunk.int()?;
@@ -92,10 +99,11 @@ impl Graph {
         }
         let origin = total.bounds.min.map(|c| -c);
         let root = Link { transform: root.link.transform.moved(origin), ..root.link };
-        let instances = Instances { origin, root, groups: resolver.groups };
+        let Resolver { groups, surveys, .. } = resolver;
+        let instances = Instances { origin, root, groups, names: self.names };
         let whole = Bounds { min: [0; 3], max: [0, 1, 2].map(|axis| total.bounds.max[axis] + origin[axis]) };
         if whole.meshes() > Limit::Meshes.value() {
-            Limit::Meshes.check(instances.meshes(&resolver.surveys))?;
+            Limit::Meshes.check(instances.meshes(&surveys))?;
         }
         Ok(Some(instances))
     }
@@ -109,8 +117,11 @@ impl Graph {
     }
 }
 
-fn read_hidden(chunk: &mut Chunk<'_>) -> Result<bool, ReadError> {
-    Ok(chunk.dictionary(["_hidden"])? == [Some("1")])
+/// Whether a node or a layer is hidden, and its name.
+fn read_attributes(chunk: &mut Chunk<'_>) -> Result<(bool, Option<String>), ReadError> {
+    let values = chunk.raw_dictionary(["_hidden", "_name"])?;
+    let [hidden, name] = values.map(|value| Some(trimmed(&String::from_utf8_lossy(value?)).to_owned()));
+    Ok((hidden.as_deref() == Some("1"), name.filter(|name| !name.is_empty())))
 }
 
 /// Reads a list of keyframes, each with its frame number, and keeps the first of those with the lowest.
@@ -163,12 +174,15 @@ pub(super) struct Instances {
     pub(super) origin: [i64; 3],
     root: Link,
     groups: Vec<Vec<Link>>,
+    names: Vec<String>,
 }
 
 #[derive(Clone, Copy)]
 struct Link {
     transform: Transform,
     target: Target,
+    /// The innermost name of the nodes that it stands for.
+    name: Option<u32>,
 }
 
 #[derive(Clone, Copy)]
@@ -192,14 +206,27 @@ impl Instances {
     /// Visits each instance, depth first or in the reverse of that order, with its model's number and the transform
     /// from that model's cells to the world's.
     pub(super) fn for_each(&self, reverse: bool, mut visit: impl FnMut(usize, &Transform)) {
-        let mut pending = vec![self.root];
-        while let Some(Link { transform, target }) = pending.pop() {
+        self.for_each_by_object(reverse, |_, model, transform| visit(model, transform));
+    }
+
+    /// The same, with the innermost named object that each is in. An object has a number, from 1 in the order of the
+    /// visit, and what is in none has 0 and no name.
+    pub(super) fn for_each_by_object<'a>(
+        &'a self,
+        reverse: bool,
+        mut visit: impl FnMut((usize, &'a str), usize, &Transform),
+    ) {
+        let (mut pending, mut objects) = (vec![(self.root, (0, ""))], 0);
+        while let Some((Link { transform, target, name }, outer)) = pending.pop() {
+            objects += usize::from(name.is_some());
+            let object = name.map_or(outer, |name| (objects, &self.names[name as usize]));
             match target {
-                Target::Model(model) => visit(model, &transform),
+                Target::Model(model) => visit(object, model, &transform),
                 Target::Group(group) => {
-                    let children = self.groups[group].iter();
-                    let placed =
-                        children.map(|child| Link { transform: transform.after(child.transform), ..*child });
+                    let place = |child: &Link| {
+                        (Link { transform: transform.after(child.transform), ..*child }, object)
+                    };
+                    let placed = self.groups[group].iter().map(place);
                     if reverse { pending.extend(placed) } else { pending.extend(placed.rev()) }
                 }
             }
@@ -218,6 +245,10 @@ struct Visible {
 impl Visible {
     fn under(self, parent: Transform) -> Self {
         Self { link: Link { transform: parent.after(self.link.transform), ..self.link }, ..self }
+    }
+
+    fn named(self, name: Option<u32>) -> Self {
+        Self { link: Link { name: self.link.name.or(name), ..self.link }, ..self }
     }
 
     fn add_to(&self, total: &mut Survey) {
@@ -289,7 +320,7 @@ impl Resolver<'_> {
         Ok(Resolved {
             height: below.height + 1,
             is_quick: below.is_quick && below.height < 2,
-            visible: below.visible.filter(|_| !node.hidden),
+            visible: below.visible.filter(|_| !node.hidden).map(|visible| visible.named(node.name)),
         })
     }
 
@@ -309,7 +340,8 @@ impl Resolver<'_> {
             }
         }
         if links.len() > 1 {
-            let link = Link { transform: Transform::IDENTITY, target: Target::Group(self.groups.len()) };
+            let link =
+                Link { transform: Transform::IDENTITY, target: Target::Group(self.groups.len()), name: None };
             self.groups.push(links);
             visible = Some(Visible { link, instances, survey });
         }
@@ -320,7 +352,7 @@ impl Resolver<'_> {
         let index = usize::try_from(id).ok().filter(|&index| index < self.models.len());
         let index = index.ok_or(ReadError::MissingModel(id))?;
         let transform = Transform::IDENTITY.moved(self.models[index].size.map(|side| -i64::from(side / 2)));
-        let link = Link { transform, target: Target::Model(index) };
+        let link = Link { transform, target: Target::Model(index), name: None };
         let survey = self.surveys[index];
         Ok((survey.voxels > 0).then_some(Visible { link, instances: 1, survey }))
     }

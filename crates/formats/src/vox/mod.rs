@@ -16,5 +16,5 @@ mod write;
 
 pub use crate::rule::{MaterialRule, RuleError};
 pub use error::{Limit, ReadError, WriteError};
-pub use read::{Scene, read};
+pub use read::{Object, Scene, read, read_objects};
 pub use write::write;

@@ -1,11 +1,14 @@
 //! From a file's bytes to a placed scene.
 
+use std::collections::BTreeMap;
+
 use ejecta_octree::{Builder, Entry, Id, Model, Octree, Palette};
 
 use super::chunk::Chunks;
 use super::graph::{Graph, Instances};
 use super::model::{RawModel, Voxels, read_size};
 use super::palette::FilePalette;
+use super::transform::Transform;
 use super::{Limit, MaterialRule, ReadError};
 use crate::Warning;
 
@@ -52,6 +55,50 @@ pub fn read(bytes: &[u8], rules: &[MaterialRule]) -> Result<Scene, ReadError> {
     }
     warnings.extend((placed.merged > 0).then_some(Warning::MergedColours(placed.merged)));
     Ok(Scene { model: placed.model, origin: instances.origin, warnings })
+}
+
+/// What an artist has given a name to, such as a door or a spawn point.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Object {
+    /// Its name, which others may have too. It is empty for all that has none.
+    pub name: String,
+    /// Its voxels, where [`read`] puts them.
+    pub model: Model,
+}
+
+/// Reads the same voxels as [`read`], as the named objects that they belong to, in the file's order. Within a named
+/// group, a named part is an object of its own. What has no name comes first, as one object, if there is any.
+pub fn read_objects(bytes: &[u8], rules: &[MaterialRule]) -> Result<Vec<Object>, ReadError> {
+    let Contents { version, models, graph, palette, .. } = Contents::parse(bytes)?;
+    let Some(instances) = graph.resolve(&models)? else { return Ok(Vec::new()) };
+    let placer = Placer::new(&instances, &models, version)?;
+    let entries: Vec<_> =
+        placer.used_indices().into_iter().map(|index| (index, palette.entry(index, rules))).collect();
+    let (palette, ids, _) = intern(&entries);
+    let mut objects = BTreeMap::<_, Vec<_>>::new();
+    instances.for_each_by_object(false, |object, model, transform| {
+        objects.entry(object).or_default().push((model, *transform))
+    });
+    let build = |((_, name), mut parts): ((usize, &str), Vec<(usize, Transform)>)| {
+        if placer.earlier_wins {
+            parts.reverse();
+        }
+        let mut builder = Builder::new();
+        parts.iter().for_each(|(model, transform)| placer.draw(&mut builder, *model, transform, &ids));
+        Object { name: name.to_owned(), model: Model::new(builder.finish(), palette.clone()) }
+    };
+    Ok(objects.into_iter().map(build).collect())
+}
+
+/// A palette of the file's colours, the ID of each of its indices, and how many colours were merged.
+fn intern(entries: &[(u8, Entry)]) -> (Palette, [Id; 256], usize) {
+    let (indices, entries): (Vec<u8>, Vec<Entry>) = entries.iter().copied().unzip();
+    let mut palette = Palette::new();
+    let interned = Octree::world().edit().intern(&mut palette, &entries);
+    let mut ids = [Id::EMPTY; 256];
+    indices.into_iter().zip(interned.ids).for_each(|(index, id)| ids[usize::from(index)] = id);
+    (palette, ids, interned.merged)
 }
 
 /// A file's chunks, sorted by kind.
@@ -140,20 +187,17 @@ impl<'a> Placer<'a> {
     }
 
     fn place(&self, entries: &[(u8, Entry)]) -> Placed {
-        let (indices, entries): (Vec<u8>, Vec<Entry>) = entries.iter().copied().unzip();
-        let mut palette = Palette::new();
-        let interned = Octree::world().edit().intern(&mut palette, &entries);
-        let mut ids = [Id::EMPTY; 256];
-        indices.into_iter().zip(interned.ids).for_each(|(index, id)| ids[usize::from(index)] = id);
+        let ((palette, ids, merged), mut builder) = (intern(entries), Builder::new());
+        self.instances
+            .for_each(self.earlier_wins, |model, transform| self.draw(&mut builder, model, transform, &ids));
+        Placed { model: Model::new(builder.finish(), palette), ids, merged }
+    }
 
-        let mut builder = Builder::new();
-        self.instances.for_each(self.earlier_wins, |model, transform| {
-            let Some(model) = &self.models[model] else { return };
-            model.for_each(|voxel, index| {
-                let [x, y, z] = transform.cell(voxel);
-                builder.set([x as i32, y as i32, z as i32], ids[usize::from(index)]);
-            });
+    fn draw(&self, builder: &mut Builder, model: usize, transform: &Transform, ids: &[Id; 256]) {
+        let Some(model) = &self.models[model] else { return };
+        model.for_each(|voxel, index| {
+            let [x, y, z] = transform.cell(voxel);
+            builder.set([x as i32, y as i32, z as i32], ids[usize::from(index)]);
         });
-        Placed { model: Model::new(builder.finish(), palette), ids, merged: interned.merged }
     }
 }

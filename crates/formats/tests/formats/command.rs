@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use ejecta_formats::command::{ReadError, read, to_bytes};
 use ejecta_octree::{Ball, Entry, Material, Model, Orientation};
-use ejecta_sim::{BodyId, Command, Tool};
+use ejecta_sim::{BodyId, Brush, Command, Drive, JointId, JointKind, Pose, Protection, Tool};
 
 fn every_kind() -> Vec<Command> {
     let (paint, mut model) = (Entry::new([1, 2, 3], Material::Foliage).with_glow(9), Model::default());
@@ -21,7 +21,7 @@ fn every_kind() -> Vec<Command> {
             radius: 3,
         },
         Command::Stamp {
-            model: Arc::new(model),
+            model: Arc::new(model.clone()),
             at: [7, 8, 9],
             orientation: Orientation { turns: 3, mirror: true },
         },
@@ -34,6 +34,34 @@ fn every_kind() -> Vec<Command> {
         Command::Undo,
         Command::Redo,
         Command::Resync,
+        Command::Carve(Brush::capsule([[1.0, 2.0, 3.0], [-4.5, 5.0, 6.0]], 2.5)),
+        Command::Loosen { corners: [[1, 2, 3], [-4, 5, 6]] },
+        Command::Spawn {
+            model: Arc::new(model),
+            at: [7, 8, 9],
+            orientation: Orientation { turns: 1, mirror: true },
+            velocity: [0.5; 3],
+        },
+        Command::Remove(BodyId(3)),
+        Command::Join {
+            voxels: [[1, 2, 3], [-4, 5, 6]],
+            kind: JointKind::Hinge { axis: [0.0, 1.0, 0.5], limits: Some([-10.0, 20.0]) },
+            strength: Some(9.5),
+        },
+        Command::Unjoin(JointId(4)),
+        Command::Charge { at: [1, 2, 3], radius: 4, delay: 5 },
+        Command::SetDelay { at: [1, 2, 3], delay: 4 },
+        Command::Detonate,
+        Command::SetWater(Some(7.25)),
+        Command::Grab { origin: [1.5; 3], direction: [-2.25; 3] },
+        Command::Carry([1.0, 2.0, 3.0]),
+        Command::Release(Some([1.0, 2.0, 3.0])),
+        Command::Shove { point: [1.5; 3], velocity: [-2.25; 3] },
+        Command::Drive {
+            body: BodyId(5),
+            drive: Some(Drive::bounded(Pose::IDENTITY, [1.0, 2.0, 3.0], [4.0; 3])),
+        },
+        Command::Protect { body: BodyId(6), protection: Protection::DAMAGE },
     ]
 }
 

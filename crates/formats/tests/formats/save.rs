@@ -340,3 +340,29 @@ fn a_save_of_terrain_512_is_at_most_half_of_its_tree_bytes() {
         assert!(2 * file <= tree, "{file} bytes for a tree of {tree}");
     }
 }
+
+#[test]
+fn a_games_own_bytes_its_drives_and_its_surfaces_are_kept() {
+    use ejecta_sim::{BodyId, Command, Drive, Pose, Protection, Settings, World};
+    let mut settings = Settings::default();
+    settings.materials[ejecta_octree::Material::Glass].friction = 0.125;
+    let mut world = World::new(ejecta_scenes::house().model, settings).unwrap();
+    for command in [
+        Command::Loosen { corners: [[0; 3], [200; 3]] },
+        Command::Drive { body: BodyId(1), drive: Some(Drive::kinematic(Pose::IDENTITY)) },
+        Command::Protect { body: BodyId(1), protection: Protection::BUDGET },
+    ] {
+        world.apply(&command).unwrap();
+    }
+    let (mut saved, mut bytes) = (Save::new(world.state()), Vec::new());
+    saved.game_data = (0..=255).collect();
+    save::write(&mut bytes, &saved).unwrap();
+    let read = save::read(&bytes).unwrap();
+    assert_eq!((&read.game_data, &read.state.settings), (&saved.game_data, &saved.state.settings));
+    let reopened = World::from_state(read.state).unwrap();
+    let body = reopened.body(BodyId(1)).unwrap();
+    assert_eq!(
+        (body.drive(), body.protection()),
+        (Some(Drive::kinematic(Pose::IDENTITY)), Protection::BUDGET)
+    );
+}

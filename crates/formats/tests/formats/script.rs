@@ -199,3 +199,28 @@ proptest! {
         prop_assert_eq!(lines(format!("{heading}\n{line}\n").as_bytes()), [line]);
     }
 }
+
+#[test]
+fn the_lines_of_bodies_joints_hands_and_water_read_back_as_they_were_written() {
+    let script = "loosen 1 2 3 -4 5 6\nspawn \"my boat.vox\" 1 2 3 0.5 0 -9\nhinge 1 2 3 4 5 6 0 1 0.25
+hinge 1 2 3 4 5 6 0 1 0 -90 7.038531 strength 5000\nswivel 1 2 3 4 5 6 strength 0.1\nrope 1 2 3 4 5 6\nrope 1 2 3 4 5 6 30.5
+grab 1 2 3 0 0 -1\ncarry 1.5 2 3\nrelease\nrelease 1 2 3\nshove 1 2 3 4 5 6\ncharge 1 2 3 16 0\ndelay 1 2 3 60\ndetonate
+set water 13.5\nset water off";
+    for text in script.lines() {
+        assert_eq!(text.parse::<Line>().unwrap().to_string(), text);
+    }
+    assert_eq!("CHARGE 1 2 3 16".parse::<Line>().unwrap().to_string(), "charge 1 2 3 16 0");
+    for (text, words) in [
+        ("hinge 1 2 3 4 5 6 0 0 0", "axis is zero"),
+        ("hinge 1 2 3 4 5 6 0 1 0 10 90", "lower limit is 10"),
+        ("rope 1 2 3 4 5 6 -1", "length is -1"),
+        ("release 1 2", "VZ is missing"),
+        ("spawn house 1 2 3 1e9 0 0", "velocity"),
+        ("set water on", "LEVEL"),
+        ("set water 1e99", "level is inf"),
+        ("charge 1 2 3 4 0.5", "DELAY"),
+    ] {
+        let error = text.parse::<Line>().unwrap_err().to_string();
+        assert!(error.contains(words), "{error}");
+    }
+}

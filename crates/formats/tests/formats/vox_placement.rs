@@ -222,3 +222,29 @@ fn padding_after_the_end_and_an_unknown_version_get_warnings() {
         [Warning::TrailingBytes(48), Warning::UnknownVersion(201)]
     );
 }
+
+#[test]
+fn objects_go_by_the_innermost_name_and_together_are_the_scene() {
+    let named = |file: VoxFile, id, child, name, x: &str| {
+        file.full_transform([id, child, 0], &[("_name", name)], &[&[("_t", x)]])
+    };
+    let mut file =
+        VoxFile::new().speck(1).transform(0, 1, &[]).group(1, &[2, 3, 7, 8]).shape(9, 0).group(4, &[5, 6]);
+    for (id, child, name, place) in [
+        (2, 9, "door", "1 0 0"),
+        (3, 4, "cart", "10 0 0"),
+        (5, 9, "", "1 0 0"),
+        (6, 9, "wheel", "2 0 0"),
+        (7, 9, "", "0 0 0"),
+        (8, 9, "door", "5 0 0"),
+    ] {
+        file = named(file, id, child, name, place);
+    }
+    let objects = ejecta_formats::vox::read_objects(&file.bytes(), &[]).unwrap();
+    let found: Vec<_> =
+        objects.iter().map(|it| (&*it.name, it.model.tree.bounding_box().unwrap().min[0])).collect();
+    assert_eq!(found, [("", 0), ("door", 1), ("cart", 11), ("wheel", 12), ("door", 5)]);
+    let together: crate::models::Voxels =
+        objects.iter().flat_map(|object| crate::models::voxels(&object.model)).collect();
+    assert_eq!(together, crate::models::voxels(&file.read().unwrap().model));
+}

@@ -3,5 +3,6 @@
 mod coarse;
 mod exact;
 mod live;
+mod occlusion;
 mod plain;
 mod workers;

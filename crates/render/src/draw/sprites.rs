@@ -1,4 +1,4 @@
-//! Collects a frame's boxes and billboards: the player's figure, projectiles, strokes and particles.
+//! Collects a frame's boxes and billboards: the player's figure, projectiles, strokes, bars and particles.
 
 use glam::{Quat, Vec3};
 
@@ -31,6 +31,7 @@ pub(super) fn gather_sprites(
     }
     let pixel = 2.0 * (frame.camera.fov_y.to_radians() / 2.0).tan() / frame.size[1] as f32;
     boxes.extend(frame.strokes.iter().map(|stroke| stroke.instance(projection, pixel)));
+    boxes.extend(frame.bars.iter().map(|bar| bar.instance(projection, pixel)));
     // Smoke would hide what the other views are for.
     if let Some(effects) = frame.effects.filter(|_| frame.view == View::Shaded) {
         effects.gather(projection, boxes, billboards);

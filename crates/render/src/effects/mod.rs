@@ -14,7 +14,7 @@ use rand::{RngExt, SeedableRng};
 
 use particles::{Chip, Cloud, Flash, Tracer};
 pub(crate) use primitives::{Billboard, BoxInstance, PointLight};
-pub use sprites::{Projectile, Stroke};
+pub use sprites::{Bar, Projectile, Stroke};
 
 use crate::Camera;
 use crate::projection::Projection;
@@ -29,6 +29,8 @@ pub(crate) const MAX_SCORCH_MARKS: usize = 127;
 
 /// The largest radius, in voxels, that the size of an effect follows.
 const MAX_RADIUS: f32 = 256.0;
+/// In voxels a second.
+const MAX_SPLASH_SPEED: f32 = 130.0;
 /// How far soot reaches, in radii of the blast.
 const SCORCH_REACH: f32 = 1.55;
 /// Voxels that the camera moves at most, and the share of that which is left after a second.
@@ -135,6 +137,27 @@ impl Effects {
         }
         push_bounded(&mut self.flashes, MAX_FLASHES, Flash { position: place, radius: size, age: 0.0 });
         self.shake = (self.shake + size / 40.0).min(MAX_SHAKE);
+    }
+
+    /// Throws up drops and spray from a disc of the water's surface that was struck at `speed` voxels a second.
+    pub fn splash(&mut self, centre: [f64; 3], radius: f32, speed: f32) {
+        let (radius, speed) = (radius.clamp(1.0, MAX_RADIUS), speed.min(MAX_SPLASH_SPEED));
+        let drops = ((radius * radius * speed / 40.0) as usize).clamp(2, MAX_CHIPS / 4);
+        self.chips(centre, radius, &[[236, 244, 248], [190, 216, 228]], drops, speed);
+        for drop in self.chips.iter_mut().rev().take(drops) {
+            drop.position.y = centre[1];
+            drop.velocity = Vec3::new(0.4, 1.0, 0.4) * drop.velocity.with_y(drop.velocity.length() * 1.4);
+            // It is gone when it falls back.
+            (drop.glow, drop.seconds_left) = (0.3, drop.velocity.y / 49.0);
+        }
+        for _ in 0..radius.min(12.0) as usize {
+            let (life, rise) = (self.between(0.4, 0.8) + speed / 150.0, self.between(0.1, 0.5) * speed);
+            self.cloud(
+                centre.into(),
+                0.7 * radius,
+                Cloud { colour: [240, 246, 250], opacity: 0.5, life, rise, ..Cloud::STILL },
+            );
+        }
     }
 
     /// A streak that runs from one point to another in a moment.

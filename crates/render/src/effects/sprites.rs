@@ -1,4 +1,4 @@
-//! Projectiles and debug lines, which the caller lists anew for each frame.
+//! Projectiles, bars and debug lines, which the caller lists anew for each frame.
 
 use glam::{Quat, Vec3};
 
@@ -34,6 +34,40 @@ pub struct Stroke {
     pub width: f32,
 }
 
+/// A straight bar of square section in the world, such as a piece of rope, or a cube if its ends are one point. It is
+/// lit, casts no shadow, and is never drawn thinner than a pixel. Start from [`Bar::new`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Bar {
+    /// The positions of the two ends, in voxels.
+    pub ends: [[f64; 3]; 2],
+    /// Half of its width, in voxels. It reaches this far past each end too.
+    pub radius: f32,
+    /// The colour, in sRGB.
+    pub colour: [u8; 3],
+    /// The light that it gives, in multiples of its colour.
+    pub glow: f32,
+}
+
+impl Bar {
+    /// A bar that does not glow.
+    pub fn new(ends: [[f64; 3]; 2], radius: f32, colour: [u8; 3]) -> Self {
+        Bar { ends, radius, colour, glow: 0.0 }
+    }
+
+    /// `pixel` is the width of a pixel at a distance of one voxel.
+    pub(crate) fn instance(&self, projection: &Projection, pixel: f32) -> BoxInstance {
+        let [from, to] = self.ends.map(|end| projection.relative(end));
+        let radius = self.radius.max(pixel / 2.0 * from.length().min(to.length()));
+        box_between([from, to], radius, self.colour, self.glow)
+    }
+}
+
+fn box_between([from, to]: [Vec3; 2], radius: f32, colour: [u8; 3], glow: f32) -> BoxInstance {
+    let rotation = Quat::from_rotation_arc(Vec3::Z, (to - from).normalize_or(Vec3::Z));
+    BoxInstance::new(from.midpoint(to), Vec3::Z * from.distance(to) / 2.0 + radius, rotation, colour, glow)
+}
+
 /// How far a stroke is drawn nearer to the eye than it is, in voxels.
 const STROKE_LIFT: f32 = 1.5;
 
@@ -51,10 +85,7 @@ impl Stroke {
             .ends
             .map(|end| projection.relative(end))
             .map(|end| end.move_towards(Vec3::ZERO, STROKE_LIFT));
-        let rotation = Quat::from_rotation_arc(Vec3::Z, (to - from).normalize_or(Vec3::Z));
-        let radius = self.width / 2.0 * pixel * from.midpoint(to).length();
-        let half_size = Vec3::new(0.0, 0.0, from.distance(to) / 2.0) + radius;
-        BoxInstance::new(from.midpoint(to), half_size, rotation, self.colour, 0.5)
+        box_between([from, to], self.width / 2.0 * pixel * from.midpoint(to).length(), self.colour, 0.5)
     }
 }
 
