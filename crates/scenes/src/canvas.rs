@@ -4,16 +4,41 @@ use std::ops::Range;
 
 use ejecta_octree::{Edit, IdSet, Mask, Model, Octree, Palette, Region, Shape};
 
-use crate::paint::Paint;
+use crate::Scene;
+use crate::paint::{IRON, Paint};
+use crate::rigging::{self, Fastening, Rigging};
 
 /// Voxels along one axis.
 pub(crate) type Span = Range<i32>;
 
-/// The model that `draw` makes.
+/// The model that `draw` makes, in which nothing is loose.
 pub(crate) fn compose(draw: impl FnOnce(&mut Canvas)) -> Model {
     let (mut tree, mut palette) = (Octree::world(), Palette::new());
-    draw(&mut Canvas { edit: tree.edit(), palette: &mut palette, frame: Frame::default() });
+    draw(&mut Canvas { edit: tree.edit(), palette: &mut palette, frame: Frame::default(), rigging: None });
     Model::new(tree, palette)
+}
+
+/// The scene that `draw` makes, with its loose things and its joints.
+pub(crate) fn compose_rigged(draw: impl FnOnce(&mut Canvas)) -> Scene {
+    let (mut tree, mut palette, mut rigging) = (Octree::world(), Palette::new(), Rigging::default());
+    draw(&mut Canvas {
+        edit: tree.edit(),
+        palette: &mut palette,
+        frame: Frame::default(),
+        rigging: Some(&mut rigging),
+    });
+    let cord = IRON.id_in(&mut palette);
+    let model = rigging.flatten(tree, palette, cord);
+    Scene { rigging, ..Scene::new(model) }
+}
+
+/// The voxels from one to another, each touching the last.
+pub(crate) fn line(from: [i32; 3], to: [i32; 3]) -> impl Iterator<Item = [i32; 3]> {
+    let steps = (0..3).map(|axis| (to[axis] - from[axis]).abs()).fold(1, i32::max);
+    let along = move |step: i32, axis: usize| {
+        from[axis] + ((to[axis] - from[axis]) * 2 * step + steps).div_euclid(2 * steps)
+    };
+    (0..=steps).map(move |step| [0, 1, 2].map(|axis| along(step, axis)))
 }
 
 /// A well-mixed number that depends on nothing but `place`. The mixing is SplitMix64's.
@@ -56,6 +81,11 @@ impl Frame {
         [0, 1, 2].map(|axis| self.origin[axis] + turned[axis])
     }
 
+    fn voxel_to_world(self, voxel: [i32; 3]) -> [i32; 3] {
+        let [a, b] = [voxel, voxel.map(|c| c + 1)].map(|corner| self.corner_to_world(corner));
+        [0, 1, 2].map(|axis| a[axis].min(b[axis]))
+    }
+
     fn voxel_to_local(self, voxel: [i32; 3]) -> [i32; 3] {
         let (x, y, z) = (voxel[0] - self.origin[0], voxel[1] - self.origin[1], voxel[2] - self.origin[2]);
         match self.turns {
@@ -72,6 +102,8 @@ pub(crate) struct Canvas<'a> {
     edit: Edit<'a>,
     palette: &'a mut Palette,
     frame: Frame,
+    /// `None` where loose things are drawn as part of the rest.
+    rigging: Option<&'a mut Rigging>,
 }
 
 impl Canvas<'_> {
@@ -81,6 +113,24 @@ impl Canvas<'_> {
         self.frame = Frame { origin: outer.corner_to_world(origin), turns: (outer.turns + turns) % 4 };
         draw(self);
         self.frame = outer;
+    }
+
+    /// Draws one loose thing. It must keep clear of what stands, as neither covers the other.
+    pub(crate) fn loose(&mut self, draw: impl FnOnce(&mut Canvas)) {
+        let Some(rigging) = &mut self.rigging else { return draw(self) };
+        let mut tree = Octree::world();
+        draw(&mut Canvas { edit: tree.edit(), palette: self.palette, frame: self.frame, rigging: None });
+        rigging.bodies.extend(rigging::shrunk(&tree));
+    }
+
+    /// Joins two voxels, of which the second is of a loose thing.
+    pub(crate) fn fasten(&mut self, voxels: [[i32; 3]; 2], fastening: Fastening) {
+        let voxels = voxels.map(|voxel| self.frame.voxel_to_world(voxel));
+        self.rigging.iter_mut().for_each(|rigging| rigging.joints.push((voxels, fastening)));
+    }
+
+    pub(crate) fn rope(&mut self, from: [i32; 3], to: [i32; 3], slack: f64) {
+        self.fasten([from, to], Fastening::Rope { slack });
     }
 
     /// Draws at the same origin, but along the world's axes, as for what the wind turns.
@@ -142,11 +192,7 @@ impl Canvas<'_> {
 
     /// A square bar at any slope. It is swept by a cube of side `thickness`, whose lowest voxel goes from `from` to `to`.
     pub(crate) fn bar(&mut self, from: [i32; 3], to: [i32; 3], thickness: i32, paint: Paint) {
-        let steps = (0..3).map(|axis| (to[axis] - from[axis]).abs()).fold(1, i32::max);
-        for step in 0..=steps {
-            let along =
-                |axis: usize| from[axis] + ((to[axis] - from[axis]) * 2 * step + steps).div_euclid(2 * steps);
-            let [x, y, z] = [0, 1, 2].map(|axis| along(axis)..along(axis) + thickness);
+        for [x, y, z] in line(from, to).map(|voxel| voxel.map(|c| c..c + thickness)) {
             self.block(x, y, z, paint);
         }
     }

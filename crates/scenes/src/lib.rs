@@ -4,6 +4,8 @@
 //! voxels of 0.1 m, with +Y up, and every scene stands on the ground at y = 0. Terrain and caves are
 //! generated on all cores, at a cost that follows their surface.
 //!
+//! With the feature `sim`, `Scene::state` gives a world in which crates are loose, doors swing and boats float.
+//!
 //! ```
 //! use ejecta_scenes::SceneName;
 //!
@@ -17,12 +19,14 @@ mod canvas;
 mod castle;
 mod cave;
 mod cave_code;
+mod downtown;
 mod error;
 mod field;
 mod harbour;
 mod name;
 mod paint;
 mod parts;
+mod rigging;
 mod scene;
 mod terrain;
 mod test_bodies;
@@ -32,6 +36,7 @@ pub use blueprints::{bridge, house, tower};
 pub use castle::castle;
 pub use cave::cave;
 pub use cave_code::CaveCode;
+pub use downtown::downtown;
 pub use error::SceneError;
 pub use harbour::harbour;
 pub use name::SceneName;

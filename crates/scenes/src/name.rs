@@ -6,7 +6,7 @@ use std::str::FromStr;
 use crate::error::Rule;
 use crate::{CaveCode, Scene, SceneError, terrain, test_bodies};
 
-pub(crate) const USAGE: &str = "harbour, castle, terrain[:N], cave[:SEED], cave:CODE, tower, house, \
+pub(crate) const USAGE: &str = "harbour, downtown, castle, terrain[:N], cave[:SEED], cave:CODE, tower, house, \
                                 bridge, sphere[:N], random[:N[:PERCENT]] and empty";
 
 /// A built-in scene with its parameters. Parsing checks them and builds nothing.
@@ -39,6 +39,8 @@ pub enum SceneName {
     },
     /// See [`empty`](crate::empty).
     Empty,
+    /// See [`downtown`](crate::downtown()).
+    Downtown,
 }
 
 const DEFAULT_SIZE: u32 = 256;
@@ -54,6 +56,7 @@ impl SceneName {
     pub fn examples() -> Vec<SceneName> {
         vec![
             Self::Harbour,
+            Self::Downtown,
             Self::Castle,
             Self::Terrain(DEFAULT_SIZE),
             Self::Cave(CaveCode::from_seed(DEFAULT_CAVE_SEED)),
@@ -70,6 +73,7 @@ impl SceneName {
     pub fn kind(&self) -> &'static str {
         match self {
             Self::Harbour => "harbour",
+            Self::Downtown => "downtown",
             Self::Castle => "castle",
             Self::Terrain(_) => "terrain",
             Self::Cave(_) => "cave",
@@ -97,6 +101,7 @@ impl SceneName {
     pub fn build_on(&self, threads: usize) -> Result<Scene, SceneError> {
         match *self {
             Self::Harbour => Ok(crate::harbour()),
+            Self::Downtown => Ok(crate::downtown()),
             Self::Castle => Ok(crate::castle()),
             Self::Terrain(size) => terrain::generate(size, threads),
             Self::Cave(ref code) => Ok(crate::cave::generate(code, threads)),

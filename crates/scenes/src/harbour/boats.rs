@@ -1,12 +1,13 @@
-//! Boats, with the stern at the origin and the bow toward +x. Water holds nothing up, so keels rest on the ground.
+//! Boats, with the stern at the origin and the bow toward +x.
 
 use ejecta_octree::Material;
 
-use crate::canvas::Canvas;
+use crate::canvas::{Canvas, Span};
 use crate::paint::{AIR, GREEN_WOOD, IRON, OAK, PANE, PINE, Paint, RED_WOOD, WHITE_WOOD, YELLOW_WOOD};
 use crate::parts::props;
 
 const NAVY: Paint = Paint::new(0x24384f, Material::Wood);
+const TARRED: Paint = Paint::new(0x34373d, Material::Wood);
 const SAILCLOTH: Paint = Paint::new(0xf1e7d0, Material::Wood);
 
 struct Hull {
@@ -15,6 +16,10 @@ struct Hull {
     deck: i32,
     /// The height of the sides above the deck, amidships.
     bulwark: i32,
+    /// The height of the red paint on its bottom.
+    waterline: i32,
+    /// The heights of the space under the deck, and the thickness of the sides there.
+    hold: (Span, f32),
     sides: Paint,
     rail: Paint,
 }
@@ -40,16 +45,28 @@ impl Hull {
         };
         layer(self.sides, &|_, _, _| true);
         layer(self.rail, &|x, y, _| y >= sheer(x) - 2);
-        layer(RED_WOOD, &|_, y, _| y < 9);
+        layer(RED_WOOD, &|_, y, _| y < self.waterline);
         layer(PINE, &|_, y, depth| depth > 1.5 && y < deck);
-        layer(AIR, &|_, y, depth| depth > 1.5 && y >= deck || depth > 3.0 && (8..deck - 2).contains(&y));
+        layer(AIR, &|_, y, depth| {
+            depth > 1.5 && y >= deck || depth > self.hold.1 && self.hold.0.contains(&y)
+        });
     }
 }
 
-/// A two-masted sailing ship.
+/// A two-masted sailing ship, which lies aground.
 pub(super) fn ketch(c: &mut Canvas) {
     let deck = 20;
-    Hull { length: 140, half_beam: 19.0, deck, bulwark: 5, sides: NAVY, rail: YELLOW_WOOD }.draw(c);
+    Hull {
+        length: 140,
+        half_beam: 19.0,
+        deck,
+        bulwark: 5,
+        waterline: 15,
+        hold: (8..deck - 2, 3.0),
+        sides: NAVY,
+        rail: YELLOW_WOOD,
+    }
+    .draw(c);
     c.at([0, deck, 0], 0, |c| {
         c.block(52..76, 0..7, -7..7, WHITE_WOOD);
         c.shape(53..75, 3..5, -7..7, PANE, |x, _, _| x % 6 < 3);
@@ -94,7 +111,20 @@ fn sail(c: &mut Canvas, outline: &[[i32; 2]]) {
 /// A fishing boat with a wheelhouse.
 pub(super) fn trawler(c: &mut Canvas) {
     let deck = 15;
-    Hull { length: 96, half_beam: 16.0, deck, bulwark: 5, sides: GREEN_WOOD, rail: WHITE_WOOD }.draw(c);
+    Hull {
+        length: 96,
+        half_beam: 21.0,
+        deck,
+        bulwark: 5,
+        waterline: 10,
+        hold: (2..deck - 1, 1.5),
+        sides: GREEN_WOOD,
+        rail: WHITE_WOOD,
+    }
+    .draw(c);
+    // Ballast and an iron keel keep her upright and level.
+    c.block(27..57, 0..2, -2..2, IRON);
+    c.block(12..72, -2..0, -1..1, IRON);
     c.at([0, deck, 0], 0, |c| {
         c.block(18..42, 0..23, -8..8, WHITE_WOOD);
         c.shape(18..42, 12..20, -8..8, PANE, |x, _, z| {
@@ -105,28 +135,39 @@ pub(super) fn trawler(c: &mut Canvas) {
         c.at([36, 24, 0], 0, props::lantern);
         c.at([24, 24, 0], 0, |c| {
             c.cylinder(0..10, 3.2, YELLOW_WOOD);
-            c.cylinder(10..13, 3.2, IRON);
+            c.cylinder(10..13, 3.2, TARRED);
         });
         c.block(66..68, 0..58, -1..1, OAK);
         c.bar([65, 12, 0], [46, 40, 0], 1, OAK);
-        c.bar([66, 56, 0], [46, 40, 0], 1, IRON);
-        c.bar([67, 56, 0], [91, 8, 0], 1, IRON);
+        c.bar([66, 56, 0], [46, 40, 0], 1, TARRED);
+        c.bar([67, 56, 0], [91, 8, 0], 1, TARRED);
         c.at([48, 0, -6], 0, |c| props::packing_case(c, 9));
         c.at([9, 0, 3], 0, props::barrel);
     });
 }
 
 pub(super) fn dinghy(c: &mut Canvas, sides: Paint) {
-    Hull { length: 40, half_beam: 8.0, deck: 9, bulwark: 4, sides, rail: OAK }.draw(c);
+    Hull {
+        length: 40,
+        half_beam: 8.0,
+        deck: 9,
+        bulwark: 4,
+        waterline: 9,
+        hold: (0..0, 0.0),
+        sides,
+        rail: OAK,
+    }
+    .draw(c);
     for x in [9, 21] {
         c.block(x..x + 3, 11..12, -7..7, PINE);
     }
     c.bar([4, 12, 2], [28, 12, -2], 1, OAK);
 }
 
-pub(super) fn buoy(c: &mut Canvas) {
-    c.cylinder(0..11, 5.0, RED_WOOD);
-    c.cone(11..16, 3.8, 3.0, WHITE_WOOD);
-    c.cone(16..22, 3.0, 2.0, RED_WOOD);
-    c.at([0, 22, 0], 0, props::lantern);
+/// A channel marker that stands on the bottom.
+pub(super) fn beacon(c: &mut Canvas) {
+    c.cylinder(0..17, 5.0, RED_WOOD);
+    c.cone(17..22, 3.8, 3.0, WHITE_WOOD);
+    c.cone(22..28, 3.0, 2.0, RED_WOOD);
+    c.at([0, 28, 0], 0, props::lantern);
 }

@@ -2,7 +2,7 @@
 
 use super::QUAY;
 use crate::canvas::{Canvas, Span};
-use crate::paint::{AIR, DRESSED_STONE, GRANITE, IRON, LIMESTONE, OAK, PINE, Paint, RUBBLE, SOIL};
+use crate::paint::{AIR, DRESSED_STONE, GRANITE, LIMESTONE, OAK, PINE, Paint, RUBBLE, SOIL};
 use crate::parts::masonry::{courses, stairs};
 use crate::parts::props;
 
@@ -18,10 +18,10 @@ pub(super) fn land(c: &mut Canvas) {
     c.block(366..378, 0..QUAY, 240..250, GRANITE);
 
     for x in (24..420).step_by(48) {
-        c.at([x, QUAY, 235], 0, bollard);
+        c.at([x, QUAY, 235], 0, props::bollard);
     }
     for z in (260..400).step_by(44) {
-        c.at([517, QUAY, z], 0, bollard);
+        c.at([517, QUAY, z], 0, props::bollard);
     }
     for (x, z) in [(50, 226), (170, 226), (290, 226), (400, 230), (540, 236), (610, 440), (700, 396)] {
         c.at([x, QUAY, z], 0, props::street_lamp);
@@ -37,8 +37,8 @@ fn quay(c: &mut Canvas, x: Span, z: Span) {
         courses(c, [0..width, QUAY - 1..QUAY, 0..depth], PAVING, [8, 1]);
         c.each_wall(width, depth, |c, _, length| {
             c.block(0..length, 0..QUAY - 2, 0..3, GRANITE);
-            c.block(0..length, 0..10, 0..1, WEED);
-            courses(c, [0..length, 10..QUAY - 2, 0..1], GRANITE, [10, 4]);
+            c.block(0..length, 0..14, 0..1, WEED);
+            courses(c, [0..length, 14..QUAY - 2, 0..1], GRANITE, [10, 4]);
             c.block(-1..length + 1, QUAY - 2..QUAY, -1..0, LIMESTONE);
             c.block(0..length, QUAY - 2..QUAY, 0..7, DRESSED_STONE);
             for fender in (20..length - 10).step_by(48) {
@@ -74,9 +74,4 @@ fn pier(c: &mut Canvas) {
     c.at([width - 1, QUAY + 4, 146], 0, props::lantern);
     c.at([16, QUAY, 110], 0, props::barrel);
     c.at([12, QUAY, 118], 0, |c| props::packing_case(c, 8));
-}
-
-fn bollard(c: &mut Canvas) {
-    c.cylinder(0..4, 1.8, IRON);
-    c.cylinder(4..6, 2.6, IRON);
 }

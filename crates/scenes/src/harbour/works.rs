@@ -147,7 +147,7 @@ fn warehouse(c: &mut Canvas) {
             }
             if wall == 1 {
                 c.block(length / 2 - 1..length / 2 + 2, height + 18..height + 21, -16..8, OAK);
-                c.block(length / 2..length / 2 + 1, 30..height + 18, -13..-12, IRON);
+                c.rope([length / 2, height + 18, -13], [length / 2, 29, -13], 0.0);
                 c.at([length / 2, 20, -12], 0, props::barrel);
             }
         });

@@ -4,6 +4,7 @@
 //! with its outer face at z = 0 and the inside toward +z. A person is 17 voxels tall.
 
 pub(crate) mod bridge;
+pub(crate) mod crane;
 pub(crate) mod house;
 pub(crate) mod masonry;
 pub(crate) mod openings;

@@ -3,6 +3,7 @@
 use super::masonry::{arch, archway};
 use crate::canvas::{Canvas, Span};
 use crate::paint::{AIR, DRESSED_STONE, IRON, LEAVES, OAK, PANE, Paint, RED_WOOD, WHITE_WOOD, YELLOW_WOOD};
+use crate::rigging::Fastening;
 
 /// A glazed wooden window with a cross bar and a stone sill.
 pub(crate) fn casement(c: &mut Canvas, x: Span, y: Span, thickness: i32) {
@@ -39,12 +40,17 @@ pub(crate) fn lancet(c: &mut Canvas, x: Span, y: Span, thickness: i32, glass: Pa
     c.coat([x, y, 2..3], glass, IRON, |x, y, _| is_wide && x == mullion || (y - sill) % 7 == 6);
 }
 
-/// A shut door of planks in a stone frame, with a step.
+/// A shut door of planks on two hinges in a stone frame, with a step.
 pub(crate) fn door(c: &mut Canvas, x: Span, y: Span, thickness: i32, paint: Paint) {
     c.block(x.start - 1..x.end + 1, y.start..y.end + 2, -1..2, DRESSED_STONE);
     c.block(x.clone(), y.clone(), -1..thickness, AIR);
-    c.block(x.clone(), y.clone(), 1..2, paint);
-    c.block(x.start + 3..x.end - 3, y.end - 7..y.end - 3, 1..2, PANE);
-    c.block(x.start + 1..x.start + 2, y.start + 9..y.start + 11, 0..1, IRON);
+    c.loose(|c| {
+        c.block(x.clone(), y.clone(), 1..2, paint);
+        c.block(x.start + 3..x.end - 3, y.end - 7..y.end - 3, 1..2, PANE);
+        c.block(x.start + 1..x.start + 2, y.start + 9..y.start + 11, 0..1, IRON);
+    });
+    for height in [y.start + 3, y.end - 3] {
+        c.fasten([[x.end, height, 1], [x.end - 1, height, 1]], Fastening::Hinge);
+    }
     c.block(x.start - 2..x.end + 2, 0..y.start, -4..0, DRESSED_STONE);
 }

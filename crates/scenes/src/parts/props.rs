@@ -43,6 +43,11 @@ pub(crate) fn street_lamp(c: &mut Canvas) {
     c.at([0, 28, 0], 0, lantern);
 }
 
+pub(crate) fn bollard(c: &mut Canvas) {
+    c.cylinder(0..4, 1.8, IRON);
+    c.cylinder(4..6, 2.6, IRON);
+}
+
 /// A burning torch in a bracket on a wall.
 pub(crate) fn torch(c: &mut Canvas) {
     c.block(0..1, 0..1, -2..0, IRON);
@@ -72,20 +77,24 @@ pub(crate) fn banner(c: &mut Canvas, length: i32, cloth: Paint, device: Paint) {
 }
 
 pub(crate) fn barrel(c: &mut Canvas) {
-    c.shape(-4..4, 0..10, -4..4, PINE.shaded(88), |x, y, z| {
-        radius_at(x, z) < if (2..8).contains(&y) { 4.0 } else { 3.3 }
-    });
-    c.coat([-4..4, 0..10, -4..4], PINE.shaded(88), IRON, |x, y, z| {
-        (y == 2 || y == 7) && radius_at(x, z) > 2.9
+    c.loose(|c| {
+        c.shape(-4..4, 0..10, -4..4, PINE.shaded(88), |x, y, z| {
+            radius_at(x, z) < if (2..8).contains(&y) { 4.0 } else { 3.3 }
+        });
+        c.coat([-4..4, 0..10, -4..4], PINE.shaded(88), IRON, |x, y, z| {
+            (y == 2 || y == 7) && radius_at(x, z) > 2.9
+        });
     });
 }
 
 /// A hollow packing case on `0..side` in each axis.
 pub(crate) fn packing_case(c: &mut Canvas, side: i32) {
     let is_rim = move |c: i32| i32::from(c == 0 || c == side - 1);
-    c.block(0..side, 0..side, 0..side, PINE);
-    c.shape(0..side, 0..side, 0..side, OAK, |x, y, z| is_rim(x) + is_rim(y) + is_rim(z) > 1);
-    c.block(1..side - 1, 1..side - 1, 1..side - 1, AIR);
+    c.loose(|c| {
+        c.block(0..side, 0..side, 0..side, PINE);
+        c.shape(0..side, 0..side, 0..side, OAK, |x, y, z| is_rim(x) + is_rim(y) + is_rim(z) > 1);
+        c.block(1..side - 1, 1..side - 1, 1..side - 1, AIR);
+    });
 }
 
 /// A table along x, with a lantern on it and a bench on each side.

@@ -4,13 +4,14 @@ use ejecta_octree::Material;
 
 use crate::canvas::Canvas;
 use crate::paint::{AIR, IRON, PANE, Paint};
-use crate::parts::props;
 
-const STEEL: Paint = Paint::new(0xe0a526, Material::Metal);
+pub(crate) const STEEL: Paint = Paint::new(0xe0a526, Material::Metal);
 const BALLAST: Paint = Paint::new(0x8f8d88, Material::Concrete);
-const PORTAL: i32 = 78;
+pub(crate) const PORTAL: i32 = 78;
+/// The voxel at the end of the jib that a rope hangs from.
+pub(crate) const TIP: [i32; 3] = [112, 175, 0];
 
-pub(super) fn draw(c: &mut Canvas) {
+pub(crate) fn draw(c: &mut Canvas) {
     for side in 0..4 {
         c.at([0; 3], side, |c| {
             // How far a leg is from the axis at each height.
@@ -38,7 +39,7 @@ fn cab_and_jib(c: &mut Canvas) {
     c.block(-25..13, 22..23, -11..11, IRON);
     c.block(-36..-24, 0..16, -9..9, BALLAST);
 
-    let (tip, mast) = ([112, 92], [-8, 58]);
+    let (tip, mast) = ([TIP[0], TIP[1] - PORTAL - 5], [-8, 58]);
     let chord = |i: i32, is_upper: bool, side: i32| {
         let depth = if is_upper { 2 * i.min(8 - i).min(3) + 2 } else { 0 };
         [12 + (tip[0] - 12) * i / 8 - depth, 1 + tip[1] * i / 8 + depth, side * (7 - i * 5 / 8) - 1]
@@ -58,13 +59,4 @@ fn cab_and_jib(c: &mut Canvas) {
     c.bar([mast[0], mast[1], 0], [tip[0] - 2, tip[1] + 3, 0], 1, IRON);
     c.bar([mast[0], mast[1], 0], [-34, 16, 0], 1, IRON);
     c.block(tip[0] - 2..tip[0] + 3, tip[1]..tip[1] + 5, -2..2, IRON);
-
-    c.block(tip[0]..tip[0] + 1, 4..tip[1], 0..1, IRON);
-    c.at([tip[0], 4, 0], 0, |c| {
-        c.block(-1..2, -3..1, -1..2, STEEL);
-        for (x, z) in [(-7, -7), (-7, 7), (7, -7), (7, 7)] {
-            c.bar([0, -3, 0], [x, -14, z], 1, IRON);
-        }
-        c.at([-7, -29, -7], 0, |c| props::packing_case(c, 15));
-    });
 }
