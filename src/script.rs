@@ -71,12 +71,9 @@ impl Script {
     }
 
     pub(crate) fn reads_files(&self) -> bool {
-        self.lines().any(|line| match line {
-            Line::Stamp(blueprint) | Line::Preview(Some(blueprint)) => {
-                matches!(Source::of(&blueprint.scene, &Desktop), Ok(Source::File(_)))
-            }
-            _ => false,
-        })
+        self.lines()
+            .filter_map(Line::scene)
+            .any(|scene| matches!(Source::of(scene, &Desktop), Ok(Source::File(_))))
     }
 
     fn place(&self, number: usize) -> String {
@@ -120,8 +117,8 @@ impl Script {
 /// Checks the file that a line reads or writes. `saved` gathers those that earlier lines write.
 fn check_files(line: &Line, saved: &mut HashSet<PathBuf>) -> Result<()> {
     match line {
-        Line::Stamp(blueprint) | Line::Preview(Some(blueprint)) => {
-            let (name, source) = (&blueprint.scene, Source::of(&blueprint.scene, &Desktop)?);
+        _ if let Some(name) = line.scene() => {
+            let source = Source::of(name, &Desktop)?;
             if let Source::File(path) = &source {
                 ensure!(
                     Format::from_extension(path) != Some(Format::Glb),

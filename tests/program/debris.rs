@@ -101,6 +101,35 @@ fn the_demo_script_topples_its_tower() {
 }
 
 #[test]
+fn the_implosion_script_brings_the_tower_block_down_and_leaves_its_neighbour() {
+    let script = demo_script("implosion.txt");
+    // What the first cut takes is the tower's, and what the second takes is the tenement's.
+    let cuts = "set physics off\nreport\nbox 60 80 70 220 400 200 air\nreport\nbox 340 48 120 475 400 210 air\nreport\n";
+    let [intact, fallen] = [cuts.to_owned(), script + cuts].map(|script| {
+        let reports = Sandbox::new().run("downtown", &script);
+        let [all, without_tower, without_both] =
+            [3, 2, 1].map(|back| number(&reports[reports.len() - back], "voxels"));
+        [all - without_tower, without_tower - without_both]
+    });
+    assert!(intact[0] > 200_000 && fallen[0] == 0 && intact[1] == fallen[1], "{intact:?} {fallen:?}");
+}
+
+#[test]
+fn a_spawned_scene_is_one_body_and_reports_count_joints_and_charges() {
+    let script = "spawn bridge 0 40 0 30 0 0\nrope 0 66 0 0 -1 0\nhinge 900 0 0 901 0 0 0 1 0\ncharge 0 66 0 3 9\nreport\nsave a.ejecta";
+    let sandbox = Sandbox::new();
+    let run = sandbox.play("empty", script);
+    assert!(
+        run.stderr.contains("line 3: no joint was made: there is no voxel at (900, 0, 0)"),
+        "{}",
+        run.stderr
+    );
+    for report in [run.object(), sandbox.json("info a.ejecta")] {
+        assert_eq!(["voxels", "bodies", "joints", "charges"].map(|key| number(&report, key)), [0, 1, 1, 1]);
+    }
+}
+
+#[test]
 fn the_collapse_script_bears_its_first_cuts_and_falls_only_under_load() {
     let script = demo_script("collapse.txt");
     let sandbox = Sandbox::new();

@@ -13,6 +13,7 @@ mod frames;
 mod game;
 mod heap;
 mod hull;
+mod joints;
 mod lockstep;
 mod memory;
 mod peers;
@@ -65,6 +66,7 @@ const SUITES: &[(&str, Suite)] = &[
     ("support", support::run),
     ("debris", debris::run),
     ("colliders", colliders::run),
+    ("joints", joints::run),
     ("lockstep", lockstep::run),
     ("preview", frames::preview),
     ("cave", frames::cave),

@@ -25,8 +25,10 @@ pub const HELP: [(&str, &[(&str, &str)]); 4] = [
         "Break and build",
         &[
             ("Click", "use the tool; hold for more"),
-            ("1 to 9", "tool"),
-            ("Wheel, [ ]", "its size"),
+            ("1 to 9, 0", "tool"),
+            ("Wheel, [ ]", "its size, or a charge's delay"),
+            ("Right button", "hold to carry; click throws"),
+            ("E or Enter", "set off the charges"),
             ("B", "blueprints and materials"),
             ("T, X", "turn, mirror the blueprint"),
         ],

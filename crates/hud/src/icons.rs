@@ -155,6 +155,22 @@ fn picture(tool: Tool) -> Picture {
             "              ",
             "              ",
         ],
+        Tool::Charge => [
+            "        yy    ",
+            "       y  y   ",
+            "      y       ",
+            "  nn  nn  nn  ",
+            " prrrprrrprrr ",
+            " prrrprrrprrr ",
+            " dddggggggddd ",
+            " dddgbbbbgddd ",
+            " prrgbbWbgrrr ",
+            " prrggggggrrr ",
+            " prrrprrrprrr ",
+            " dddddddddddd ",
+            " prrrprrrprrr ",
+            "              ",
+        ],
     }
 }
 

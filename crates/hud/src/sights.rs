@@ -1,14 +1,15 @@
-//! The crosshair, and the outline of what the tool in hand would change.
+//! The crosshair, the outline of what the tool in hand would change, and the delays of charges.
 
 use std::f64::consts::TAU;
 
-use egui::{Color32, Context, LayerId, Painter, Pos2, Rect, Stroke, Vec2, vec2};
+use egui::{Align2, Color32, Context, LayerId, Painter, Pos2, Rect, Stroke, Vec2, vec2};
 use ejecta_render::Camera;
 use ejecta_session::game::Game;
-use ejecta_session::game::tools::Footprint;
+use ejecta_session::game::tools::{Footprint, Tool};
+use ejecta_sim::TICKS_PER_SECOND;
 use glam::{BVec3, DVec3};
 
-use crate::theme::ACCENT;
+use crate::theme::{self, ACCENT, DANGER, TEXT};
 
 /// Points nearer than this in front of the eye are not drawn, in voxels.
 const NEAREST: f64 = 0.5;
@@ -18,9 +19,10 @@ const SHADOW: Color32 = Color32::from_black_alpha(170);
 pub(crate) fn show(context: &Context, game: &Game) {
     let painter = context.layer_painter(LayerId::background());
     let projector = Projector::new(game.player.camera(), context.viewport_rect());
-    if let Some(footprint) = game.toolbox.footprint(&game.aim) {
+    if let Some(footprint) = game.toolbox.footprint(&game.aim).filter(|_| !game.is_holding()) {
         outline(&painter, &projector, footprint);
     }
+    delays(&painter, &projector, game);
     // From above, the player's line of fire no longer runs through the middle of the screen.
     let mark = game.aim.target.map_or(game.aim.origin + game.aim.direction * 60.0, |target| target.point);
     let centre = if game.player.overhead { projector.project(mark) } else { Some(projector.screen.center()) };
@@ -32,6 +34,27 @@ pub(crate) fn show(context: &Context, game: &Game) {
                     (2.0 + 2.0 * border, colour),
                 );
             }
+        }
+    }
+}
+
+/// Ticks as text.
+pub(crate) fn seconds(ticks: u32) -> String {
+    format!("{:.1} s", ticks as f32 / TICKS_PER_SECOND as f32)
+}
+
+/// Labels the charges that are counting down, and with the charges in hand the others too.
+fn delays(painter: &Painter, projector: &Projector, game: &Game) {
+    let world = game.engine.world();
+    let aimed_at = game.aim.charge(world);
+    for charge in world.charges().filter(|charge| charge.due.is_some() || game.toolbox.tool == Tool::Charge) {
+        let (ticks, colour) = match charge.due {
+            Some(due) => (due.saturating_sub(world.tick()) as u32, DANGER),
+            None => (charge.delay, if aimed_at == Some(charge) { ACCENT } else { TEXT }),
+        };
+        let place = projector.project(world.locate(&charge.anchor).into());
+        if let Some(place) = place.filter(|&place| projector.screen.contains(place)) {
+            theme::pill(painter, place - vec2(0.0, 16.0), Align2::CENTER_BOTTOM, &seconds(ticks), colour);
         }
     }
 }

@@ -6,8 +6,8 @@ use ejecta_session::game::Game;
 use ejecta_session::game::tools::Tool;
 use ejecta_session::storage;
 
-use crate::icons;
 use crate::theme::{self, ACCENT, FAINT, MARGIN, ROUNDING, TEXT, VEIL};
+use crate::{icons, sights};
 
 const GAP: f32 = 4.0;
 
@@ -19,14 +19,14 @@ const LABEL_HEIGHT: f32 = 32.0;
 
 pub(crate) fn show(context: &Context, app: &mut App) {
     let screen = context.content_rect().size();
-    let slot = (screen.y / 12.5).min(screen.x / 11.0).clamp(20.0, 56.0).round();
+    let slot = (screen.y / 12.5).min(screen.x / 12.5).clamp(20.0, 56.0).round();
     let above = |height: f32| vec2(0.0, MARGIN + height);
 
     theme::layer("tools", Align2::CENTER_BOTTOM, above(0.0)).interactable(true).show(context, |ui| {
         ui.spacing_mut().item_spacing.x = GAP;
         ui.horizontal(|ui| {
             for (index, tool) in Tool::ALL.into_iter().enumerate() {
-                if tool_slot(ui, &app.game, tool, index + 1, slot) {
+                if tool_slot(ui, &app.game, tool, (index + 1) % 10, slot) {
                     app.game.select(tool);
                 }
             }
@@ -85,5 +85,6 @@ fn label(game: &Game) -> String {
         _ => {}
     }
     parts.extend(traits.size.map(|(measure, ..)| format!("{measure} {}", toolbox.size())));
+    parts.extend((toolbox.tool == Tool::Charge).then(|| format!("delay {}", sights::seconds(toolbox.delay))));
     parts.join("  ·  ")
 }

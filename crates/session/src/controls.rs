@@ -22,6 +22,9 @@ pub enum Hold {
 pub enum Action {
     /// The button of the tool in hand goes down.
     Fire,
+    /// The button that holds a body goes down.
+    Grab,
+    Detonate,
     Select(Tool),
     /// Changes the tool's size by this many notches of the wheel.
     Resize(i32),
@@ -76,8 +79,7 @@ impl Controls {
     }
 
     pub fn free_mouse(&mut self) {
-        self.has_mouse = false;
-        self.intent.button_down = false;
+        (self.has_mouse, self.intent.button_down, self.intent.grabbing) = (false, false, false);
     }
 
     /// Lets go of everything: the releases will be sent to another window.
@@ -111,6 +113,12 @@ impl Controls {
         self.intent.button_down = false;
     }
 
+    /// The other button goes down or up. It works only while the mouse is taken.
+    pub fn set_grabbing(&mut self, is_down: bool) {
+        self.intent.grabbing = is_down && self.has_mouse;
+        self.actions.extend(self.intent.grabbing.then_some(Action::Grab));
+    }
+
     pub fn mouse_moved(&mut self, (x, y): (f64, f64)) {
         if self.has_mouse {
             self.intent.look += Vec2::new(x as f32, y as f32);
@@ -132,7 +140,7 @@ impl Controls {
             axis(Hold::Forward, Hold::Back),
         );
         let intent = Intent { movement, rewinding: holds(Hold::Rewind), ..std::mem::take(&mut self.intent) };
-        self.intent.button_down = intent.button_down;
+        (self.intent.button_down, self.intent.grabbing) = (intent.button_down, intent.grabbing);
         intent
     }
 }

@@ -225,6 +225,9 @@ impl Display {
             WindowEvent::MouseInput { button: MouseButton::Left, .. } if !on_interface => {
                 app.controls.button_down()
             }
+            WindowEvent::MouseInput { button: MouseButton::Right, state, .. } => {
+                app.controls.set_grabbing(state.is_pressed())
+            }
             WindowEvent::MouseWheel { delta, .. } if !on_interface => {
                 self.keyboard.scroll(&mut app.controls, *delta, window.scale_factor())
             }

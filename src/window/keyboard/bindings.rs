@@ -73,6 +73,7 @@ fn plain_letter(letter: char) -> Option<Action> {
         ']' => Action::Resize(1),
         'b' => Action::Picker,
         'c' => Action::Screenshot,
+        'e' => Action::Detonate,
         'f' => Action::Walk,
         'g' => Action::SlowMotion,
         'h' => Action::Hud,
@@ -92,6 +93,7 @@ fn named(key: &Key) -> Option<Action> {
     let Key::Named(named) = key else { return None };
     Some(match named {
         NamedKey::Escape => Action::Menu,
+        NamedKey::Enter => Action::Detonate,
         NamedKey::Tab => Action::Overhead,
         NamedKey::Home => Action::Home,
         NamedKey::F1 => Action::Help,
@@ -103,8 +105,9 @@ fn named(key: &Key) -> Option<Action> {
 }
 
 fn by_position(position: KeyCode) -> Option<Action> {
-    use KeyCode::{Digit1, Digit2, Digit3, Digit4, Digit5, Digit6, Digit7, Digit8, Digit9};
-    const NUMBER_ROW: [KeyCode; 9] = [Digit1, Digit2, Digit3, Digit4, Digit5, Digit6, Digit7, Digit8, Digit9];
+    use KeyCode::{Digit0, Digit1, Digit2, Digit3, Digit4, Digit5, Digit6, Digit7, Digit8, Digit9};
+    const NUMBER_ROW: [KeyCode; Tool::ALL.len()] =
+        [Digit1, Digit2, Digit3, Digit4, Digit5, Digit6, Digit7, Digit8, Digit9, Digit0];
     match position {
         KeyCode::BracketLeft => Some(Action::Resize(-1)),
         KeyCode::BracketRight => Some(Action::Resize(1)),

@@ -1,6 +1,7 @@
 //! The whole sandbox but its window, driven by keys, clicks and a fake clock.
 
 mod files;
+mod hands;
 mod interface;
 mod playing;
 

@@ -11,7 +11,6 @@ use ejecta_sim::Command;
 use super::opening::OpeningKind;
 use super::{App, Panel};
 use crate::controls::Action;
-use crate::game::tools::Tool;
 
 /// Six faces for each of more voxels than this would take gigabytes.
 const MOST_NAIVE_VOXELS: u64 = 10_000_000;
@@ -44,13 +43,21 @@ impl App {
             Action::Fire if self.playback.take().is_some() => {
                 notices.status("The script is stopped, and the scene is yours")
             }
+            Action::Grab | Action::Detonate | Action::Undo | Action::Redo if self.playback.is_some() => {
+                notices.status("Click to stop the script first")
+            }
+            Action::Detonate if self.panel.is_some() => {}
+            Action::Grab if !game.grab()? => notices.status("Only loose things can be picked up"),
+            Action::Detonate if !game.detonate()? => {
+                notices.status("No charge is waiting. 0 picks the charges")
+            }
             Action::Fire => {
+                let throws = game.is_holding();
                 game.press()?;
-                game.blocked_reason().into_iter().for_each(|words| notices.status(words));
+                game.blocked_reason().filter(|_| !throws).into_iter().for_each(|words| notices.status(words));
             }
             Action::Select(tool) => game.select(tool),
-            Action::Resize(notches) if game.toolbox.tool == Tool::Blueprint => game.blueprints.turn(notches),
-            Action::Resize(notches) => game.toolbox.resize(notches),
+            Action::Resize(notches) => game.turn_wheel(notches)?,
             Action::Turn => game.blueprints.turn(1),
             Action::Mirror => game.blueprints.mirror(),
             Action::Walk => {
@@ -65,9 +72,6 @@ impl App {
             Action::Home => game.go_home(),
             Action::Pause => game.clock.paused ^= true,
             Action::SlowMotion => game.clock.slow ^= true,
-            Action::Undo | Action::Redo if self.playback.is_some() => {
-                notices.status("Click to stop the script first")
-            }
             Action::Undo => notices.status(if game.undo()? { "Undone" } else { "Nothing to undo" }),
             Action::Redo => notices.status(if game.redo()? { "Redone" } else { "Nothing to redo" }),
             Action::Save => self.storage.save(game),

@@ -8,6 +8,8 @@ use crate::game::tools::Tool;
 const LIFE: f32 = 7.0;
 
 const FIRST: &str = "Hold the button to drill. W A S D move, and F1 lists all keys";
+const GRAB: &str = "Hold the right button to pick up what is loose";
+const THROW: &str = "Click to throw it. The wheel brings it nearer";
 
 /// What the player has done so far, as far as hints care.
 #[derive(Clone, Copy, Debug)]
@@ -16,6 +18,8 @@ pub(crate) struct Situation {
     pub edits: u64,
     pub(crate) something_falls: bool,
     pub(crate) in_cave: bool,
+    pub(crate) aims_at_body: bool,
+    pub(crate) is_holding: bool,
 }
 
 #[derive(Debug, Default)]
@@ -29,9 +33,13 @@ impl Hints {
     /// Call it only while the player is at the controls, so that no hint is spent unseen.
     pub(crate) fn advance(&mut self, elapsed: Duration, situation: Situation) {
         self.seconds_left -= elapsed.as_secs_f32();
-        let Situation { tool, edits, something_falls, in_cave } = situation;
+        let Situation { tool, edits, something_falls, in_cave, aims_at_body, is_holding } = situation;
         if self.tool.replace(tool).is_some_and(|before| before != tool) {
             return self.give(tool.traits().hint);
+        }
+        if is_holding && !self.given.contains(&THROW) {
+            self.given.push(GRAB);
+            return self.give(THROW);
         }
         if edits > 0 && self.given == [FIRST] {
             // It has been understood, and the next is more fun.
@@ -41,10 +49,12 @@ impl Hints {
             (true, FIRST),
             (in_cave, "Dirt can be dug, rock cannot. Tab shows the cave from above"),
             (something_falls, "Hold R to rewind, or press G for slow motion"),
+            (aims_at_body, GRAB),
             (
                 edits > 0 && tool == Tool::Drill,
                 "The wheel widens the bit. For more, 3 is a rocket and 5 a meteor storm",
             ),
+            (edits > 0, "To stage a demolition, 0 sticks timed charges and E sets them off"),
             (edits > 0, "Esc opens the menu, with more scenes and your own .vox files"),
         ];
         let next = lessons.into_iter().find(|(due, text)| *due && !self.given.contains(text));
@@ -69,8 +79,14 @@ impl Hints {
 mod tests {
     use super::*;
 
-    const START: Situation =
-        Situation { tool: Tool::Drill, edits: 0, something_falls: false, in_cave: false };
+    const START: Situation = Situation {
+        tool: Tool::Drill,
+        edits: 0,
+        something_falls: false,
+        in_cave: false,
+        aims_at_body: false,
+        is_holding: false,
+    };
 
     fn after(hints: &mut Hints, seconds: f32, situation: Situation) -> Option<(&'static str, f32)> {
         hints.advance(Duration::from_secs_f32(seconds), situation);

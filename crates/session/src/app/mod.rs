@@ -171,6 +171,8 @@ impl App {
                 edits: world.edit_count(),
                 something_falls: world.counters().awake_bodies > 0,
                 in_cave: self.game.in_cave(),
+                aims_at_body: self.game.aim.target.is_some_and(|target| target.is_loose),
+                is_holding: self.game.is_holding(),
             };
             self.hints.advance(elapsed.min(LONGEST_READ), situation);
         }

@@ -11,7 +11,7 @@ use ejecta_scenes::CaveCode;
 use ejecta_sim::TICKS_PER_SECOND;
 use glam::DVec3;
 
-use super::{Engine, effects, outlines};
+use super::{Engine, effects, outlines, rigging};
 use crate::picture::Picture;
 
 const NO_GRAPHICS: &str = "there is no graphics adapter to draw with";
@@ -241,6 +241,8 @@ impl Engine {
         }
         description.effects = Some(&graphics.effects);
         description.projectiles = &projectiles;
+        let bars = rigging::bars(&self.meshes.shown, self.simulation.world(), frame.tick_fraction);
+        description.bars = &bars;
         let is_outlined = frame.view == View::Physics;
         let strokes = is_outlined
             .then(|| outlines::strokes(self.simulation.world(), frame.camera.eye, frame.tick_fraction));
@@ -265,7 +267,7 @@ impl Engine {
         description.culling = self.options.cull;
         description.lod = self.options.lod;
         description.time = if frame.calm && frame.view == View::Shaded { 0.0 } else { graphics.time };
-        description.environment.water_level = self.scene.water_level;
+        description.environment.water_level = self.world().settings().water_level;
         description.environment.underground =
             frame.cutaway.is_none() && self.is_underground(frame.camera.eye);
         description.lamp = frame.lamp;

@@ -11,7 +11,7 @@ const METEOR_SPEED: f64 = 400.0;
 pub(super) fn show(effects: &mut Effects, command: &Command, outcome: &Outcome, events: &[Event]) {
     match (command, &outcome.hit) {
         // These shape a model, and are no act of violence.
-        (Command::Ball { .. } | Command::Box { .. }, _) => return,
+        (Command::Ball { .. } | Command::Box { .. } | Command::Loosen { .. }, _) => return,
         (Command::Undo | Command::Redo | Command::Rewind(_), _) => effects.clear(),
         (Command::Shoot { tool: Tool::Rifle | Tool::Rocket, origin: [x, y, z], .. }, Some(hit)) => {
             // From below the eye: seen along its length, a trail would be a dot.
@@ -42,6 +42,7 @@ pub(super) fn show(effects: &mut Effects, command: &Command, outcome: &Outcome, 
             Event::Strain { centre, radius, entry, .. } => {
                 effects.dust(centre.map(f64::from), radius, entry.colour)
             }
+            Event::Splash { point, radius, speed, .. } => effects.splash(point.map(f64::from), radius, speed),
             _ => {}
         }
     }

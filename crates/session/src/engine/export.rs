@@ -18,6 +18,7 @@ use crate::host::Host;
 pub struct Export {
     state: State,
     scenery: Scenery,
+    game_data: Arc<[u8]>,
     pub player: Option<Player>,
     /// How the meshes of a `.glb` are built.
     pub meshing: ejecta_hull::Options,
@@ -39,11 +40,12 @@ pub fn format_of(path: &Path) -> Result<Format> {
 impl Export {
     pub fn new(world: &World, scene: &SceneInfo, options: &Options) -> Self {
         let mut scenery = Scenery::default();
-        (scenery.water_level, scenery.origin) = (scene.water_level, scene.origin);
+        (scenery.water_level, scenery.origin) = (world.settings().water_level, scene.origin);
         scenery.cave_code = scene.cave.map(|code| code.to_string());
         Self {
             state: world.state(),
             scenery,
+            game_data: scene.game_data.clone(),
             player: scene.player,
             meshing: ejecta_hull::Options::new(options.mode),
             threads: options.cores,
@@ -56,7 +58,8 @@ impl Export {
         match format_of(path)? {
             Format::Ejecta => {
                 let mut save = Save::new(self.state);
-                (save.player, save.scenery) = (self.player, self.scenery);
+                (save.player, save.scenery, save.game_data) =
+                    (self.player, self.scenery, self.game_data.to_vec());
                 self.host.write(path, &mut |out| Ok(save::write(out, &save)?))?;
             }
             Format::Glb => write_glb(&*self.host, path, &self.state, self.meshing.mode, |_, model| {

@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
 use ejecta_formats::Opened;
-use ejecta_octree::Model;
+use ejecta_formats::save::Save;
+use ejecta_octree::{Model, Region};
 use ejecta_scenes::{SceneError, SceneName};
 use ejecta_sim::{Settings, State, World};
 
@@ -55,7 +56,19 @@ pub fn fingerprint(bytes: &[u8]) -> u64 {
 
 /// Reads or generates a scene.
 pub fn load(name: &str, options: &Options) -> Result<Loaded> {
-    let (scene, mut state, warnings) = read(name, options)?;
+    let (scene, mut state, warnings) = match Source::of(name, &*options.host)? {
+        Source::BuiltIn(built_in) => {
+            let built = built_in.build_on(options.cores)?;
+            let scene = SceneInfo {
+                name: name.to_owned(),
+                viewpoint: built.viewpoint,
+                cave: built.cave,
+                ..SceneInfo::default()
+            };
+            (scene, built.state(Settings::default())?, Vec::new())
+        }
+        Source::File(_) => read(name, options)?,
+    };
     check_meshable(&state.model, options.mode)?;
     state.settings.physics &= options.physics;
     state.settings.collapse &= options.collapse;
@@ -63,28 +76,18 @@ pub fn load(name: &str, options: &Options) -> Result<Loaded> {
     Ok(Loaded { recording: Recording::new(&scene, options), scene, world, warnings })
 }
 
-/// The standing voxels of a scene, and the warnings of reading it.
+/// The voxels of a built-in scene or the standing ones of a file, and the warnings of reading it.
 pub fn load_blueprint(name: &str, options: &Options) -> Result<(Arc<Model>, Vec<String>)> {
-    let (_, state, warnings) = read(name, options)?;
-    check_meshable(&state.model, options.mode)?;
-    Ok((Arc::new(state.model), warnings))
+    let (model, warnings) = match Source::of(name, &*options.host)? {
+        Source::BuiltIn(built_in) => (built_in.build_on(options.cores)?.model, Vec::new()),
+        Source::File(_) => read(name, options).map(|(_, state, warnings)| (state.model, warnings))?,
+    };
+    check_meshable(&model, options.mode)?;
+    Ok((Arc::new(model), warnings))
 }
 
 fn read(name: &str, options: &Options) -> Result<(SceneInfo, State, Vec<String>)> {
     let scene = SceneInfo { name: name.to_owned(), ..SceneInfo::default() };
-    if let Source::BuiltIn(built_in) = Source::of(name, &*options.host)? {
-        let built = built_in.build_on(options.cores)?;
-        let mut state = State::new(built.model, Settings::default());
-        state.settings.physics = built.physics;
-        let scene = SceneInfo {
-            viewpoint: built.viewpoint,
-            water_level: built.water_level,
-            cave: built.cave,
-            ..scene
-        };
-        return Ok((scene, state, Vec::new()));
-    }
-
     let bytes = options.host.read(Path::new(name))?;
     let scene = SceneInfo { path: Some(name.into()), fingerprint: Some(fingerprint(&bytes)), ..scene };
     Ok(match ejecta_formats::open_bytes(&bytes, Path::new(name), &options.materials)? {
@@ -94,10 +97,17 @@ fn read(name: &str, options: &Options) -> Result<(SceneInfo, State, Vec<String>)
             (scene, State::new(vox.model, Settings::default()), warnings)
         }
         Opened::Save(save) => {
-            let (water_level, origin) = (save.scenery.water_level, save.scenery.origin);
-            let cave = save.scenery.cave_code.map(|code| code.parse()).transpose();
+            let Save { mut state, player, scenery, game_data, .. } = *save;
+            // Water that was only drawn becomes water that things float in.
+            let drawn = scenery.water_level.map(|level| level.clamp(0.0, Region::WORLD.max[1] as f32));
+            state.settings.water_level = state.settings.water_level.or(drawn);
+            let cave = scenery.cave_code.map(|code| code.parse()).transpose();
             let cave = cave.with_context(|| format!("cannot open {name}"))?;
-            (SceneInfo { water_level, origin, cave, player: save.player, ..scene }, save.state, Vec::new())
+            (
+                SceneInfo { origin: scenery.origin, cave, player, game_data: game_data.into(), ..scene },
+                state,
+                Vec::new(),
+            )
         }
         _ => bail!("cannot open {name}: it is neither a .vox file nor a save"),
     })

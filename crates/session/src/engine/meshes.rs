@@ -11,7 +11,7 @@ use std::time::Duration;
 use anyhow::{Result, bail};
 use ejecta_hull::{Batch, Hull, Mode, Update, VolumeId};
 use ejecta_octree::Model;
-use ejecta_sim::{Pose, World};
+use ejecta_sim::{Anchor, Charge, JointKind, Pose, World};
 
 use super::simulation::Simulation;
 use super::{Graphics, Options};
@@ -46,12 +46,30 @@ pub(super) struct Moment {
     pub edits: u64,
     /// Each body, with its pose a tick before and its pose then.
     pub poses: Vec<(VolumeId, [Pose; 2])>,
+    /// The ends and the length of each rope.
+    pub ropes: Vec<([Anchor; 2], f64)>,
+    pub charges: Vec<Charge>,
 }
 
 impl Moment {
     fn of(world: &World, edits: u64) -> Self {
         let poses = world.bodies().map(|body| (body.id().into(), [body.previous_pose(), body.pose()]));
-        Self { tick: world.tick(), edits, poses: poses.collect() }
+        let ropes = world.joints().filter_map(|joint| match joint.kind {
+            JointKind::Rope { length } => Some((joint.anchors, length?)),
+            _ => None,
+        });
+        let charges = world.charges().copied().collect();
+        Self { tick: world.tick(), edits, poses: poses.collect(), ropes: ropes.collect(), charges }
+    }
+
+    /// Where an anchor is drawn, between the tick before (0) and this one (1).
+    pub(super) fn locate(&self, anchor: &Anchor, tick_fraction: f32) -> [f64; 3] {
+        let found =
+            anchor.body.and_then(|body| self.poses.binary_search_by_key(&body.into(), |&(id, _)| id).ok());
+        found.map_or(anchor.point, |index| {
+            let (_, [previous, pose]) = &self.poses[index];
+            previous.interpolate(pose, tick_fraction).apply(anchor.point)
+        })
     }
 }
 

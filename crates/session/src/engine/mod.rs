@@ -24,6 +24,7 @@ mod outlines;
 mod pieces;
 mod recording;
 mod report;
+mod rigging;
 mod scene;
 mod simulation;
 mod stopwatch;
@@ -71,6 +72,8 @@ pub struct Engine {
     framed: Option<Region>,
     recording: Recording,
     warnings: Vec<String>,
+    /// The middle and the radius of the latest blasts that no player has felt yet.
+    blasts: Vec<([f32; 3], f32)>,
     /// Whether the user has been told that the palette is full.
     has_merged_colours: bool,
     pub stopwatch: Stopwatch,
@@ -119,6 +122,7 @@ impl Engine {
             options,
             scene,
             warnings,
+            blasts: Vec::new(),
             has_merged_colours: false,
         };
         engine.stream_world();
@@ -150,7 +154,7 @@ impl Engine {
         }
         let mut applied = Applied::default();
         match line {
-            Line::Command(_) | Line::Stamp(_) => {
+            Line::Command(_) | Line::Stamp(_) | Line::Spawn { .. } => {
                 return Ok(Applied { outcome: self.change_world(line)?, printout: None });
             }
             Line::Preview(None) => self.blueprints.hide(),
@@ -259,6 +263,10 @@ impl Engine {
     /// Every line that has changed the world or moved the camera since the scene was opened.
     pub fn recording(&self) -> &Recording {
         &self.recording
+    }
+
+    pub(crate) fn take_blasts(&mut self) -> Vec<([f32; 3], f32)> {
+        std::mem::take(&mut self.blasts)
     }
 
     pub fn take_warnings(&mut self) -> Vec<String> {

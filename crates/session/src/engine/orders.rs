@@ -2,7 +2,7 @@
 
 use anyhow::{Result, bail};
 use ejecta_formats::script::{Blueprint, Line};
-use ejecta_sim::{Command, Outcome, Warning};
+use ejecta_sim::{Command, Event, Outcome, Warning};
 
 use super::simulation::{Backlog, Done, Order};
 use super::{Engine, effects};
@@ -10,6 +10,8 @@ use super::{Engine, effects};
 /// The sim is behind once this much waits for it. One step at work and one in hand keep it busy, and any more would
 /// only stand between the player's shot and its effect.
 const FULL_BACKLOG: Backlog = Backlog { steps: 2, others: 4 };
+/// A script has no player to take them.
+const MOST_UNFELT_BLASTS: usize = 64;
 
 impl Engine {
     /// Starts on a line that changes the world, and does not wait for a sim that has a thread of its own. If the
@@ -56,6 +58,10 @@ impl Engine {
             Line::Stamp(Blueprint { scene, at, orientation }) => {
                 Command::Stamp { model: self.use_blueprint(scene)?, at: *at, orientation: *orientation }
             }
+            Line::Spawn { scene, at, velocity } => {
+                let (model, orientation) = (self.use_blueprint(scene)?, Default::default());
+                Command::Spawn { model, at: *at, orientation, velocity: *velocity }
+            }
             _ => bail!("`{line}` does not change the world"),
         };
         command.validate()?;
@@ -97,6 +103,11 @@ impl Engine {
         if let Some(graphics) = &mut self.graphics {
             effects::show(&mut graphics.effects, &command, &outcome, &events);
         }
+        self.blasts.extend(events.iter().filter_map(|event| match *event {
+            Event::Explosion { centre, radius, .. } => Some((centre, radius)),
+            _ => None,
+        }));
+        self.blasts.drain(..self.blasts.len().saturating_sub(MOST_UNFELT_BLASTS));
         if laps.was_busy || !matches!(command, Command::Step(_)) {
             self.loads.world_changed();
         }

@@ -39,6 +39,9 @@ impl Recording {
             {
                 *sum += ticks;
             }
+            (Some(last @ Line::Command(Command::Carry(_))), Line::Command(Command::Carry(_))) => {
+                *last = line.clone()
+            }
             (_, Line::Camera { .. }) if self.camera.as_ref() == Some(line) => {}
             (_, Line::Camera { .. }) => {
                 self.lines.pop_if(|last| matches!(last, Line::Camera { .. }));

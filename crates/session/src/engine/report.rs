@@ -53,6 +53,8 @@ pub struct Report {
     awake_bodies: u64,
     body_voxels: u64,
     removed_voxels: u64,
+    joints: usize,
+    charges: usize,
     hash: String,
     uploaded_bytes: u64,
     gpu_bytes: u64,
@@ -154,6 +156,8 @@ impl Engine {
             awake_bodies: stats.awake_bodies,
             body_voxels: counters.body_voxels,
             removed_voxels: counters.removed_voxels,
+            joints: self.world().joints().count(),
+            charges: self.world().charges().count(),
             hash: self.content_hash(),
             uploaded_bytes: stats.uploaded_bytes,
             gpu_bytes: stats.gpu_bytes,
@@ -187,6 +191,11 @@ impl fmt::Display for Report {
         }
         if self.removed_voxels > 0 {
             table.pair("removed", format!("{} voxels", count(self.removed_voxels)));
+        }
+        for (name, number) in [("joints", self.joints), ("charges", self.charges)] {
+            if number > 0 {
+                table.pair(name, count(number as u64));
+            }
         }
         if self.uploaded_bytes > 0 {
             table.pair(

@@ -1,6 +1,7 @@
 //! What is known of a scene besides its world.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use ejecta_formats::save::Player;
 use ejecta_scenes::{CaveCode, Viewpoint};
@@ -14,10 +15,11 @@ pub struct SceneInfo {
     pub fingerprint: Option<u64>,
     pub is_vox: bool,
     pub viewpoint: Option<Viewpoint>,
-    pub water_level: Option<f32>,
     pub cave: Option<CaveCode>,
     /// How far a `.vox` scene was moved from its file's own coordinates.
     pub origin: Option<[i64; 3]>,
     /// Where the player of a save was.
     pub player: Option<Player>,
+    /// What a game kept in a save, which goes into the next one as it is.
+    pub game_data: Arc<[u8]>,
 }

@@ -3,17 +3,20 @@
 use std::f64::consts::TAU;
 
 use ejecta_octree::{Block, Entry, Octree};
-use ejecta_sim::World;
+use ejecta_sim::{Charge, World};
 use glam::{DVec3, IVec3};
 
 /// Farther than any two points of the world are apart.
-const REACH: f64 = 120_000.0;
+pub(super) const REACH: f64 = 120_000.0;
 
 /// The ground counts as a target up to here. Nearer the horizon, a pixel covers too much of it to aim.
 const GROUND_REACH: f64 = 2_000.0;
 
 /// From the middle of the crosshair to the tip of an arm in a window 720 points high, in radians.
 const CROSSHAIR_RADIUS: f64 = 0.02;
+
+/// About how large a charge is drawn, in voxels.
+const CHARGE_RADIUS: f64 = 2.0;
 
 /// The ray through the crosshair.
 #[derive(Clone, Copy, Debug)]
@@ -34,6 +37,7 @@ pub struct Target {
     pub(crate) normal: IVec3,
     /// What the voxel is made of. The ground has no voxels.
     pub entry: Option<Entry>,
+    pub(crate) is_loose: bool,
 }
 
 impl Aim {
@@ -45,7 +49,7 @@ impl Aim {
                 (None, Some(face)) => (hit.voxel.into(), face.offset().into()),
                 _ => ((point + direction * 0.01).floor().as_ivec3(), IVec3::Y),
             };
-            Target { point, voxel, normal, entry: Some(hit.entry) }
+            Target { point, voxel, normal, entry: Some(hit.entry), is_loose: hit.body.is_some() }
         });
         Self { origin, direction, target: struck.or_else(|| ground(origin, direction)) }
     }
@@ -57,7 +61,7 @@ impl Aim {
         const SPOKES: u32 = 8;
         let strikes = |aim: &Self| aim.target.is_some_and(|target| target.entry.is_some());
         let straight = Self::cast(world, origin, direction);
-        if strikes(&straight) {
+        if strikes(&straight) || world.rope_on_ray(origin.into(), direction.into()).is_some() {
             return straight;
         }
         let right = direction.cross(DVec3::Y).normalize_or(DVec3::X);
@@ -73,6 +77,21 @@ impl Aim {
         let length = |aim: &Self| aim.target.map_or(REACH, |target| target.point.distance(origin));
         others.sort_by(|one, other| length(one).total_cmp(&length(other)));
         others.get(others.len() / 2).copied().unwrap_or(straight)
+    }
+
+    /// The waiting charge that is nearest to the ray within the crosshair, and not behind what that is on.
+    pub fn charge<'a>(&self, world: &'a World) -> Option<&'a Charge> {
+        let depth =
+            self.target.map_or(REACH, |target| target.point.distance(self.origin)) + 2.0 * CHARGE_RADIUS;
+        let miss = |charge: &Charge| {
+            let offset = DVec3::from(world.locate(&charge.anchor)) - self.origin;
+            let (along, aside) =
+                (offset.dot(self.direction), offset.reject_from_normalized(self.direction).length());
+            let is_near = aside < CHARGE_RADIUS.max(CROSSHAIR_RADIUS / 2.0 * along);
+            (charge.due.is_none() && is_near && (0.0..depth).contains(&along)).then_some(aside)
+        };
+        let near = world.charges().filter_map(|charge| Some((miss(charge)?, charge)));
+        near.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, charge)| charge)
     }
 }
 
@@ -102,7 +121,13 @@ fn ground(origin: DVec3, direction: DVec3) -> Option<Target> {
     let distance = -origin.y / direction.y;
     let point = (origin + direction * distance).with_y(0.0);
     let voxel = point.floor().as_ivec3().with_y(-1);
-    (0.0..GROUND_REACH).contains(&distance).then_some(Target { point, voxel, normal: IVec3::Y, entry: None })
+    (0.0..GROUND_REACH).contains(&distance).then_some(Target {
+        point,
+        voxel,
+        normal: IVec3::Y,
+        entry: None,
+        is_loose: false,
+    })
 }
 
 impl Target {

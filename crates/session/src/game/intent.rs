@@ -10,4 +10,6 @@ pub struct Intent {
     pub movement: Vec3,
     pub rewinding: bool,
     pub button_down: bool,
+    /// Whether the button that holds a body is down.
+    pub grabbing: bool,
 }

@@ -4,6 +4,7 @@ mod aim;
 mod ballistics;
 pub mod blueprints;
 mod clock;
+mod hands;
 mod intent;
 pub mod playback;
 mod player;
@@ -48,6 +49,8 @@ pub struct Game {
     pub rewinding: bool,
     start: Player,
     trigger: Trigger,
+    /// How far from the eye the player carries what they hold.
+    reach: Option<f64>,
     /// Whether the current press has yet to make an edit.
     fresh_press: bool,
     /// Whether the last frame gave the world no time.
@@ -70,6 +73,7 @@ impl Game {
             blueprints,
             rewinding: false,
             trigger: Trigger::default(),
+            reach: None,
             fresh_press: false,
             is_held_back: false,
             storms: Vec::new(),
@@ -88,7 +92,7 @@ impl Game {
         }
         self.cease_fire();
         self.blueprints.forget();
-        (self.clock, self.recorded_view, self.revision) = Default::default();
+        (self.clock, self.recorded_view, self.revision, self.reach) = Default::default();
         Ok(())
     }
 
@@ -123,6 +127,9 @@ impl Game {
     /// Turns the player right and up by `turn`, in radians, and moves them.
     pub(crate) fn move_player(&mut self, intent: &Intent, turn: DVec2, elapsed: Duration) {
         self.player.turn(turn);
+        for (centre, radius) in self.engine.take_blasts() {
+            self.player.feel_blast(self.engine.world(), centre, radius);
+        }
         self.player.travel(self.engine.world(), intent.movement, elapsed.min(LONGEST_STRIDE).as_secs_f64());
     }
 
@@ -143,6 +150,7 @@ impl Game {
         if intent.rewinding {
             return self.rewind(elapsed);
         }
+        self.keep_hold(intent.grabbing)?;
         self.keep_firing(intent.button_down, elapsed).inspect_err(|_| self.cease_fire())?;
         for _ in 0..self.clock.advance(elapsed) {
             self.tick().inspect_err(|_| self.cease_fire())?;
@@ -170,9 +178,13 @@ impl Game {
         self.trigger.release();
     }
 
-    /// Uses the tool once, and goes on in later frames for as long as the button stays down.
+    /// Uses the tool once, and goes on in later frames for as long as the button stays down. With a body in hand, it
+    /// throws that.
     pub fn press(&mut self) -> Result<()> {
         self.record_view()?;
+        if self.is_holding() {
+            return self.throw();
+        }
         self.fresh_press = true;
         self.fire()?;
         self.trigger.press(self.toolbox.tool.traits().interval);
@@ -219,6 +231,7 @@ impl Game {
         let meteors: Vec<Command> = self.storms.iter_mut().filter_map(|storm| storm.tick(gravity)).collect();
         self.storms.retain(|storm| !storm.is_over());
         meteors.into_iter().try_for_each(|meteor| self.edit(&Line::Command(meteor)))?;
+        self.use_hands()?;
         self.engine.send(&Line::Command(Command::Step(1)), false)
     }
 

@@ -74,7 +74,7 @@ impl Playback {
     fn show(&self, game: &mut Game, line: &Line) -> Result<Option<Printout>> {
         match line {
             Line::Command(command) => return game.engine.send(line, command.is_edit()).map(|()| None),
-            Line::Stamp(_) => return game.engine.send(line, true).map(|()| None),
+            Line::Stamp(_) | Line::Spawn { .. } => return game.engine.send(line, true).map(|()| None),
             Line::Camera { eye, target } if self.follows_camera => {
                 game.player.place(Camera::new(*eye, *target))
             }

@@ -3,7 +3,7 @@
 use std::f64::consts::FRAC_PI_2;
 
 use ejecta_render::Camera;
-use ejecta_sim::{Walker, World};
+use ejecta_sim::{Command, Walker, World};
 use glam::{DVec2, DVec3, Vec3};
 
 /// Short of straight up and down, where left and right have no meaning.
@@ -91,6 +91,16 @@ impl Player {
         if let Some(walker) = &mut self.walker {
             walker.velocity = velocity.into();
         }
+    }
+
+    /// A flyer feels nothing.
+    pub(crate) fn feel_blast(&mut self, world: &World, centre: [f32; 3], radius: f32) {
+        self.walker.iter_mut().for_each(|walker| walker.feel_blast(world, centre, radius));
+    }
+
+    /// The push on what the player is walking into.
+    pub(crate) fn shove(&self) -> Option<Command> {
+        self.walker?.shove()
     }
 
     pub fn eye(&self) -> DVec3 {

@@ -23,6 +23,7 @@ pub enum Tool {
     BoxBrush,
     Blueprint,
     Eraser,
+    Charge,
 }
 
 /// What is fixed about a tool.
@@ -36,8 +37,8 @@ pub struct Traits {
 }
 
 impl Tool {
-    /// Every tool, in the order of the number keys.
-    pub const ALL: [Self; 9] = [
+    /// Every tool, in the order of the number keys: 1 to 9, and 0.
+    pub const ALL: [Self; 10] = [
         Self::Drill,
         Self::Rifle,
         Self::Rocket,
@@ -47,6 +48,7 @@ impl Tool {
         Self::BoxBrush,
         Self::Blueprint,
         Self::Eraser,
+        Self::Charge,
     ];
 
     pub(crate) fn is_weapon(self) -> bool {
@@ -90,6 +92,12 @@ impl Tool {
                 Some(120),
                 "Cuts a clean cube out of what stands, even bedrock",
             ),
+            Self::Charge => (
+                "Charge",
+                Some(("radius", 16, 64)),
+                None,
+                "Click to stick a charge. Aim at one and turn the wheel for its delay. E sets all off",
+            ),
         };
         Traits { name, hint, size, interval: milliseconds.map(Duration::from_millis) }
     }
@@ -121,6 +129,8 @@ pub struct Toolbox {
     sizes: [u32; Tool::ALL.len()],
     /// What the brushes build with.
     pub paint: Entry,
+    /// The delay that was set last, in ticks, which new charges get too.
+    pub delay: u32,
 }
 
 impl Default for Toolbox {
@@ -129,6 +139,7 @@ impl Default for Toolbox {
             tool: Tool::Drill,
             sizes: Tool::ALL.map(|tool| tool.traits().size.map_or(0, |(_, first, _)| first)),
             paint: Entry::new(Material::Brick.default_colour(), Material::Brick),
+            delay: 0,
         }
     }
 }
@@ -164,7 +175,7 @@ impl Toolbox {
         let cube = |min| Footprint::Cube { min, max: min + (size as i32 - 1) };
         let half = IVec3::splat(size as i32 / 2);
         match self.tool {
-            Tool::Drill | Tool::Rifle | Tool::Rocket => {
+            Tool::Drill | Tool::Rifle | Tool::Rocket | Tool::Charge => {
                 target.entry.map(|_| Footprint::Ball { centre: target.voxel, radius: size })
             }
             Tool::Meteors => Some(Footprint::Disc { centre: target.point, radius: size.into() }),
@@ -201,6 +212,13 @@ impl Toolbox {
             Tool::Bomb => ballistics::lob(aim, self.size(), gravity),
             Tool::BallBrush | Tool::BoxBrush => self.fill(aim, Some(self.paint)).into_iter().collect(),
             Tool::Eraser => self.fill(aim, None).into_iter().collect(),
+            Tool::Charge => {
+                // The ground has no voxel to lie in.
+                let at = aim.target.map(|target| target.voxel.with_y(target.voxel.y.max(0)).into());
+                at.map(|at| Command::Charge { at, radius: self.size(), delay: self.delay })
+                    .into_iter()
+                    .collect()
+            }
             Tool::Meteors | Tool::Blueprint => Vec::new(),
         }
     }
@@ -218,7 +236,7 @@ impl Toolbox {
                 .fill(aim, Some(self.paint))
                 .is_none()
                 .then_some("Too near: step back, or make it smaller"),
-            Tool::Meteors | Tool::Blueprint => None,
+            Tool::Meteors | Tool::Blueprint | Tool::Charge => None,
         }
     }
 

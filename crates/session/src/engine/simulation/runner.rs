@@ -28,7 +28,8 @@ pub(crate) enum Order {
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Kind {
     Step,
-    Record,
+    /// What comes with every frame or tick, and takes no time.
+    Light,
     Other,
 }
 
@@ -36,7 +37,9 @@ impl Order {
     pub(super) fn kind(&self) -> Kind {
         match self {
             Self::Apply { command: Command::Step(_), .. } => Kind::Step,
-            Self::Record(_) => Kind::Record,
+            Self::Record(_) | Self::Apply { command: Command::Carry(_) | Command::Shove { .. }, .. } => {
+                Kind::Light
+            }
             _ => Kind::Other,
         }
     }
