@@ -24,6 +24,7 @@ const SCENES_AND_EXAMPLES: &str = "\
 Scenes:
   FILE                  a .vox or .ejecta file
   harbour, castle       composed scenes
+  downtown              a few blocks, made for demolition
   tower, house, bridge  small buildings, which are also the built-in blueprints
   terrain[:N]           hills, N x N voxels wide (256)
   cave[:SEED]           a maze of caves; cave:CODE rebuilds one from its code

@@ -116,7 +116,7 @@ fn the_implosion_script_brings_the_tower_block_down_and_leaves_its_neighbour() {
 
 #[test]
 fn a_spawned_scene_is_one_body_and_reports_count_joints_and_charges() {
-    let script = "spawn bridge 0 40 0 30 0 0\nrope 0 66 0 0 -1 0\nhinge 900 0 0 901 0 0 0 1 0\ncharge 0 66 0 3 9\nreport\nsave a.ejecta";
+    let script = "spawn bridge 0 40 0 30 0 0\nrope 0 70 0 0 -1 0\nhinge 900 0 0 901 0 0 0 1 0\ncharge 0 66 0 3 9\nreport\nsave a.ejecta";
     let sandbox = Sandbox::new();
     let run = sandbox.play("empty", script);
     assert!(

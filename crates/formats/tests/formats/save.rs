@@ -192,8 +192,8 @@ fn a_save_of_version_1_loses_nothing_when_it_is_written_again() {
     let old = save::read(VERSION_1).unwrap();
     let written = bytes(&old);
     assert!(written[..12] == VERSION_1[..12] && save::read(&written).unwrap().state == old.state);
-    // The settings have a row for foliage now, and a body has two numbers that are written as zero.
-    let is_as_it_was = |(tag, _): &Section| ![b"SETT", b"BODY", b"FRAC"].contains(&tag);
+    // The settings have a row for foliage now, a body has two numbers that are written as zero, and joints are new.
+    let is_as_it_was = |(tag, _): &Section| ![b"SETT", b"BODY", b"FRAC", b"RIGS"].contains(&tag);
     assert!(
         sections(&written)
             .into_iter()

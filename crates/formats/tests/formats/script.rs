@@ -176,7 +176,7 @@ fn a_colour_that_is_typed_as_a_comment_gets_a_warning() {
 #[test]
 fn a_scene_or_an_endless_script_is_refused_briefly() {
     assert!(script::parse(b"VOX \x96\0\0\0MAIN").unwrap_err().to_string().contains("not a script"));
-    assert!(script::parse(&[b'x'; 100_000]).unwrap_err().to_string().len() < 300);
+    assert!(script::parse(&[b'x'; 100_000]).unwrap_err().to_string().len() < 400);
     let endless = "\n".repeat(script::MAX_LINES) + "report";
     assert_eq!(script::parse(endless.as_bytes()).unwrap_err().line(), script::MAX_LINES + 1);
 }

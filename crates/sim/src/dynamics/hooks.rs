@@ -12,6 +12,8 @@ use crate::matter::Matter;
 const KNUCKLE_RADIUS: f32 = 3.0;
 /// A body lies flat if the cosine between one of its axes and the vertical is above this: 2.5°.
 const FLAT: f32 = 0.999;
+/// A slower body only creeps or rocks, in voxels a second.
+const SLIDING_SPEED: f32 = 2.0;
 
 /// Where the two sides of a joint may overlap.
 pub(super) struct Knuckle {
@@ -75,5 +77,5 @@ impl PhysicsHooks for Hooks<'_> {
 /// Whether a body lies flat and moves along. Rubble seldom does, and so is spared the hook.
 pub(super) fn slides(body: &RigidBody) -> bool {
     let (up, velocity) = (body.rotation().inverse() * Vec3::Y, body.linvel());
-    up.abs().max_element() > FLAT && velocity.with_y(0.0).length() > 1.0_f32.max(velocity.y.abs())
+    up.abs().max_element() > FLAT && velocity.with_y(0.0).length() > SLIDING_SPEED.max(velocity.y.abs())
 }

@@ -49,10 +49,16 @@ fn loose_things_begin_asleep_clear_of_each_other_and_where_they_would_come_to_re
 fn the_holed_trawler_lists_and_sinks() {
     let mut world = open(&harbour());
     let trawler = body_in(&world, [380.0, 10.0, 405.0], [390.0, 12.0, 415.0]).id();
-    world.play("shoot rocket 385 14 470 0 0 -1 32\nstep 600");
-    let wreck = world.body(trawler).unwrap();
-    let [x, _, z, _] = wreck.pose().rotation;
-    assert!(wreck.bounds()[0][1] < 0.5 && 2.0 * x.hypot(z) > 0.05, "{:?} {:?}", wreck.bounds(), wreck.pose());
+    let afloat = world.body(trawler).unwrap().bounds()[0][1];
+    world.play("shoot rocket 385 14 470 0 0 -1 32");
+    let lists = (0..600).map(|_| {
+        world.run(Command::Step(1));
+        let [x, _, z, _] = world.body(trawler).unwrap().pose().rotation;
+        (2.0 * x.hypot(z).asin()).to_degrees()
+    });
+    let list = lists.fold(0.0, f32::max);
+    let keel = world.body(trawler).unwrap().bounds()[0][1];
+    assert!(afloat > 1.5 && keel < 0.5 && list > 3.0, "from {afloat} to {keel}, with a list of {list}°");
 }
 
 #[test]
