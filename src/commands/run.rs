@@ -21,10 +21,20 @@ Script lines (one a line; # starts a comment; +Y is up, and a voxel is 0.1 m):
   blast X Y Z R                                    an explosion
   shoot drill|rifle|rocket OX OY OZ DX DY DZ [R]   fire from O along D
   throw OX OY OZ VX VY VZ                          a bomb
+  loosen X0 Y0 Z0 X1 Y1 Z1                         make bodies of what stands in a box
+  spawn SCENE X Y Z [VX VY VZ]                     bring a scene in as one body
+  hinge X0 Y0 Z0 X1 Y1 Z1 AX AY AZ [MIN MAX]       join two voxels, turning about the axis A
+  swivel X0 Y0 Z0 X1 Y1 Z1                         a ball joint
+  rope X0 Y0 Z0 X1 Y1 Z1 [LENGTH]                  a rope; `strength N` may end any of the three
+  grab OX OY OZ DX DY DZ, carry X Y Z              take hold of a body, and pull it to a point
+  release [VX VY VZ], shove X Y Z VX VY VZ         let go or throw; push for one tick
+  charge X Y Z R [DELAY], delay X Y Z DELAY        place a charge; change its delay, in ticks
+  detonate                                         set off every charge
   step N, rewind N                                 N sixtieths of a second forward, or back
   undo, redo                                       take the last edit back, or make it again
   resync                                           go on exactly as a save made here would
   set physics|collapse on|off                      the two switches
+  set water LEVEL|off                              still water below a height
   camera EX EY EZ TX TY TZ                         eye and target
   screenshot FILE.png, save FILE                   write a picture, or the world
   report, pieces                                   print the figures, or a list of the loose pieces
