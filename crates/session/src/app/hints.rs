@@ -9,6 +9,7 @@ const LIFE: f32 = 7.0;
 
 const FIRST: &str = "Hold the button to drill. W A S D move, and F1 lists all keys";
 const GRAB: &str = "Hold the right button to pick up what is loose";
+const CHARGES: &str = "To stage a demolition, 0 sticks timed charges and E sets them off";
 const THROW: &str = "Click to throw it. The wheel brings it nearer";
 
 /// What the player has done so far, as far as hints care.
@@ -54,7 +55,7 @@ impl Hints {
                 edits > 0 && tool == Tool::Drill,
                 "The wheel widens the bit. For more, 3 is a rocket and 5 a meteor storm",
             ),
-            (edits > 0, "To stage a demolition, 0 sticks timed charges and E sets them off"),
+            (edits > 0 && !self.given.contains(&Tool::Charge.traits().hint), CHARGES),
             (edits > 0, "Esc opens the menu, with more scenes and your own .vox files"),
         ];
         let next = lessons.into_iter().find(|(due, text)| *due && !self.given.contains(text));

@@ -10,6 +10,8 @@ use crate::matter::Matter;
 /// The two sides of a joint do not collide within this many voxels of its axis. Voxels have no knuckles, and the edge
 /// of a door would jam in its frame.
 const KNUCKLE_RADIUS: f32 = 3.0;
+/// Elsewhere they may overlap by this many voxels. A door fills its opening exactly, and with no clearance would wedge.
+const CLEARANCE: f32 = 0.25;
 /// A body lies flat if the cosine between one of its axes and the vertical is above this: 2.5°.
 const FLAT: f32 = 0.999;
 /// A slower body only creeps or rocks, in voxels a second.
@@ -38,9 +40,11 @@ impl PhysicsHooks for Hooks<'_> {
 
         // The skins of spinning shards only serve to find contacts.
         let skins = colliders[0].contact_skin() + colliders[1].contact_skin();
-        manifold.solver_contacts.iter_mut().for_each(|contact| contact.dist += skins);
+        let knuckles = self.knuckles.get(&sides).map_or(&[][..], Vec::as_slice);
+        let gap = if knuckles.is_empty() { skins } else { skins + CLEARANCE };
+        manifold.solver_contacts.iter_mut().for_each(|contact| contact.dist += gap);
 
-        for Knuckle { pivot, axis } in self.knuckles.get(&sides).into_iter().flatten() {
+        for Knuckle { pivot, axis } in knuckles {
             let is_clear = |offset: Vec3| (offset - *axis * offset.dot(*axis)).length() > KNUCKLE_RADIUS;
             manifold
                 .solver_contacts

@@ -11,7 +11,7 @@ use super::{Step, is_steered};
 use crate::geometry::Aabb;
 use crate::matter::Matter;
 use crate::settings::TICK;
-use crate::{Body, BodyId, Rest, Settings};
+use crate::{Attachment, Body, BodyId, JointId, Rest, Settings};
 
 /// In voxels: the shift of the centre, plus the turn times the radius of gyration about its axis.
 const STILL_DISTANCE: f32 = 1.0;
@@ -93,6 +93,8 @@ struct Island {
     is_supported: bool,
     /// Whether it hangs from something fixed, floats, or is steered.
     is_suspended: bool,
+    /// Whether a rope in it is shorter than its span, and so draws in, which is slow.
+    is_drawing_in: bool,
     /// Whether any of its bodies has not been still for long enough.
     is_restless: bool,
     mass: f64,
@@ -115,6 +117,7 @@ impl Island {
     /// Whether one of its bodies is still that has moved this far. If nothing holds it, nothing at all may move it.
     fn is_still(&self, travel: f32, settings: &Settings) -> bool {
         match self.is_supported {
+            true if self.is_drawing_in => travel < SUSPENDED_DISTANCE,
             true => travel < STILL_DISTANCE,
             false if self.is_suspended => travel < SUSPENDED_DISTANCE,
             false => settings.gravity == 0.0 && travel < IMPERCEPTIBLE,
@@ -144,6 +147,13 @@ fn travel_of(body: &Body) -> f32 {
     shift_of(body).length() + (turn.dot(mass.inertia * turn) / mass.total).sqrt() as f32
 }
 
+fn is_drawing_in(joint: JointId, matter: &Matter) -> bool {
+    let joint = matter.attachments().get(joint.0).and_then(Attachment::as_joint);
+    joint.and_then(|joint| Some((joint.rope_length()?, joint.anchors))).is_some_and(|(length, [a, b])| {
+        matter.locate(&a).distance(matter.locate(&b)) > length + f64::from(STILL_DISTANCE)
+    })
+}
+
 /// Whether a body would fall asleep at this tick, but for the rest of its island. Ask before [`put_to_sleep`].
 pub(crate) fn has_stalled(body: &Body, tick: u64, settings: &Settings) -> bool {
     let mut alone = Island { is_supported: true, ..Island::default() };
@@ -168,6 +178,9 @@ pub(crate) fn put_to_sleep(matter: &mut Matter, step: &Step, tick: u64) -> Vec<b
         step.links.iter().filter(|link| link.sides.contains(&None)).flat_map(|link| link.sides).flatten();
     for body in hanging.chain((0..step.bodies.len()).filter(|&body| step.bodies[body].is_suspended)) {
         islands[sets.find(body)].is_suspended = true;
+    }
+    for link in step.links.iter().filter(|link| is_drawing_in(link.joint, matter)) {
+        link.sides.into_iter().flatten().for_each(|body| islands[sets.find(body)].is_drawing_in = true);
     }
     let members = || step.bodies.iter().enumerate().filter(|(_, body)| body.is_awake);
     for (index, body) in members().filter_map(|(index, body)| Some((index, matter.bodies().get(body.id)?))) {

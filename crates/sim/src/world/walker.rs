@@ -3,6 +3,7 @@
 use glam::{DVec2, DVec3, Vec3, Vec3Swizzles};
 
 use crate::damage::{MAX_PUSH_SPEED, blast_strength};
+use crate::dynamics::ARM_STRENGTH;
 use crate::geometry::{Aabb, voxel_centre};
 use crate::{Body, BodyId, Command, Obstacle, Sweep, World, query};
 
@@ -207,8 +208,10 @@ impl Walker {
     }
 }
 
+/// What is carried is in nobody's way, and is nothing to stand on. What is too heavy to lift stays solid.
 fn held(world: &World) -> Option<BodyId> {
-    world.hand()?.anchor.body
+    let body = world.body(world.hand()?.anchor.body?)?;
+    (body.mass() <= f64::from(ARM_STRENGTH) * world.settings().water_voxel_mass()).then_some(body.id)
 }
 
 fn obstacle(world: &World, aabb: Aabb) -> Option<Obstacle> {

@@ -250,3 +250,12 @@ fn undo_rewind_and_saves_keep_joints_charges_the_hand_and_the_water_aboard() {
     other.play("step 120");
     assert_eq!((world.checksum(), world.charges().count()), (other.checksum(), 0));
 }
+
+#[test]
+fn a_short_rope_draws_two_crates_all_the_way_together_before_they_sleep() {
+    let mut world = crate::yard::world_of(Default::default());
+    world.play("box 0 0 0 7 7 7 wood\nloosen 0 0 0 7 7 7\nbox 60 0 0 67 7 7 wood\nloosen 60 0 0 67 7 7\nrope 7 4 4 60 4 4 10");
+    world.settle(60);
+    let [a, b] = world.joints().next().unwrap().anchors.map(|anchor| world.locate(&anchor));
+    assert!((a[0] - b[0]).abs() < 11.5, "{a:?} {b:?}");
+}

@@ -94,3 +94,31 @@ fn the_wrecking_ball_breaks_its_wall_once_its_tie_is_shot() {
     world.play("shoot rifle 551 118 200 0 0 -1\nstep 300");
     assert!(wall(&world) < before - 500 && world.joints().count() == 5, "{} of {before}", wall(&world));
 }
+
+#[test]
+fn every_door_opens_both_ways_when_it_is_pushed() {
+    let mut jammed = Vec::new();
+    for scene in [harbour(), downtown()] {
+        let shut = open(&scene);
+        let is_hinge = |joint: &&ejecta_sim::Joint| matches!(joint.kind, JointKind::Hinge { .. });
+        let mut doors: Vec<_> =
+            shut.joints().filter(is_hinge).filter_map(|joint| joint.anchors[1].body).collect();
+        doors.dedup();
+        assert!(!doors.is_empty());
+        for (door, speed) in doors.into_iter().flat_map(|door| [(door, 38.0), (door, -38.0)]) {
+            let mut world = World::from_state(shut.state()).unwrap();
+            let [min, max] = world.body(door).unwrap().bounds();
+            let velocity =
+                if max[0] - min[0] < max[2] - min[2] { [speed, 0.0, 0.0] } else { [0.0, 0.0, speed] };
+            let mut widest = 0.0_f32;
+            for _ in 0..40 {
+                world.run(Command::Shove { point: world.body(door).unwrap().centre_of_mass(), velocity });
+                world.run(Command::Step(1));
+                widest =
+                    widest.max(2.0 * world.body(door).unwrap().pose().rotation[1].abs().asin().to_degrees());
+            }
+            jammed.extend((widest < 70.0).then_some((door, min, speed, widest)));
+        }
+    }
+    assert!(jammed.is_empty(), "{jammed:?}");
+}

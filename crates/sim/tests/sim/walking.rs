@@ -131,3 +131,12 @@ fn a_walker_who_falls_into_deep_water_floats_and_can_climb_out() {
     walk_and_push(&mut walker, &mut world, [38.0, 0.0], 90);
     assert!(walker.on_ground && walker.position[1] > 70.0, "{walker:?}");
 }
+
+#[test]
+fn grabbing_a_slab_that_is_too_heavy_to_lift_does_not_drop_the_walker_through_it() {
+    let mut world = crate::yard::world_of(Default::default());
+    world.play("box -20 0 -20 20 9 20 stone\nloosen -20 0 -20 20 9 20\nstep 60\ngrab 0 27 0 0 -1 0");
+    let mut walker = Walker::new([0.0, 10.5, 0.0]);
+    walker.advance(&world, [0.0; 2], false, 1.0);
+    assert!(world.hand().is_some() && (walker.position[1] - 10.0).abs() < 0.3, "{walker:?}");
+}
