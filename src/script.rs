@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use ejecta_formats::script::{self, Line, Statement};
 use ejecta_formats::{Format, file};
-use ejecta_session::engine::{Engine, Source};
+use ejecta_session::engine::{Direction, Engine, Source};
 use ejecta_session::host::Host;
 use ejecta_sim::{Command, TICKS_PER_SECOND};
 use indicatif::ProgressBar;
@@ -15,6 +15,13 @@ use indicatif::ProgressBar;
 use crate::film::Film;
 use crate::host::Desktop;
 use crate::{output, paths};
+
+/// The progress bar counts microseconds of film, and takes a line to be as long as a tick.
+const LINE_PROGRESS: u64 = 1_000_000 / TICKS_PER_SECOND as u64;
+
+fn progress_of(seconds: f64) -> u64 {
+    (seconds * 1e6) as u64
+}
 
 pub(crate) struct Script {
     /// What messages call it.
@@ -55,11 +62,18 @@ impl Script {
         self.statements.iter().map(|(_, line)| line)
     }
 
-    /// How many ticks its steps add up to.
-    pub(crate) fn ticks(&self) -> u64 {
-        self.lines()
-            .map(|line| if let Line::Command(Command::Step(ticks)) = line { u64::from(*ticks) } else { 0 })
-            .sum()
+    /// How long its film is.
+    pub(crate) fn seconds(&self) -> f64 {
+        let (mut direction, mut seconds) = (Direction::default(), 0.0);
+        for line in self.lines() {
+            match *line {
+                Line::Command(Command::Step(ticks)) => seconds += direction.seconds_of(ticks),
+                Line::Hold(held) => seconds += held,
+                Line::Speed(speed) => direction.speed = speed,
+                _ => {}
+            }
+        }
+        seconds
     }
 
     pub(crate) fn needs_graphics(&self) -> bool {
@@ -87,14 +101,15 @@ impl Script {
 
     /// Runs every line, printing reports and warnings as they come.
     pub(crate) fn play(&self, engine: &mut Engine, mut film: Option<&mut Film>, json: bool) -> Result<()> {
-        let bar =
-            output::progress_bar(self.statements.len() as u64 + self.ticks()).with_message(self.name.clone());
+        let length = self.statements.len() as u64 * LINE_PROGRESS + progress_of(self.seconds());
+        let bar = output::progress_bar(length).with_message(self.name.clone());
         let mut reports = 0;
         for (number, line) in &self.statements {
             let played = match line {
                 Line::Command(Command::Step(ticks)) => {
                     step(engine, *ticks, film.as_deref_mut(), &bar).map(|()| None)
                 }
+                Line::Hold(seconds) => pass(engine, *seconds, 0, film.as_deref_mut(), &bar).map(|()| None),
                 _ => engine.apply(line).map(|applied| applied.printout),
             };
             let report = played.map_err(|error| self.failure(*number, &error))?;
@@ -108,7 +123,7 @@ impl Script {
                 output::print_report(&report, json)?;
                 reports += 1;
             }
-            bar.inc(1);
+            bar.inc(LINE_PROGRESS);
         }
         Ok(())
     }
@@ -146,10 +161,34 @@ fn step(engine: &mut Engine, mut ticks: u32, mut film: Option<&mut Film>, bar: &
     while ticks > 0 {
         let stride = if film.is_none() && engine.is_still() { ticks } else { 1 };
         engine.apply(&Line::Command(Command::Step(stride)))?;
-        engine.animate(stride as f32 / TICKS_PER_SECOND as f32);
-        film.iter_mut().try_for_each(|film| film.tick(engine))?;
-        bar.inc(stride.into());
+        pass(engine, engine.direction.seconds_of(stride), stride, film.as_deref_mut(), bar)?;
         ticks -= stride;
+    }
+    Ok(())
+}
+
+/// Lets the seconds of film pass that show the ticks just run, or none, and draws the frames that fall within them.
+fn pass(
+    engine: &mut Engine,
+    seconds: f64,
+    ticks: u32,
+    mut film: Option<&mut Film>,
+    bar: &ProgressBar,
+) -> Result<()> {
+    let mut left = seconds;
+    while left > 0.0 {
+        let frame = film.as_ref().and_then(|film| film.next_frame_within(left));
+        let part = frame.unwrap_or(left);
+        left -= part;
+        engine.direction.pass(part);
+        engine.animate((part / seconds * f64::from(ticks) / f64::from(TICKS_PER_SECOND)) as f32);
+        bar.inc(progress_of(part));
+        if let Some(film) = &mut film {
+            film.pass(part);
+            if frame.is_some() {
+                film.shoot(engine, if ticks == 0 { 1.0 } else { (1.0 - left / seconds) as f32 })?;
+            }
+        }
     }
     Ok(())
 }

@@ -35,7 +35,9 @@ Script lines (one a line; # starts a comment; +Y is up, and a voxel is 0.1 m):
   resync                                           go on exactly as a save made here would
   set physics|collapse on|off                      the two switches
   set water LEVEL|off                              still water below a height
-  camera EX EY EZ TX TY TZ                         eye and target
+  camera EX EY EZ TX TY TZ [over SECONDS]          eye and target, at once or in a glide
+  fov DEGREES                                      the vertical field of view
+  speed S, hold SECONDS                            slow or quicken the film; freeze the world in it
   screenshot FILE.png, save FILE                   write a picture, or the world
   report, pieces                                   print the figures, or a list of the loose pieces
 Materials: glass, dirt, wood, brick, stone, concrete, metal, bedrock, foliage.
@@ -53,9 +55,13 @@ pub(super) struct Run {
     scene: String,
     /// A script file, or - for standard input
     script: PathBuf,
-    /// Draw 30 frames a second of every `step`, to a .gif file or a folder of PNG files
+    /// Film every `step` and `hold`, to an .mp4, .webm or .gif file, or a folder of PNG files
     #[arg(long, value_name = "OUT")]
     film: Option<PathBuf>,
+    /// The film's frames a second: at most 120, and 50 for a GIF
+    #[arg(long, value_name = "N", default_value_t = 30, requires = "film")]
+    #[arg(value_parser = clap::value_parser!(u32).range(1..=120))]
+    fps: u32,
     /// End with how long the ticks and edits took, without meshing or drawing
     #[arg(long)]
     timing: bool,
@@ -68,11 +74,11 @@ pub(super) struct Run {
 impl Run {
     pub(super) fn run(self) -> Result<()> {
         let options = self.picture.options(&self.common);
-        let mut film = self.film.as_ref().map(|path| Film::new(path, options.size)).transpose()?;
+        let mut film = self.film.as_ref().map(|path| Film::new(path, options.size, self.fps)).transpose()?;
         let script = Script::read(&self.script)?;
         ensure!(
-            film.is_none() || script.ticks() > 0,
-            "there is nothing to film: add a `step` line to the script"
+            film.as_ref().is_none_or(|film| film.next_frame_within(script.seconds()).is_some()),
+            "there is nothing to film: add a `step` or a `hold` line that lasts a frame or more"
         );
         let draws = film.is_some() || script.needs_graphics();
         if draws {

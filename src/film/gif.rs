@@ -10,9 +10,10 @@ use std::io::Write;
 use anyhow::Result;
 use gif::{DisposalMethod, Encoder, Frame, Repeat};
 
-use super::FRAMES_PER_SECOND;
 use super::palette::{Colour, quantise};
 
+/// Frames a second. Viewers stretch any delay of under two hundredths of a second.
+pub(super) const MOST_RATE: u32 = 50;
 /// The largest change of a channel, out of 255, that leaves a pixel as it is.
 const TOLERANCE: u8 = 7;
 /// The palette index that means "as in the frame before". The colours come before it.
@@ -24,13 +25,15 @@ pub(super) struct GifWriter<W: Write> {
     /// The true colour that each pixel had when it was last written. Empty before the first frame.
     shown: Vec<Colour>,
     frames: u64,
+    /// Frames a second.
+    rate: u32,
 }
 
 impl<W: Write> GifWriter<W> {
-    pub(super) fn new(out: W, [width, height]: [u32; 2]) -> Result<Self> {
+    pub(super) fn new(out: W, [width, height]: [u32; 2], rate: u32) -> Result<Self> {
         let mut encoder = Encoder::new(out, width.try_into()?, height.try_into()?, &[])?;
         encoder.set_repeat(Repeat::Infinite)?;
-        Ok(Self { encoder, width: width as usize, shown: Vec::new(), frames: 0 })
+        Ok(Self { encoder, width: width as usize, shown: Vec::new(), frames: 0, rate })
     }
 
     pub(super) fn add(&mut self, rgba: &[u8]) -> Result<()> {
@@ -50,7 +53,7 @@ impl<W: Write> GifWriter<W> {
         }
 
         // Delays are whole hundredths of a second, so 30 frames a second is 3, 3, 4, 3, 3, 4, ...
-        let start = |frame: u64| frame * 100 / FRAMES_PER_SECOND;
+        let start = |frame: u64| frame * 100 / u64::from(self.rate);
         self.encoder.write_frame(&Frame {
             delay: (start(self.frames + 1) - start(self.frames)) as u16,
             dispose: DisposalMethod::Keep,
@@ -106,7 +109,7 @@ mod tests {
     }
 
     fn encode(pictures: &[Vec<u8>]) -> Vec<Frame<'static>> {
-        let mut writer = GifWriter::new(Vec::new(), [SIDE as u32; 2]).unwrap();
+        let mut writer = GifWriter::new(Vec::new(), [SIDE as u32; 2], 30).unwrap();
         pictures.iter().for_each(|picture| writer.add(picture).unwrap());
         let mut options = gif::DecodeOptions::new();
         options.set_color_output(gif::ColorOutput::RGBA);

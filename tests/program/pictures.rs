@@ -129,6 +129,61 @@ fn a_film_can_be_a_gif() {
     assert_eq!(decoder.into_iter().map(Result::unwrap).count(), 6);
 }
 
+#[test]
+fn slow_motion_draws_between_ticks_and_a_hold_moves_only_the_camera() {
+    let sandbox = Sandbox::new();
+    let script = format!(
+        "{FALL}step 20\nspeed 0.02\nstep 1\nhold 0.5\ncamera 0 25 50 0 15 0 over 0.5\nhold 1\nreport\nscreenshot end.png"
+    );
+    let filmed = sandbox.run("empty --film frames --fps 6 --view normals --size 640x480", &script);
+    assert_eq!(filmed[0]["hash"], sandbox.run("empty", &format!("{FALL}step 21\nreport"))[0]["hash"]);
+    let frames: Vec<_> =
+        sandbox.list("frames").iter().map(|name| sandbox.picture(&format!("frames/{name}"))).collect();
+    let moves = frames.windows(2).map(|pair| if pair[0].differences(&pair[1]) > 0 { '#' } else { '.' });
+    // Two frames at full speed, five of one tick, three frozen, three of the glide and three after it.
+    assert_eq!(moves.collect::<String>(), "#######..####..");
+
+    let cut =
+        format!("{FALL}step 21\ncamera 0 25 50 0 15 0\nscreenshot cut.png\nfov 30\nscreenshot zoom.png");
+    sandbox.run("empty --view normals --size 640x480", &cut);
+    let [end, cut, zoom] = ["end.png", "cut.png", "zoom.png"].map(|name| sandbox.picture(name));
+    assert_eq!([end.differences(&cut), frames[15].differences(&cut)], [0, 0]);
+    assert!(zoom.covered() > 3 * cut.covered());
+}
+
+#[test]
+#[ignore = "needs ffmpeg"]
+fn a_video_has_its_frames_whatever_its_size_and_name() {
+    let sandbox = Sandbox::new();
+    for name in ["-y.mp4", "pipe%d.WEBM"] {
+        sandbox.run(
+            &format!("empty --film={name} --fps 24 --size 65x49 --quality low"),
+            &format!("{FALL}step 30"),
+        );
+        let entries = "-v error -count_frames -of csv=p=0 -show_entries stream=width,height,r_frame_rate,nb_read_frames";
+        let probe =
+            std::process::Command::new("ffprobe").args(entries.split(' ')).arg(sandbox.path(name)).output();
+        assert_eq!(String::from_utf8(probe.unwrap().stdout).unwrap().trim(), "66,50,24/1,12");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_missing_or_failing_ffmpeg_is_named_and_leaves_the_old_video_alone() {
+    let sandbox = Sandbox::new();
+    sandbox.write("clip.mp4", "old");
+    sandbox.write("fall.txt", format!("{FALL}step 4"));
+    let film = || {
+        let arguments = "run empty fall.txt --film clip.mp4 --size 64x48 --quality low".split(' ');
+        crate::harness::Run::of(sandbox.command().env("PATH", sandbox.path("")).args(arguments))
+    };
+    film().refused(1, &["ffmpeg", "PATH"]);
+    // A shell fails on ffmpeg's arguments, and says so.
+    std::os::unix::fs::symlink("/bin/sh", sandbox.path("ffmpeg")).unwrap();
+    film().refused(1, &["ffmpeg failed"]);
+    assert_eq!(sandbox.read("clip.mp4"), b"old");
+}
+
 /// Other systems always have a display.
 #[cfg(target_os = "linux")]
 #[test]

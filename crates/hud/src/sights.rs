@@ -18,7 +18,7 @@ const SHADOW: Color32 = Color32::from_black_alpha(170);
 
 pub(crate) fn show(context: &Context, game: &Game) {
     let painter = context.layer_painter(LayerId::background());
-    let projector = Projector::new(game.player.camera(), context.viewport_rect());
+    let projector = Projector::new(game.camera(), context.viewport_rect());
     if let Some(footprint) = game.toolbox.footprint(&game.aim).filter(|_| !game.is_holding()) {
         outline(&painter, &projector, footprint);
     }
@@ -47,14 +47,23 @@ pub(crate) fn seconds(ticks: u32) -> String {
 fn delays(painter: &Painter, projector: &Projector, game: &Game) {
     let world = game.engine.world();
     let aimed_at = game.aim.charge(world);
-    for charge in world.charges().filter(|charge| charge.due.is_some() || game.toolbox.tool == Tool::Charge) {
+    let mut charges: Vec<_> =
+        world.charges().filter(|charge| charge.due.is_some() || game.toolbox.tool == Tool::Charge).collect();
+    // A label that would cover another is left out, but never that of the charge under the crosshair.
+    charges.sort_by_key(|&charge| aimed_at != Some(charge));
+    let mut labels: Vec<Rect> = Vec::new();
+    for charge in charges {
         let (ticks, colour) = match charge.due {
             Some(due) => (due.saturating_sub(world.tick()) as u32, DANGER),
             None => (charge.delay, if aimed_at == Some(charge) { ACCENT } else { TEXT }),
         };
         let place = projector.project(world.locate(&charge.anchor).into());
-        if let Some(place) = place.filter(|&place| projector.screen.contains(place)) {
-            theme::pill(painter, place - vec2(0.0, 16.0), Align2::CENTER_BOTTOM, &seconds(ticks), colour);
+        let is_clear = |&at: &Pos2| {
+            let covers = |label: &Rect| label.intersects(Align2::CENTER_BOTTOM.anchor_size(at, label.size()));
+            projector.screen.contains(at) && !labels.iter().any(covers)
+        };
+        if let Some(at) = place.map(|place| place - vec2(0.0, 16.0)).filter(is_clear) {
+            labels.push(theme::pill(painter, at, Align2::CENTER_BOTTOM, &seconds(ticks), colour));
         }
     }
 }

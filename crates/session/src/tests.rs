@@ -167,6 +167,25 @@ fn the_bodies_that_are_drawn_are_those_that_have_meshes_with_threads_or_without(
 }
 
 #[test]
+fn a_script_plays_at_its_speed_and_holds_the_world_while_the_camera_glides() {
+    let mut game = game("empty", TestHost::default());
+    let script =
+        "camera 0 9 9 0 0 0\nspeed 0.25\nstep 15\ncamera 40 9 9 0 0 0 over 1\nfov 30\nhold 1\nstep 15";
+    let mut playback =
+        crate::game::playback::Playback::new(script.lines().map(|line| line.parse().unwrap()).collect());
+    let mut seen = Vec::new();
+    while !playback.is_over() {
+        playback.advance(&mut game, Duration::from_millis(10), &mut Vec::new()).unwrap();
+        game.engine.finish().unwrap();
+        seen.push((game.engine.world().tick(), game.camera().eye[0]));
+    }
+    assert!(seen.len().abs_diff(300) < 5 && game.camera().fov_y == 30.0, "{}", seen.len());
+    let [slow, held, after] = [52, 150, 252].map(|frame| seen[frame]);
+    assert_eq!([slow, after], [(8, 0.0), (23, 40.0)]);
+    assert!(held.0 == 15 && (held.1 - 20.0).abs() < 2.0, "{held:?}");
+}
+
+#[test]
 fn a_job_runs_on_a_thread_if_the_host_has_one_and_else_at_once() {
     let ((go, gate), host) = (unbounded(), TestHost { has_threads: true, ..TestHost::default() });
     let job = Job::start(&host, "test", move || Ok(gate.recv()?));

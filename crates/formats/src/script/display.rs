@@ -17,6 +17,12 @@ impl Display for Line {
             Self::Preview(Some(blueprint)) => write_blueprint(f, "preview", blueprint),
             Self::Preview(None) => f.write_str("preview off"),
             Self::Camera { eye, target } => write!(f, "camera {} {}", Three(eye), Three(target)),
+            Self::Glide { eye, target, seconds } => {
+                write!(f, "camera {} {} over {seconds}", Three(eye), Three(target))
+            }
+            Self::Fov(degrees) => write!(f, "fov {degrees}"),
+            Self::Speed(speed) => write!(f, "speed {speed}"),
+            Self::Hold(seconds) => write!(f, "hold {seconds}"),
             Self::Screenshot(path) => write!(f, "screenshot {}", Word(&path.to_string_lossy())),
             Self::Save(path) => write!(f, "save {}", Word(&path.to_string_lossy())),
             Self::Report => f.write_str("report"),

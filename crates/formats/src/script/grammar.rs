@@ -19,12 +19,15 @@ const MAX_CAMERA: f64 = 1e7;
 /// The coordinates that the simulation takes. It sees a `stamp` only when that runs, and a `preview` never.
 const COORDINATES: RangeInclusive<i32> = -1_000_000_000..=1_000_000_000;
 
+/// Of a glide or a hold.
+const SECONDS: RangeInclusive<f64> = 0.0..=3600.0;
+
 type Parsed<T> = Result<T, String>;
 
 /// Each command's usage, whose first word is its name, and its parser.
 type Rule = (&'static str, fn(&mut Arguments<'_>) -> Parsed<Line>);
 
-const RULES: [Rule; 30] = [
+const RULES: [Rule; 33] = [
     ("ball X Y Z R MATERIAL [RRGGBB]", |a| {
         checked(Command::Ball { centre: a.voxel(XYZ)?, radius: a.radius()?, fill: a.fill()? })
     }),
@@ -74,7 +77,10 @@ const RULES: [Rule; 30] = [
     ("undo", |_| checked(Command::Undo)),
     ("redo", |_| checked(Command::Redo)),
     ("resync", |_| checked(Command::Resync)),
-    ("camera EX EY EZ TX TY TZ", camera),
+    ("camera EX EY EZ TX TY TZ [over SECONDS]", camera),
+    ("fov DEGREES", |a| Ok(Line::Fov(a.within("DEGREES", 10.0..=120.0)? as f32))),
+    ("speed S", |a| a.within("S", 0.02..=8.0).map(Line::Speed)),
+    ("hold SECONDS", |a| a.within("SECONDS", SECONDS).map(Line::Hold)),
     ("screenshot FILE.png", screenshot),
     ("save FILE", save),
     ("report", |_| Ok(Line::Report)),
@@ -178,6 +184,9 @@ fn camera(a: &mut Arguments<'_>) -> Parsed<Line> {
     if eye == target {
         return Err("the eye and the target are the same point; move one of them".into());
     }
+    if a.keyword("over")? {
+        return Ok(Line::Glide { eye, target, seconds: a.within("SECONDS", SECONDS)? });
+    }
     Ok(Line::Camera { eye, target })
 }
 
@@ -247,6 +256,13 @@ impl<'a> Arguments<'a> {
         let wanted =
             if word.contains(',') { "a number such as 1.5, with no comma" } else { "a finite number" };
         number(&word).filter(|number: &f64| number.is_finite()).ok_or_else(|| self.wrong(name, &word, wanted))
+    }
+
+    fn within(&mut self, name: &str, range: RangeInclusive<f64>) -> Parsed<f64> {
+        let word = self.peek()?.unwrap_or_default();
+        let wanted = || format!("a number from {} to {}", range.start(), range.end());
+        let number = self.decimal(name)?;
+        if range.contains(&number) { Ok(number) } else { Err(self.wrong(name, &word, wanted())) }
     }
 
     /// Read directly, since rounding twice could give another number than was written.

@@ -60,6 +60,21 @@ pub enum Line {
         /// In voxels a second.
         velocity: [f64; 3],
     },
+    /// Moves the camera smoothly, during the film that follows.
+    Glide {
+        /// Where it arrives, in voxels.
+        eye: [f64; 3],
+        /// What it then looks at.
+        target: [f64; 3],
+        /// Seconds of film, from 0 to 3,600.
+        seconds: f64,
+    },
+    /// Sets the vertical field of view, from 10 to 120 degrees.
+    Fov(f32),
+    /// Sets how many seconds of the world a second of film shows, from 0.02 to 8.
+    Speed(f64),
+    /// Lets the film run for 0 to 3,600 seconds while the world stands still.
+    Hold(f64),
 }
 
 impl Line {

@@ -224,3 +224,21 @@ set water 13.5\nset water off";
         assert!(error.contains(words), "{error}");
     }
 }
+
+#[test]
+fn the_lines_of_a_film_are_written_as_they_are_read_and_have_their_ranges() {
+    let text = "camera 1 2 3 0 0 0 over 2.5\nfov 42.5\nspeed 0.02\nhold 0\n";
+    let glide = Line::Glide { eye: [1.0, 2.0, 3.0], target: [0.0; 3], seconds: 2.5 };
+    let expected = [glide, Line::Fov(42.5), Line::Speed(0.02), Line::Hold(0.0)];
+    assert_eq!(lines(text.to_uppercase().as_bytes()), expected);
+    assert_eq!(expected.map(|line| format!("{line}\n")).concat(), text);
+    for (line, range) in [
+        ("fov 9", "10 to 120"),
+        ("speed 0", "0.02 to 8"),
+        ("hold -1", "0 to 3600"),
+        ("camera 1 2 3 0 0 0 over 1e9", "0 to 3600"),
+    ] {
+        let error = line.parse::<Line>().unwrap_err().to_string();
+        assert!(error.contains(range), "{error}");
+    }
+}

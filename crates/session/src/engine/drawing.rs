@@ -71,7 +71,8 @@ impl Engine {
                 .as_ref()
                 .map(|view| Camera::new(view.eye.map(f64::from), view.target.map(f64::from)))
         };
-        self.camera
+        self.direction
+            .camera()
             .or_else(saved)
             .or_else(composed)
             .unwrap_or_else(|| Camera::framing(self.extent(), self.options.size))
@@ -85,7 +86,7 @@ impl Engine {
     /// The frame of a script's pictures: from its last `camera` line, or else with the whole scene in it.
     pub fn still_frame(&mut self) -> FrameParams {
         let (size, view) = (self.options.size, self.options.view);
-        if let Some(camera) = self.camera {
+        if let Some(camera) = self.direction.camera() {
             return FrameParams {
                 lamp: self.is_underground(camera.eye).then_some(camera.eye),
                 ..FrameParams::new(size, camera, view)
@@ -95,7 +96,7 @@ impl Engine {
         // A body's tree spans where it stood, so a building that has fallen is still framed.
         let fallen = self.simulation.world().bodies().map(|body| body.model().tree.bounds());
         self.framed = self.framed.into_iter().chain(standing).chain(fallen).reduce(|a, b| a.union(b));
-        let camera = Camera::framing(self.framed.unwrap_or(EMPTY_STAGE), size);
+        let camera = self.direction.with_lens(Camera::framing(self.framed.unwrap_or(EMPTY_STAGE), size));
         // From outside, a cave is a plain block until its roof is taken off. The exact view is left exact.
         let cutaway = (self.scene.cave.is_some() && view != View::Normals).then_some(CaveCode::CUT_HEIGHT);
         FrameParams { cutaway, ..FrameParams::new(size, camera, view) }

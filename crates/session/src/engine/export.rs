@@ -107,7 +107,7 @@ impl Engine {
     /// The world as it is now. The player stands where the camera is.
     pub fn export(&self) -> Export {
         let mut export = Export::new(self.world(), &self.scene, &self.options);
-        let at_camera = self.camera.map(|camera| Player::new(camera.eye, camera.target));
+        let at_camera = self.direction.camera().map(|camera| Player::new(camera.eye, camera.target));
         export.player = at_camera.or(export.player);
         export
     }

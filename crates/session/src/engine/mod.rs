@@ -9,6 +9,7 @@
 //! edits between two frames cost one remesh. Nothing but drawing needs a GPU.
 
 mod blueprints;
+mod direction;
 mod drawing;
 mod effects;
 mod export;
@@ -36,11 +37,12 @@ use anyhow::{Result, bail};
 use ejecta_formats::script::{Blueprint, Line};
 use ejecta_hull::Mode;
 use ejecta_octree::{Model, Region};
-use ejecta_render::{Camera, Quality};
+use ejecta_render::Quality;
 use ejecta_sim::{Outcome, World};
 use serde::Serialize;
 
 use self::blueprints::Blueprints;
+pub use self::direction::Direction;
 pub use self::drawing::FrameParams;
 pub use self::export::{Export, format_of};
 pub use self::faults::graphics_fault;
@@ -66,8 +68,7 @@ pub struct Engine {
     graphics: Option<Graphics>,
     blueprints: Blueprints,
     loads: LoadView,
-    /// The last `camera` line.
-    camera: Option<Camera>,
+    pub direction: Direction,
     /// All that pictures with no `camera` line have had to show. It never shrinks, so that they can be compared.
     framed: Option<Region>,
     recording: Recording,
@@ -117,7 +118,7 @@ impl Engine {
             blueprints: Blueprints::default(),
             loads: LoadView::default(),
             stopwatch: Stopwatch::default(),
-            camera: None,
+            direction: Direction::default(),
             framed: None,
             options,
             scene,
@@ -147,9 +148,11 @@ impl Engine {
         Ok(())
     }
 
-    /// Carries out any line of a script. Unless it only moves the camera or the preview, it waits for the sim.
+    /// Carries out any line of a script. Unless it only says how the world is shown, it waits for the sim.
+    /// Letting the time of a `step` or a `hold` [pass](Direction::pass) for the camera is up to the caller.
     pub fn apply(&mut self, line: &Line) -> Result<Applied> {
-        if !matches!(line, Line::Camera { .. } | Line::Preview(_)) {
+        use Line::{Camera, Fov, Glide, Hold, Preview, Speed};
+        if !matches!(line, Camera { .. } | Glide { .. } | Fov(_) | Speed(_) | Hold(_) | Preview(_)) {
             self.catch_up()?;
         }
         let mut applied = Applied::default();
@@ -162,7 +165,17 @@ impl Engine {
                 self.use_blueprint(scene)?;
                 self.blueprints.show_latest(*at, *orientation, &mut self.meshes);
             }
-            Line::Camera { eye, target } => self.camera = Some(Camera::new(*eye, *target)),
+            Line::Camera { eye, target } => self.direction.cut_to([*eye, *target]),
+            Line::Glide { eye, target, seconds } => {
+                if self.direction.camera().is_none() {
+                    let start = self.still_frame().camera;
+                    self.direction.cut_to([start.eye, start.target]);
+                }
+                self.direction.glide_to([*eye, *target], *seconds);
+            }
+            Line::Fov(degrees) => self.direction.fov = Some(*degrees),
+            Line::Speed(speed) => self.direction.speed = *speed,
+            Line::Hold(_) => {}
             Line::Screenshot(path) => {
                 let frame = self.still_frame();
                 self.screenshot(path, &frame)?;

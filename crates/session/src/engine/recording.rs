@@ -48,7 +48,10 @@ impl Recording {
                 self.lines.push(line.clone());
                 self.camera = Some(line.clone());
             }
-            _ => self.lines.push(line.clone()),
+            _ => {
+                self.camera.take_if(|_| matches!(line, Line::Glide { .. }));
+                self.lines.push(line.clone());
+            }
         }
     }
 

@@ -53,8 +53,8 @@ pub struct Game {
     reach: Option<f64>,
     /// Whether the current press has yet to make an edit.
     fresh_press: bool,
-    /// Whether the last frame gave the world no time.
-    is_held_back: bool,
+    /// The world's time in the last frame as a share of real time, before pause and slow motion.
+    pace: f64,
     storms: Vec<Storm>,
     recorded_view: Option<Line>,
     revision: u64,
@@ -75,7 +75,7 @@ impl Game {
             trigger: Trigger::default(),
             reach: None,
             fresh_press: false,
-            is_held_back: false,
+            pace: 1.0,
             storms: Vec::new(),
             recorded_view: None,
             revision: 0,
@@ -112,9 +112,9 @@ impl Game {
 
     /// The real time that the world may follow. While the sim is behind there is none: the world slows, and the
     /// frames do not.
-    fn time_for_world(&mut self, elapsed: Duration) -> Duration {
-        self.is_held_back = self.engine.is_behind();
-        if self.is_held_back { Duration::ZERO } else { elapsed }
+    fn time_for_world(&mut self, elapsed: Duration, speed: f64) -> Duration {
+        self.pace = if self.engine.is_behind() { 0.0 } else { speed };
+        elapsed.mul_f64(self.pace)
     }
 
     /// Brings the meshes up to date as far as that takes no waiting, and finds the moment to draw.
@@ -146,7 +146,10 @@ impl Game {
     pub fn play(&mut self, intent: &Intent, elapsed: Duration) -> Result<()> {
         self.record_view()?;
         self.rewinding = intent.rewinding;
-        let elapsed = self.time_for_world(elapsed);
+        if self.engine.direction.speed != 1.0 {
+            self.engine.apply(&Line::Speed(1.0))?;
+        }
+        let elapsed = self.time_for_world(elapsed, 1.0);
         if intent.rewinding {
             return self.rewind(elapsed);
         }
@@ -298,16 +301,20 @@ impl Game {
         saved
     }
 
+    pub fn camera(&self) -> Camera {
+        self.engine.direction.with_lens(self.player.camera())
+    }
+
     /// What to draw, `elapsed` after the frame before.
     pub fn frame(&self, size: [u32; 2], view: View, elapsed: Duration) -> FrameParams {
         let overhead = self.player.overhead;
         FrameParams {
             tick_fraction: self.clock.fraction(),
-            seconds: if self.is_held_back { 0.0 } else { self.clock.world_seconds(elapsed) },
+            seconds: self.clock.world_seconds(elapsed.mul_f64(self.pace)),
             lamp: self.in_cave().then(|| self.player.eye().into()),
             cutaway: overhead.then(|| self.cut_height()).flatten(),
             marker: overhead.then(|| self.player.feet().into()),
-            ..FrameParams::new(size, self.player.camera(), view)
+            ..FrameParams::new(size, self.camera(), view)
         }
     }
 

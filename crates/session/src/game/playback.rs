@@ -5,7 +5,6 @@ use std::time::Duration;
 
 use anyhow::Result;
 use ejecta_formats::script::Line;
-use ejecta_render::Camera;
 use ejecta_sim::Command;
 
 use super::Game;
@@ -19,6 +18,8 @@ pub struct Playback {
     lines: VecDeque<Line>,
     ticks_in_all: u64,
     ticks_played: u64,
+    /// What is left of a `hold`, in seconds.
+    hold: f64,
     /// Whether the script's `camera` lines move the view. They stop when the player moves it.
     pub(crate) follows_camera: bool,
 }
@@ -26,11 +27,11 @@ pub struct Playback {
 impl Playback {
     pub(crate) fn new(lines: Vec<Line>) -> Self {
         let ticks_in_all = lines.iter().map(|line| u64::from(ticks_of(line))).sum();
-        Self { ticks_in_all, ticks_played: 0, lines: lines.into(), follows_camera: true }
+        Self { ticks_in_all, ticks_played: 0, hold: 0.0, lines: lines.into(), follows_camera: true }
     }
 
     pub fn is_over(&self) -> bool {
-        self.lines.is_empty()
+        self.lines.is_empty() && self.hold <= 0.0
     }
 
     /// The share of the script's time that has been played.
@@ -45,11 +46,20 @@ impl Playback {
         elapsed: Duration,
         printouts: &mut Vec<Printout>,
     ) -> Result<()> {
-        let elapsed = game.time_for_world(elapsed);
-        let mut ticks = game.clock.advance(elapsed);
-        for _ in 0..if game.clock.paused || game.is_held_back { 0 } else { MOST_LINES_PER_FRAME } {
+        let speed = game.engine.direction.speed;
+        let for_world = game.time_for_world(elapsed, if self.hold > 0.0 { 0.0 } else { speed });
+        let mut ticks = game.clock.advance(for_world);
+        let film = if self.hold > 0.0 {
+            f64::from(game.clock.world_seconds(elapsed)).min(self.hold)
+        } else {
+            f64::from(game.clock.world_seconds(for_world)) / speed
+        };
+        self.hold = (self.hold - film).max(0.0);
+        game.engine.direction.pass(film);
+        for _ in 0..if game.clock.paused || game.pace == 0.0 { 0 } else { MOST_LINES_PER_FRAME } {
             let line = match self.lines.front_mut() {
                 None => break,
+                _ if self.hold > 0.0 => break,
                 Some(Line::Command(Command::Step(_) | Command::Rewind(_))) if ticks == 0 => break,
                 Some(Line::Command(Command::Step(left))) if *left > ticks => {
                     *left -= ticks;
@@ -67,17 +77,20 @@ impl Playback {
             self.ticks_played += u64::from(ticks_of(&line));
             printouts.extend(self.show(game, &line)?);
         }
+        if let Some(camera) = game.engine.direction.camera().filter(|_| self.follows_camera) {
+            game.player.place(camera);
+        }
         Ok(())
     }
 
     /// Each edit counts as a press, so that it can be undone by itself.
-    fn show(&self, game: &mut Game, line: &Line) -> Result<Option<Printout>> {
+    fn show(&mut self, game: &mut Game, line: &Line) -> Result<Option<Printout>> {
         match line {
             Line::Command(command) => return game.engine.send(line, command.is_edit()).map(|()| None),
             Line::Stamp(_) | Line::Spawn { .. } => return game.engine.send(line, true).map(|()| None),
-            Line::Camera { eye, target } if self.follows_camera => {
-                game.player.place(Camera::new(*eye, *target))
-            }
+            // It starts from the window's view, and not from that of pictures.
+            Line::Glide { .. } if game.engine.direction.camera().is_none() => game.record_view()?,
+            Line::Hold(seconds) => self.hold = *seconds,
             _ => {}
         }
         Ok(game.engine.apply(line)?.printout)
