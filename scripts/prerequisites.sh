@@ -21,6 +21,8 @@ has_vulkan_driver() {
 
 has_software_opengl() { compgen -G '/usr/lib/*/dri/swrast_dri.so' >/dev/null; }
 
+has_alsa_headers() { pkg-config --exists alsa 2>/dev/null; }
+
 on_linux() { [[ $(uname -s) == Linux ]]; }
 
 missing=()
@@ -49,6 +51,9 @@ need_rust() {
 need_linker() {
     if on_linux; then
         need build-essential has_command cc
+        # Sound.
+        need pkg-config has_command pkg-config
+        need libasound2-dev has_alsa_headers
     elif [[ $(uname -s) == Darwin ]] && ! xcode-select -p >/dev/null 2>&1; then
         fail "there is no linker. Run 'xcode-select --install' and then this again."
     fi

@@ -9,6 +9,7 @@ mod host;
 mod output;
 mod paths;
 mod script;
+mod soundtrack;
 mod window;
 
 use std::process::ExitCode;

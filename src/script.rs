@@ -14,6 +14,7 @@ use indicatif::ProgressBar;
 
 use crate::film::Film;
 use crate::host::Desktop;
+use crate::soundtrack::Soundtrack;
 use crate::{output, paths};
 
 /// The progress bar counts microseconds of film, and takes a line to be as long as a tick.
@@ -21,6 +22,13 @@ const LINE_PROGRESS: u64 = 1_000_000 / TICKS_PER_SECOND as u64;
 
 fn progress_of(seconds: f64) -> u64 {
     (seconds * 1e6) as u64
+}
+
+/// What is made of a script's time as it passes.
+#[derive(Default)]
+pub(crate) struct Take {
+    pub film: Option<Film>,
+    pub soundtrack: Option<Soundtrack>,
 }
 
 pub(crate) struct Script {
@@ -100,16 +108,14 @@ impl Script {
     }
 
     /// Runs every line, printing reports and warnings as they come.
-    pub(crate) fn play(&self, engine: &mut Engine, mut film: Option<&mut Film>, json: bool) -> Result<()> {
+    pub(crate) fn play(&self, engine: &mut Engine, take: &mut Take, json: bool) -> Result<()> {
         let length = self.statements.len() as u64 * LINE_PROGRESS + progress_of(self.seconds());
         let bar = output::progress_bar(length).with_message(self.name.clone());
         let mut reports = 0;
         for (number, line) in &self.statements {
             let played = match line {
-                Line::Command(Command::Step(ticks)) => {
-                    step(engine, *ticks, film.as_deref_mut(), &bar).map(|()| None)
-                }
-                Line::Hold(seconds) => pass(engine, *seconds, 0, film.as_deref_mut(), &bar).map(|()| None),
+                Line::Command(Command::Step(ticks)) => step(engine, *ticks, take, &bar).map(|()| None),
+                Line::Hold(seconds) => pass(engine, *seconds, 0, take, &bar).map(|()| None),
                 _ => engine.apply(line).map(|applied| applied.printout),
             };
             let report = played.map_err(|error| self.failure(*number, &error))?;
@@ -157,33 +163,29 @@ fn check_files(line: &Line, saved: &mut HashSet<PathBuf>) -> Result<()> {
 }
 
 /// Goes tick by tick while there is something to see, so that particles and the film keep pace with the world.
-fn step(engine: &mut Engine, mut ticks: u32, mut film: Option<&mut Film>, bar: &ProgressBar) -> Result<()> {
+fn step(engine: &mut Engine, mut ticks: u32, take: &mut Take, bar: &ProgressBar) -> Result<()> {
     while ticks > 0 {
-        let stride = if film.is_none() && engine.is_still() { ticks } else { 1 };
+        let stride = if take.film.is_none() && engine.is_still() { ticks } else { 1 };
         engine.apply(&Line::Command(Command::Step(stride)))?;
-        pass(engine, engine.direction.seconds_of(stride), stride, film.as_deref_mut(), bar)?;
+        pass(engine, engine.direction.seconds_of(stride), stride, take, bar)?;
         ticks -= stride;
     }
     Ok(())
 }
 
-/// Lets the seconds of film pass that show the ticks just run, or none, and draws the frames that fall within them.
-fn pass(
-    engine: &mut Engine,
-    seconds: f64,
-    ticks: u32,
-    mut film: Option<&mut Film>,
-    bar: &ProgressBar,
-) -> Result<()> {
+/// Lets the seconds of film pass that show the ticks just run, or none, and takes their sound and their frames.
+fn pass(engine: &mut Engine, seconds: f64, ticks: u32, take: &mut Take, bar: &ProgressBar) -> Result<()> {
+    let speed = if ticks == 0 { 0.0 } else { engine.direction.speed };
+    take.soundtrack.iter_mut().try_for_each(|soundtrack| soundtrack.record(engine, seconds, speed))?;
     let mut left = seconds;
     while left > 0.0 {
-        let frame = film.as_ref().and_then(|film| film.next_frame_within(left));
+        let frame = take.film.as_ref().and_then(|film| film.next_frame_within(left));
         let part = frame.unwrap_or(left);
         left -= part;
         engine.direction.pass(part);
         engine.animate((part / seconds * f64::from(ticks) / f64::from(TICKS_PER_SECOND)) as f32);
         bar.inc(progress_of(part));
-        if let Some(film) = &mut film {
+        if let Some(film) = &mut take.film {
             film.pass(part);
             if frame.is_some() {
                 film.shoot(engine, if ticks == 0 { 1.0 } else { (1.0 - left / seconds) as f32 })?;

@@ -75,7 +75,9 @@ fn cloudy_sky(direction: vec3f) -> vec3f {
     let overhead = direction.xz / (max(direction.y, 0.0) + 0.12) * vec2f(1.1, 1.9) + frame.time * 0.004;
     let billows = 0.55 * value_noise(overhead) + 0.29 * value_noise(overhead * 2.3) + 0.16 * value_noise(overhead * 5.9);
     let cover = smoothstep(0.5, 0.78, billows) * smoothstep(0.01, 0.2, direction.y);
-    let cloud = mix(vec3f(1.5, 1.3, 1.1), vec3f(0.8, 0.78, 0.84), smoothstep(0.62, 0.9, billows));
+    let cool = frame.colours.cool_horizon;
+    let warm = frame.colours.warm_horizon;
+    let cloud = mix(warm + 0.42 * cool, mix(cool, warm, 0.3), smoothstep(0.62, 0.9, billows));
     return mix(sky(direction), cloud * frame.daylight, 0.85 * cover);
 }
 
@@ -85,7 +87,7 @@ fn sky_and_ground(in: ViewRay) -> @location(0) vec4f {
     let near = inverse_depth(in.ray, -frame.eye.y);
     if near <= 0.0 {
         let disc = smoothstep(0.9995, 0.9997, dot(direction, frame.sun)) * frame.daylight;
-        return expose_opaque(vec4f(cloudy_sky(direction) + 20.0 * disc * SUNLIGHT, 0.0));
+        return expose_opaque(vec4f(cloudy_sky(direction) + 20.0 * disc * frame.colours.sunlight, 0.0));
     }
     let position = in.ray / max(near, 1e-7);
     let place = position.xz + frame.eye.xz;
@@ -134,7 +136,7 @@ fn water(in: ViewRay) -> @location(0) vec4f {
     let wobble = vec2f(0.3 * dot(slope, frame.right.xz), dot(slope, frame.forward.xz)) * min(60.0 * near, 0.3);
     let mirrored = textureSampleLevel(reflection, reflection_sampler, in.clip.xy / (2.0 * frame.half_size) + wobble, 0.0);
     let sun = sun_visibility(position, UP) * frame.daylight;
-    let glitter = 30.0 * sun * exp2(900.0 * (dot(reflected, frame.sun) - 1.0)) * SUNLIGHT;
+    let glitter = 30.0 * sun * exp2(900.0 * (dot(reflected, frame.sun) - 1.0)) * frame.colours.sunlight;
     let above = (sky(reflected) + glitter) * (1.0 - mirrored.a) + mirrored.rgb;
     let mirrored_share = 0.13 + 0.8 * fresnel(-dot(direction, normal));
     // Silt near the surface catches the sun, which is what shows shadows on water.

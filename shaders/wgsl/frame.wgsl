@@ -6,6 +6,15 @@ struct PointLight {
     colour: vec4f,
 }
 
+// The light of the hour, to be multiplied by `daylight`. The horizon is warm on the sun's side.
+struct SkyColours {
+    sunlight: vec3f,
+    skylight: vec3f,
+    zenith: vec3f,
+    cool_horizon: vec3f,
+    warm_horizon: vec3f,
+}
+
 struct FrameUniforms {
     clip_from_relative: mat4x4f,
     // The ray through the point (x, y) of clip space is forward + x * right + y * up.
@@ -20,8 +29,9 @@ struct FrameUniforms {
     eye: vec3f,
     // Height of the water above the eye; far below zero where there is none.
     water: f32,
+    // Toward the sun, or by night the moon.
     sun: vec3f,
-    // 1 in the open, 0 underground.
+    // 1 by day, less by night, 0 underground.
     daylight: f32,
     half_size: vec2f,
     // The depth buffer holds x + y / depth.
@@ -38,6 +48,9 @@ struct FrameUniforms {
     light_count: u32,
     // The number of soft-shadow taps, which is 0 where shadows are left sharp.
     penumbra_taps: u32,
+    colours: SkyColours,
+    // xy: the x and z of the way toward the sun, even when it has set.
+    sunward: vec4f,
 }
 
 @group(0) @binding(0) var<uniform> frame: FrameUniforms;

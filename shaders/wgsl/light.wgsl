@@ -1,11 +1,6 @@
 // Sun, sky, haze, shadows and lamps.
 
-const SUNLIGHT = vec3f(1.75, 1.36, 0.9);
-const SKYLIGHT = vec3f(0.29, 0.38, 0.56);
 const BOUNCED_LIGHT = vec3f(0.19, 0.16, 0.14);
-const ZENITH = vec3f(0.06, 0.21, 0.56);
-const COOL_HORIZON = vec3f(0.6, 0.7, 0.84);
-const WARM_HORIZON = vec3f(1.25, 1.02, 0.7);
 const DEEP_WATER = vec3f(0.008, 0.07, 0.11);
 
 // The tangent of the sun's radius, as shadows show it, and the widest penumbra, in voxels.
@@ -13,15 +8,15 @@ const SUN_RADIUS = 0.028;
 const PENUMBRA = 2.2;
 
 fn horizon(direction: vec3f) -> vec3f {
-    let sunward = 0.5 + 0.5 * dot(direction.xz, frame.sun.xz);
-    return mix(COOL_HORIZON, WARM_HORIZON, sunward * sunward) * frame.daylight;
+    let sunward = 0.5 + 0.5 * dot(direction.xz, frame.sunward.xy);
+    return mix(frame.colours.cool_horizon, frame.colours.warm_horizon, sunward * sunward) * frame.daylight;
 }
 
 fn sky(direction: vec3f) -> vec3f {
     let height = max(direction.y, 0.0);
     let near_sun = max(dot(direction, frame.sun), 0.0);
-    let halo = vec3f(0.036, 0.036, 0.022) * height / (1.03 - near_sun);
-    return mix(horizon(direction), (ZENITH + halo) * frame.daylight, 1.22 * height / (height + 0.22));
+    let halo = vec3f(0.0206, 0.0265, 0.0244) * frame.colours.sunlight * height / (1.03 - near_sun);
+    return mix(horizon(direction), (frame.colours.zenith + halo) * frame.daylight, 1.22 * height / (height + 0.22));
 }
 
 // Alpha is the share that ambient occlusion may darken, which haze dilutes.
@@ -102,13 +97,13 @@ fn sun_visibility(position: vec3f, normal: vec3f) -> f32 {
 
 // The sky is brighter on the sun's side, which also tells apart the faces that lie in shade.
 fn ambient_light(normal: vec3f) -> vec3f {
-    let open = mix(BOUNCED_LIGHT, SKYLIGHT, 0.5 + 0.5 * normal.y);
+    let open = mix(BOUNCED_LIGHT, frame.colours.skylight, 0.5 + 0.5 * normal.y);
     let sides = 1.0 + 0.16 * dot(normal.xz, frame.sun.xz) - 0.09 * normal.x;
     return (open * frame.daylight + frame.ambient_floor * (1.0 + 0.35 * normal.y)) * sides;
 }
 
 fn sunlight(normal: vec3f) -> vec3f {
-    return SUNLIGHT * (max(dot(normal, frame.sun), 0.0) * frame.daylight);
+    return frame.colours.sunlight * (max(dot(normal, frame.sun), 0.0) * frame.daylight);
 }
 
 fn point_light(position: vec3f, normal: vec3f) -> vec3f {

@@ -29,7 +29,7 @@ fn vertex(@builtin(vertex_index) index: u32, billboard: Billboard) -> Varyings {
     let position = (billboard.centre.xyz + across * billboard.centre.w) * nearer;
 
     let normal = normalize(across - 0.6 * frame.forward);
-    let sun = SUNLIGHT * (0.3 + 0.3 * dot(normal, frame.sun)) * frame.daylight * sun_visibility(position, frame.sun);
+    let sun = frame.colours.sunlight * (0.3 + 0.3 * dot(normal, frame.sun)) * frame.daylight * sun_visibility(position, frame.sun);
     let smoke = shade_diffuse(decode_srgb(billboard.colour.rgb), 0.0, normal, sun + point_light(position, normal)).rgb;
     let light = through_haze(vec4f(smoke, 0.0), position).rgb;
     // Smoke thins out as the eye enters it.

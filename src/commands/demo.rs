@@ -51,7 +51,7 @@ pub(super) fn play(
     engine.apply(&Line::Camera { eye: camera.eye, target: camera.target })?;
     engine.apply(&Line::Screenshot(before.clone()))?;
     let script = script.unwrap_or_else(|| Script::of_lines("the demo", volley(&engine, camera)));
-    script.play(&mut engine, None, json)?;
+    script.play(&mut engine, &mut Default::default(), json)?;
     engine.apply(&Line::Screenshot(after.clone()))?;
     output::note(format_args!("The pictures are in\n  {}\n  {}", before.display(), after.display()));
     Ok(engine)

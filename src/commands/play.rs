@@ -32,6 +32,9 @@ pub(super) struct Play {
     /// Draw as many frames as the machine can
     #[arg(long)]
     no_vsync: bool,
+    /// Play no sound
+    #[arg(long)]
+    mute: bool,
     #[command(flatten)]
     pub common: CommonFlags,
     #[command(flatten)]
@@ -49,6 +52,7 @@ impl Play {
             scene: self.scene.clone(),
             options: options.clone(),
             vsync: !self.no_vsync,
+            mute: self.mute,
             json: self.common.json,
             record: self.record.clone(),
             play: script.as_ref().map(|script| script.lines().cloned().collect()),

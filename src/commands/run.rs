@@ -2,15 +2,16 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use clap::Args;
 use ejecta_session::engine::{Engine, Graphics};
 
 use super::load_scene_for;
 use crate::film::Film;
 use crate::flags::{self, CommonFlags, PictureFlags, SCENE_HELP};
-use crate::output;
-use crate::script::Script;
+use crate::script::{Script, Take};
+use crate::soundtrack::Soundtrack;
+use crate::{BadUsage, output, paths};
 
 const LINES_AND_EXAMPLES: &str = "\
 Script lines (one a line; # starts a comment; +Y is up, and a voxel is 0.1 m):
@@ -36,7 +37,7 @@ Script lines (one a line; # starts a comment; +Y is up, and a voxel is 0.1 m):
   set physics|collapse on|off                      the two switches
   set water LEVEL|off                              still water below a height
   camera EX EY EZ TX TY TZ [over SECONDS]          eye and target, at once or in a glide
-  fov DEGREES                                      the vertical field of view
+  fov DEGREES, sun HOUR                            the vertical field of view; the time of day
   speed S, hold SECONDS                            slow or quicken the film; freeze the world in it
   screenshot FILE.png, save FILE                   write a picture, or the world
   report, pieces                                   print the figures, or a list of the loose pieces
@@ -62,6 +63,9 @@ pub(super) struct Run {
     #[arg(long, value_name = "N", default_value_t = 30, requires = "film")]
     #[arg(value_parser = clap::value_parser!(u32).range(1..=120))]
     fps: u32,
+    /// Write what the camera hears, for as long as the film would be
+    #[arg(long, value_name = "OUT.wav")]
+    sound: Option<PathBuf>,
     /// End with how long the ticks and edits took, without meshing or drawing
     #[arg(long)]
     timing: bool,
@@ -74,11 +78,21 @@ pub(super) struct Run {
 impl Run {
     pub(super) fn run(self) -> Result<()> {
         let options = self.picture.options(&self.common);
-        let mut film = self.film.as_ref().map(|path| Film::new(path, options.size, self.fps)).transpose()?;
+        if let Some(path) = &self.sound {
+            if !paths::has_extension(path, "wav") {
+                bail!(BadUsage::new(format!("--sound {}: name a .wav file", path.display())));
+            }
+            paths::check_destination(path)?;
+        }
+        let film = self.film.as_ref().map(|path| Film::new(path, options.size, self.fps)).transpose()?;
         let script = Script::read(&self.script)?;
         ensure!(
             film.as_ref().is_none_or(|film| film.next_frame_within(script.seconds()).is_some()),
             "there is nothing to film: add a `step` or a `hold` line that lasts a frame or more"
+        );
+        ensure!(
+            self.sound.is_none() || script.seconds() > 0.0,
+            "there is nothing to hear: add a `step` line to the script"
         );
         let draws = film.is_some() || script.needs_graphics();
         if draws {
@@ -92,15 +106,26 @@ impl Run {
         if self.timing {
             engine.stopwatch.start_log();
         }
-        script.play(&mut engine, film.as_mut(), self.common.json)?;
+        let is_heard = self.sound.is_some() || film.as_ref().is_some_and(Film::has_sound);
+        let soundtrack = is_heard.then(|| Soundtrack::start(&mut engine, script.seconds())).transpose()?;
+        let mut take = Take { film, soundtrack };
+        script.play(&mut engine, &mut take, self.common.json)?;
         if self.timing {
             if script.prints() && !self.common.json {
                 output::say("")?;
             }
             output::print_report(&engine.stopwatch.end_log(), self.common.json)?;
         }
-        if let Some((film, path)) = film.zip(self.film) {
-            output::note(format_args!("Wrote {} frames to {}", film.finish()?, path.display()));
+        let sound = take.soundtrack.map(|soundtrack| soundtrack.finish(self.sound.as_deref())).transpose()?;
+        if let Some(path) = &self.sound {
+            output::note(format_args!(
+                "Wrote {:.1} seconds of sound to {}",
+                script.seconds(),
+                path.display()
+            ));
+        }
+        if let Some((film, path)) = take.film.zip(self.film) {
+            output::note(format_args!("Wrote {} frames to {}", film.finish(sound)?, path.display()));
         }
         Ok(())
     }

@@ -51,7 +51,7 @@ impl Film {
             Encoder::Gif(GifWriter::new(Vec::new(), size, rate)?)
         } else if path.is_dir() {
             Encoder::Folder
-        } else if let Some(container) = CONTAINERS.into_iter().find(|(extension, _)| is(extension)) {
+        } else if let Some(container) = CONTAINERS.into_iter().find(|container| is(container.extension)) {
             paths::check_destination(path)?;
             Encoder::Video(VideoWriter::new(container, size, rate)?)
         } else if OTHER_FORMATS.into_iter().any(is) {
@@ -92,11 +92,15 @@ impl Film {
         }
     }
 
-    /// Returns the number of frames.
-    pub(crate) fn finish(self) -> Result<u64> {
+    pub(crate) fn has_sound(&self) -> bool {
+        matches!(self.encoder, Encoder::Video(_))
+    }
+
+    /// Returns the number of frames. `sound` is a WAV file, which a video needs.
+    pub(crate) fn finish(self, sound: Option<fs::File>) -> Result<u64> {
         match self.encoder {
             Encoder::Gif(gif) => paths::write(&self.path, &gif.finish()?)?,
-            Encoder::Video(video) => video.finish(&self.path)?,
+            Encoder::Video(video) => video.finish(sound.context("the video has no sound")?, &self.path)?,
             Encoder::Folder => self.remove_later_frames()?,
         }
         Ok(self.frames)

@@ -35,6 +35,7 @@ pub(crate) struct Launch {
     pub(crate) scene: String,
     pub(crate) options: Options,
     pub(crate) vsync: bool,
+    pub(crate) mute: bool,
     /// Whether to print a report on exit.
     pub(crate) json: bool,
     /// Where to write the recording on exit.
@@ -60,12 +61,23 @@ pub(crate) fn open(launch: Launch) -> Result<(), Error> {
 fn run(event_loop: EventLoop<()>, mut launch: Launch) -> anyhow::Result<()> {
     launch.options.sim_thread = true;
     let (vsync, json, records) = (launch.vsync, launch.json, launch.record.is_some());
+    let mute = launch.mute;
     let (mut app, began) = (start(launch, Folders::of_user())?, Instant::now());
+    let _speakers = if mute { None } else { open_speakers(&mut app) };
     while !app.has_scene() && began.elapsed() < HEAD_START {
         std::thread::sleep(Duration::from_millis(1));
         app.poll_opening()?;
     }
     shell::run(event_loop, app, vsync, Output { json, records })
+}
+
+/// Sound plays for as long as the result is kept.
+fn open_speakers(app: &mut App) -> Option<kira::AudioManager> {
+    let (sound, speakers) = ejecta_sound::Soundscape::start()
+        .inspect_err(|error| app.notices.warning(format!("there is no sound: {error}")))
+        .ok()?;
+    app.game.engine.sound = Some(sound);
+    Some(speakers)
 }
 
 fn start(launch: Launch, folders: Folders) -> anyhow::Result<App> {

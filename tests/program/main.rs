@@ -13,6 +13,7 @@ mod meshing;
 mod pictures;
 mod samples;
 mod scripts;
+mod sound;
 mod stress;
 #[cfg(target_os = "linux")]
 mod window;

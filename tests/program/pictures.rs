@@ -160,7 +160,7 @@ fn a_video_has_its_frames_whatever_its_size_and_name() {
             &format!("empty --film={name} --fps 24 --size 65x49 --quality low"),
             &format!("{FALL}step 30"),
         );
-        let entries = "-v error -count_frames -of csv=p=0 -show_entries stream=width,height,r_frame_rate,nb_read_frames";
+        let entries = "-v error -select_streams v -count_frames -of csv=p=0 -show_entries stream=width,height,r_frame_rate,nb_read_frames";
         let probe =
             std::process::Command::new("ffprobe").args(entries.split(' ')).arg(sandbox.path(name)).output();
         assert_eq!(String::from_utf8(probe.unwrap().stdout).unwrap().trim(), "66,50,24/1,12");

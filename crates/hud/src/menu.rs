@@ -1,6 +1,7 @@
 //! The menu: scenes, files and settings.
 
 use egui::{Align, Context, Layout, Slider, Ui};
+use ejecta_formats::script::Line;
 use ejecta_render::{Quality, View};
 use ejecta_scenes::SceneName;
 use ejecta_session::app::App;
@@ -142,6 +143,23 @@ fn picture(ui: &mut Ui, app: &mut App) {
             }
         }
     });
+    // Without an hour, the light is that of a morning.
+    let (mut hour, mut fov) = (app.game.engine.direction.hour.unwrap_or(9.0), app.game.camera().fov_y);
+    let lines = [
+        ui.add(Slider::new(&mut hour, 0.0..=24.0).max_decimals(1).text("Hour"))
+            .changed()
+            .then_some(Line::Sun(hour)),
+        ui.add(Slider::new(&mut fov, 10.0..=120.0).max_decimals(0).text("Field of view"))
+            .changed()
+            .then_some(Line::Fov(fov)),
+    ];
+    if app.game.engine.sound.is_some() {
+        ui.add(Slider::new(&mut app.settings.volume, 0.0..=1.0).max_decimals(2).text("Volume"));
+    }
+    for line in lines.into_iter().flatten() {
+        let result = app.game.engine.apply(&line).map(drop);
+        app.report(result);
+    }
     ui.horizontal(|ui| {
         ui.checkbox(&mut app.settings.camera_shake, "Camera shake");
         ui.checkbox(&mut app.settings.statistics, "Statistics");

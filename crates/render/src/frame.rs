@@ -85,9 +85,9 @@ impl Frame<'_> {
         Frame { size: size.map(|side| (side as f32 * scale).ceil() as u32), ..self.clone() }
     }
 
-    /// The unit vector toward the sun.
+    /// The unit vector toward the sun, or by night the moon.
     pub(crate) fn sun(&self) -> Vec3 {
-        Vec3::from(self.environment.sun).normalize_or(Vec3::Y)
+        crate::daylight::Daylight::of(&self.environment).toward
     }
 
     /// False underground. `world` is the bounding box of the world's meshes.
@@ -223,10 +223,19 @@ pub struct Environment {
     /// Whether to draw the sky and the ground. A host with its own turns this off.
     #[doc(alias = "skybox")]
     pub backdrop: bool,
+    /// The time of day, from 0 to 24. It takes the place of `sun`, and colours the light. The sun rises toward +X at
+    /// half past five and sets at half past six, and the night has a moon.
+    pub hour: Option<f32>,
 }
 
 impl Default for Environment {
     fn default() -> Self {
-        Environment { sun: [0.55, 0.46, 0.7], water_level: None, underground: false, backdrop: true }
+        Environment {
+            sun: [0.55, 0.46, 0.7],
+            water_level: None,
+            underground: false,
+            backdrop: true,
+            hour: None,
+        }
     }
 }

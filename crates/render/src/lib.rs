@@ -44,6 +44,7 @@
 
 mod bounds;
 mod camera;
+mod daylight;
 mod device;
 mod draw;
 mod draw_path;

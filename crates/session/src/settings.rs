@@ -22,6 +22,8 @@ pub struct Settings {
     pub physics: bool,
     pub collapse: bool,
     pub statistics: bool,
+    /// From 0 to 1.
+    pub volume: f32,
 }
 
 impl Default for Settings {
@@ -34,6 +36,7 @@ impl Default for Settings {
             physics: true,
             collapse: true,
             statistics: false,
+            volume: 0.8,
         }
     }
 }
@@ -43,6 +46,7 @@ impl Settings {
     pub fn from_json(bytes: &[u8]) -> serde_json::Result<Self> {
         let mut settings: Self = serde_json::from_str(&ejecta_formats::script::decode_text(bytes))?;
         settings.mouse_speed = settings.mouse_speed.clamp(*MOUSE_SPEEDS.start(), *MOUSE_SPEEDS.end());
+        settings.volume = settings.volume.clamp(0.0, 1.0);
         Ok(settings)
     }
 
@@ -72,8 +76,10 @@ mod tests {
     #[test]
     fn a_file_edited_by_hand_may_lack_keys_have_others_and_pass_the_limits() {
         let settings =
-            read("\u{feff}{\r\n\"mouse_speed\": 1e9, \"volume\": 3, \"quality\": \"ultra\"}").unwrap();
+            read("\u{feff}{\r\n\"mouse_speed\": 1e9, \"volume\": 3, \"colour\": 3, \"quality\": \"ultra\"}")
+                .unwrap();
         assert_eq!((settings.mouse_speed, settings.quality(), settings.physics), (5.0, None, true));
+        assert_eq!(settings.volume, 1.0);
     }
 
     #[test]

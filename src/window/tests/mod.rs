@@ -37,6 +37,7 @@ fn launch(scene: &str) -> Launch {
         scene: scene.to_owned(),
         options,
         vsync: true,
+        mute: true,
         json: false,
         record: None,
         play: None,

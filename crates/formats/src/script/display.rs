@@ -21,6 +21,7 @@ impl Display for Line {
                 write!(f, "camera {} {} over {seconds}", Three(eye), Three(target))
             }
             Self::Fov(degrees) => write!(f, "fov {degrees}"),
+            Self::Sun(hour) => write!(f, "sun {hour}"),
             Self::Speed(speed) => write!(f, "speed {speed}"),
             Self::Hold(seconds) => write!(f, "hold {seconds}"),
             Self::Screenshot(path) => write!(f, "screenshot {}", Word(&path.to_string_lossy())),

@@ -27,7 +27,7 @@ type Parsed<T> = Result<T, String>;
 /// Each command's usage, whose first word is its name, and its parser.
 type Rule = (&'static str, fn(&mut Arguments<'_>) -> Parsed<Line>);
 
-const RULES: [Rule; 33] = [
+const RULES: [Rule; 34] = [
     ("ball X Y Z R MATERIAL [RRGGBB]", |a| {
         checked(Command::Ball { centre: a.voxel(XYZ)?, radius: a.radius()?, fill: a.fill()? })
     }),
@@ -79,6 +79,7 @@ const RULES: [Rule; 33] = [
     ("resync", |_| checked(Command::Resync)),
     ("camera EX EY EZ TX TY TZ [over SECONDS]", camera),
     ("fov DEGREES", |a| Ok(Line::Fov(a.within("DEGREES", 10.0..=120.0)? as f32))),
+    ("sun HOUR", |a| Ok(Line::Sun(a.within("HOUR", 0.0..=24.0)? as f32))),
     ("speed S", |a| a.within("S", 0.02..=8.0).map(Line::Speed)),
     ("hold SECONDS", |a| a.within("SECONDS", SECONDS).map(Line::Hold)),
     ("screenshot FILE.png", screenshot),

@@ -75,6 +75,8 @@ pub enum Line {
     Speed(f64),
     /// Lets the film run for 0 to 3,600 seconds while the world stands still.
     Hold(f64),
+    /// Sets the time of day, from 0 to 24.
+    Sun(f32),
 }
 
 impl Line {

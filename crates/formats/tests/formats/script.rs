@@ -227,9 +227,9 @@ set water 13.5\nset water off";
 
 #[test]
 fn the_lines_of_a_film_are_written_as_they_are_read_and_have_their_ranges() {
-    let text = "camera 1 2 3 0 0 0 over 2.5\nfov 42.5\nspeed 0.02\nhold 0\n";
+    let text = "camera 1 2 3 0 0 0 over 2.5\nfov 42.5\nspeed 0.02\nhold 0\nsun 18.5\n";
     let glide = Line::Glide { eye: [1.0, 2.0, 3.0], target: [0.0; 3], seconds: 2.5 };
-    let expected = [glide, Line::Fov(42.5), Line::Speed(0.02), Line::Hold(0.0)];
+    let expected = [glide, Line::Fov(42.5), Line::Speed(0.02), Line::Hold(0.0), Line::Sun(18.5)];
     assert_eq!(lines(text.to_uppercase().as_bytes()), expected);
     assert_eq!(expected.map(|line| format!("{line}\n")).concat(), text);
     for (line, range) in [

@@ -8,6 +8,7 @@ use super::Context;
 use super::layouts::ShadowViews;
 use super::light_lists::EmissiveLight;
 use crate::bounds::Bounds;
+use crate::daylight::{Daylight, SkyColours};
 use crate::device::create_buffer;
 use crate::effects::{MAX_SCORCH_MARKS, PointLight};
 use crate::projection::Projection;
@@ -47,21 +48,24 @@ pub(crate) struct FrameUniforms {
     pub(super) cascades: u32,
     light_count: u32,
     penumbra_taps: u32,
+    colours: SkyColours,
+    sunward: Vec4,
 }
 
 impl FrameUniforms {
     /// The uniforms of a frame, with the shadow fields left zero. `world` is the bounding box of the world's meshes.
     pub(crate) fn new(frame: &Frame, projection: &Projection, target: &Target, world: &Bounds) -> Self {
         let eye = projection.eye.as_vec3();
+        let day = Daylight::of(&frame.environment);
         let enclosed = frame.environment.underground && frame.view == View::Shaded;
         let (daylight, ambient_floor, haze) = if enclosed && frame.cutaway.is_some() {
             (0.0, 0.55, HAZE_DISTANCE)
         } else if !frame.has_daylight(world) {
             (0.0, 0.035, UNDERGROUND_HAZE_DISTANCE)
         } else if world.is_empty() {
-            (1.0, 0.0, HAZE_DISTANCE)
+            (day.brightness, 0.0, HAZE_DISTANCE)
         } else {
-            (1.0, 0.0, HAZE_DISTANCE.max(5.0 * world.centre().distance(eye)))
+            (day.brightness, 0.0, HAZE_DISTANCE.max(5.0 * world.centre().distance(eye)))
         };
         let water = frame.environment.water_level.filter(|_| frame.view == View::Shaded);
         let depth_mapping = target.depth_mapping();
@@ -76,7 +80,9 @@ impl FrameUniforms {
             haze: haze.recip(),
             eye,
             water: water.map_or(NO_WATER, |level| level - eye.y),
-            sun: frame.sun(),
+            sun: day.toward,
+            colours: day.colours,
+            sunward: day.sunward.extend(0.0).extend(0.0),
             daylight,
             half_size: projection.half_size(),
             depth_mapping,
@@ -181,7 +187,7 @@ mod tests {
         assert_layout!(Stage::Normals, "FrameUniforms", FrameUniforms {
             clip_from_relative, right, focal, up, time, forward, haze, eye, water, sun, daylight, half_size,
             depth_mapping, shadow_from_relative, sky_from_relative, shadow_texel, lights, ambient_floor, cascades,
-            light_count, penumbra_taps
+            light_count, penumbra_taps, colours, sunward
         });
         let marks = format!("scorch_marks: array<vec4f, {}>;", MAX_SCORCH_MARKS + 1);
         assert!(Stage::Normals.source(Switches::default()).contains(&marks));

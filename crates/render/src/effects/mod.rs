@@ -1,6 +1,7 @@
 //! A particle system for chips, smoke and flashes, with scorch marks and camera shake. They are only visual, and change
 //! nothing in the world.
 
+mod dust;
 mod particles;
 mod primitives;
 mod sprites;
@@ -12,6 +13,7 @@ use glam::{DVec3, Vec3, Vec4};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
+use dust::{Dust, Puff};
 use particles::{Chip, Cloud, Flash, Tracer};
 pub(crate) use primitives::{Billboard, BoxInstance, PointLight};
 pub use sprites::{Bar, Projectile, Stroke};
@@ -19,7 +21,7 @@ pub use sprites::{Bar, Projectile, Stroke};
 use crate::Camera;
 use crate::projection::Projection;
 
-/// These are the most effects of each kind. A new one past the limit evicts the oldest.
+/// These are the most effects of each kind. A new one past the limit evicts the oldest, or the least of the clouds.
 const MAX_CHIPS: usize = 3000;
 const MAX_CLOUDS: usize = 320;
 const MAX_FLASHES: usize = 3;
@@ -29,6 +31,13 @@ pub(crate) const MAX_SCORCH_MARKS: usize = 127;
 
 /// The largest radius, in voxels, that the size of an effect follows.
 const MAX_RADIUS: f32 = 256.0;
+/// What all dust is much like, in sRGB, and the share of its colour that comes from what was broken.
+const DUST_COLOUR: Vec3 = Vec3::new(204.0, 192.0, 172.0);
+const DUST_TINT: f32 = 0.18;
+/// The area that dust covers, in squares of the radius of what raised it.
+const DUST_YIELD: f32 = 9.0;
+/// A larger radius raises several puffs.
+const DUST_GRAIN: f32 = 8.0;
 /// In voxels a second.
 const MAX_SPLASH_SPEED: f32 = 130.0;
 /// How far soot reaches, in radii of the blast.
@@ -44,7 +53,8 @@ const SHAKE_LEFT_AFTER_A_SECOND: f32 = 0.002;
 pub struct Effects {
     random: Xoshiro256PlusPlus,
     chips: VecDeque<Chip>,
-    clouds: VecDeque<Cloud>,
+    clouds: Vec<Cloud>,
+    dust: Dust,
     flashes: VecDeque<Flash>,
     tracers: VecDeque<Tracer>,
     /// Centres and radii of blasts, oldest first.
@@ -58,7 +68,8 @@ impl Default for Effects {
         Effects {
             random: Xoshiro256PlusPlus::seed_from_u64(1),
             chips: VecDeque::new(),
-            clouds: VecDeque::new(),
+            clouds: Vec::new(),
+            dust: Dust::default(),
             flashes: VecDeque::new(),
             tracers: VecDeque::new(),
             marks: VecDeque::new(),
@@ -100,14 +111,19 @@ impl Effects {
         }
     }
 
-    /// Raises a cloud of dust that fills a ball, and slowly thins.
+    /// Raises dust from a ball that has broken, with a little of its colour. A wisp is soon gone, but the dust of many
+    /// calls gathers into a cloud that rolls along the ground, goes round walls and hangs for up to twenty seconds.
     pub fn dust(&mut self, centre: [f64; 3], radius: f32, colour: [u8; 3]) {
-        let radius = radius.clamp(1.0, MAX_RADIUS);
-        // Anything is paler as a powder.
-        let colour = colour.map(|channel| channel / 2 + 104);
-        for _ in 0..(1.0 + radius.sqrt()).min(6.0) as usize {
-            let life = self.between(0.7, 1.2) * (0.5 + 0.3 * radius.sqrt());
-            self.cloud(centre.into(), radius, Cloud { colour, opacity: 0.4, life, ..Cloud::STILL });
+        let (radius, colour) = (radius.clamp(1.0, MAX_RADIUS), Vec3::from(colour.map(f32::from)));
+        let (colour, puffs) =
+            (DUST_COLOUR.lerp(colour, DUST_TINT), (radius / DUST_GRAIN).powi(2).ceil().min(16.0));
+        let size = radius / puffs.sqrt();
+        for _ in 0..puffs as usize {
+            let place = DVec3::from(centre) + (self.within_ball() * radius).as_dvec3();
+            let mut puff =
+                Puff::new(place, 1.8 * size, DUST_YIELD * size * size, colour, self.between(0.0, 1.0));
+            puff.velocity = self.within_ball() * 4.0 * size;
+            self.dust.add(puff);
         }
     }
 
@@ -115,19 +131,25 @@ impl Effects {
     #[doc(alias = "explosion")]
     pub fn blast(&mut self, centre: [f64; 3], radius: f32) {
         let (place, size) = (DVec3::from(centre), radius.clamp(1.0, MAX_RADIUS));
-        for index in 0..(3.0 + size).min(18.0) as usize {
+        for rank in 0..(2.0 + size).min(12.0) as u8 {
             let grey = self.between(52.0, 112.0) as u8;
-            let life = self.between(0.6, 1.3) * (0.4 + 0.5 * size.sqrt());
-            let burn = if index % 3 == 2 { 0.0 } else { self.between(0.06, 0.13) * size.sqrt() };
-            let cloud = Cloud {
-                colour: [grey + 6, grey + 2, grey],
-                opacity: 0.8,
-                life,
-                burn,
-                rise: 9.0,
-                ..Cloud::STILL
-            };
-            self.cloud(place, size, cloud);
+            let (life, burn) =
+                (self.between(0.25, 0.4) * size.sqrt(), self.between(0.06, 0.13) * size.sqrt());
+            let colour = [grey + 6, grey + 2, grey];
+            self.cloud(
+                place,
+                size,
+                Cloud { colour, opacity: 0.8, life, burn, rise: 9.0, rank, ..Cloud::STILL },
+            );
+        }
+        for _ in 0..(1.0 + size / 6.0).min(4.0) as usize {
+            let (offset, grey, seed) =
+                (self.within_ball() * size, self.between(84.0, 124.0), self.between(0.0, 1.0));
+            let colour = Vec3::new(6.0, 2.0, 0.0) + grey;
+            let mut smoke =
+                Puff::new(place + (0.6 * offset).as_dvec3(), 0.6 * size, 0.4 * size * size, colour, seed);
+            (smoke.velocity, smoke.buoyancy) = (offset, self.between(6.0, 14.0));
+            self.dust.add(smoke);
         }
         let sparks = (2.0 * size).min(48.0) as usize;
         self.chips(centre, size / 2.0, &[[255, 170, 70]], sparks, 70.0 + 7.0 * size);
@@ -150,12 +172,12 @@ impl Effects {
             // It is gone when it falls back.
             (drop.glow, drop.seconds_left) = (0.3, drop.velocity.y / 49.0);
         }
-        for _ in 0..radius.min(12.0) as usize {
+        for rank in 0..radius.min(12.0) as u8 {
             let (life, rise) = (self.between(0.4, 0.8) + speed / 150.0, self.between(0.1, 0.5) * speed);
             self.cloud(
                 centre.into(),
                 0.7 * radius,
-                Cloud { colour: [240, 246, 250], opacity: 0.5, life, rise, ..Cloud::STILL },
+                Cloud { colour: [240, 246, 250], opacity: 0.5, life, rise, rank, ..Cloud::STILL },
             );
         }
     }
@@ -174,9 +196,17 @@ impl Effects {
             self.shake = if self.shake < 0.005 { 0.0 } else { self.shake };
             self.chips.retain_mut(|chip| chip.advance(seconds, world));
             self.clouds.retain_mut(|cloud| cloud.advance(seconds));
+            self.dust.advance(seconds, world);
             self.flashes.retain_mut(|flash| flash.advance(seconds));
             self.tracers.retain_mut(|tracer| tracer.advance(seconds));
         }
+    }
+
+    /// Takes dust and smoke back by up to ten seconds. Chips, flames and flashes are simply gone.
+    pub fn rewind(&mut self, seconds: f32, world: &Octree) {
+        self.dust.rewind(seconds, world);
+        let (dust, marks) = (std::mem::take(&mut self.dust), std::mem::take(&mut self.marks));
+        *self = Effects { dust, marks, ..Effects::default() };
     }
 
     /// What to add to the camera's eye and target, for it to shake with recent blasts.
@@ -188,6 +218,7 @@ impl Effects {
     pub fn is_still(&self) -> bool {
         self.chips.is_empty()
             && self.clouds.is_empty()
+            && self.dust.is_empty()
             && self.flashes.is_empty()
             && self.tracers.is_empty()
             && self.shake == 0.0
@@ -223,6 +254,7 @@ impl Effects {
         boxes.extend(self.chips.iter().map(|chip| chip.instance(projection)));
         boxes.extend(self.tracers.iter().map(|tracer| tracer.instance(projection)));
         billboards.extend(self.clouds.iter().map(|cloud| cloud.billboard(projection)));
+        billboards.extend(self.dust.billboards(projection));
     }
 
     pub(crate) fn lights(&self, projection: &Projection) -> impl Iterator<Item = PointLight> {
@@ -239,7 +271,13 @@ impl Effects {
             seed: self.between(0.0, 1.0),
             ..kind
         };
-        push_bounded(&mut self.clouds, MAX_CLOUDS, cloud);
+        self.clouds.push(cloud);
+        if self.clouds.len() > MAX_CLOUDS {
+            // Spent clouds go first, and then the burst that has the most is thinned. So every new blast shows.
+            let surplus = |&index: &usize| (self.clouds[index].is_spent(), self.clouds[index].rank);
+            let least = (0..self.clouds.len()).rev().max_by_key(surplus);
+            self.clouds.remove(least.unwrap_or(0));
+        }
     }
 
     fn between(&mut self, low: f32, high: f32) -> f32 {

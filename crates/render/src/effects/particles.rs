@@ -70,6 +70,7 @@ impl Chip {
     }
 }
 
+/// A short-lived part of a fireball or of spray.
 #[derive(Clone, Debug)]
 pub(super) struct Cloud {
     pub(super) position: DVec3,
@@ -84,6 +85,8 @@ pub(super) struct Cloud {
     pub(super) age: f32,
     pub(super) life: f32,
     pub(super) burn: f32,
+    /// How many of its burst came before it.
+    pub(super) rank: u8,
 }
 
 impl Cloud {
@@ -98,7 +101,12 @@ impl Cloud {
         age: 0.0,
         life: 1.0,
         burn: 0.0,
+        rank: 0,
     };
+
+    pub(super) fn is_spent(&self) -> bool {
+        self.age > self.life / 2.0
+    }
 
     pub(super) fn advance(&mut self, seconds: f32) -> bool {
         const DRAG: f32 = 4.0;
@@ -114,7 +122,7 @@ impl Cloud {
         let spent = self.age / self.life;
         let heat = if self.age < self.burn { 1.0 - self.age / self.burn } else { 0.0 };
         let radius = self.radius * (0.7 + 1.1 * spent.sqrt());
-        // Smoke and dust take a moment to rise, which also lets the fire among them be seen.
+        // Spray takes a moment to rise.
         let risen = if self.burn > 0.0 { 1.0 } else { (0.1 + self.age / 0.2).min(1.0) };
         let opacity = self.opacity * risen * (1.0 - spent).powf(1.5);
         Billboard::new(projection.relative(self.position), radius, self.colour, opacity, heat, self.seed)

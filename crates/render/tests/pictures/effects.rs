@@ -23,7 +23,7 @@ fn chips_take_the_colours_that_they_are_given_and_land_on_the_world() {
 }
 
 #[test]
-fn a_blast_flashes_shakes_and_is_soon_over() {
+fn a_blast_flashes_and_shakes_and_its_smoke_clears() {
     let (mut stage, mut effects) = (floor(), Effects::default());
     let [calm, normals] = [View::Shaded, View::Normals].map(|view| stage.draw(&from_above(view, &effects)));
     effects.blast([0.0, 12.0, 0.0], 10.0);
@@ -36,7 +36,7 @@ fn a_blast_flashes_shakes_and_is_soon_over() {
     assert!(stage.draw(&from_above(View::Normals, &effects)) == normals);
     assert!(effects.shake().iter().all(|offset| (1e-3..1.0).contains(&offset.abs())));
 
-    effects.advance(10.0, &stage.model.tree);
+    effects.advance(20.0, &stage.model.tree);
     assert!(effects.is_still() && effects.shake() == [0.0; 3]);
     assert!(stage.draw(&from_above(View::Shaded, &effects)) == calm);
 }
@@ -63,4 +63,16 @@ fn a_bomb_is_dark_and_a_meteor_bright() {
             .middle()
     });
     assert!(bomb[0] < 90 && meteor[0] > 200, "{bomb:?} {meteor:?}");
+}
+
+#[test]
+fn every_one_of_a_hundred_blasts_has_its_fireball() {
+    let mut stage = floor();
+    let seen = [0, 50, 99].map(|in_view| {
+        let mut effects = Effects::default();
+        (0..100).for_each(|index| effects.blast([500.0 * f64::from(index - in_view), 14.0, 0.0], 12.0));
+        effects.advance(0.1, &stage.model.tree);
+        stage.draw(&from_above(View::Shaded, &effects)).count(|[red, _, blue]| red > 230 && blue < 170)
+    });
+    assert!(seen.iter().all(|&pixels| pixels > 300), "{seen:?}");
 }

@@ -1,4 +1,4 @@
-//! How a script wants to be shown: where its camera is, and how fast the world runs. No hash depends on any of it.
+//! How a script wants to be shown: its camera, its hour and its speed. No hash depends on any of them.
 
 use ejecta_render::Camera;
 use ejecta_sim::TICKS_PER_SECOND;
@@ -11,15 +11,16 @@ type Pair = [DVec3; 2];
 pub struct Direction {
     /// `None` until a line has placed the camera.
     glide: Option<Glide>,
-    /// `None` until a line has set it.
+    /// The field of view and the time of day. Each is `None` until a line has set it.
     pub(crate) fov: Option<f32>,
+    pub hour: Option<f32>,
     /// The seconds of the world that a second of film shows.
     pub speed: f64,
 }
 
 impl Default for Direction {
     fn default() -> Self {
-        Self { glide: None, fov: None, speed: 1.0 }
+        Self { glide: None, fov: None, hour: None, speed: 1.0 }
     }
 }
 

@@ -268,6 +268,7 @@ impl Engine {
         description.culling = self.options.cull;
         description.lod = self.options.lod;
         description.time = if frame.calm && frame.view == View::Shaded { 0.0 } else { graphics.time };
+        description.environment.hour = self.direction.hour;
         description.environment.water_level = self.world().settings().water_level;
         description.environment.underground =
             frame.cutaway.is_none() && self.is_underground(frame.camera.eye);

@@ -39,6 +39,7 @@ use ejecta_hull::Mode;
 use ejecta_octree::{Model, Region};
 use ejecta_render::Quality;
 use ejecta_sim::{Outcome, World};
+use ejecta_sound::{Listener, Soundscape};
 use serde::Serialize;
 
 use self::blueprints::Blueprints;
@@ -66,6 +67,7 @@ pub struct Engine {
     edits: u64,
     meshes: Meshes,
     graphics: Option<Graphics>,
+    pub sound: Option<Soundscape>,
     blueprints: Blueprints,
     loads: LoadView,
     pub direction: Direction,
@@ -115,6 +117,7 @@ impl Engine {
             meshes: Meshes::new(&options),
             recording,
             graphics: None,
+            sound: None,
             blueprints: Blueprints::default(),
             loads: LoadView::default(),
             stopwatch: Stopwatch::default(),
@@ -135,7 +138,9 @@ impl Engine {
         self.unload_meshes()?;
         let mut graphics = self.graphics.take();
         graphics.iter_mut().for_each(|graphics| graphics.effects.clear());
-        *self = Self { graphics, ..Self::new(loaded, self.options.clone()) };
+        let mut sound = self.sound.take();
+        sound.iter_mut().for_each(Soundscape::silence);
+        *self = Self { graphics, sound, ..Self::new(loaded, self.options.clone()) };
         Ok(())
     }
 
@@ -151,8 +156,8 @@ impl Engine {
     /// Carries out any line of a script. Unless it only says how the world is shown, it waits for the sim.
     /// Letting the time of a `step` or a `hold` [pass](Direction::pass) for the camera is up to the caller.
     pub fn apply(&mut self, line: &Line) -> Result<Applied> {
-        use Line::{Camera, Fov, Glide, Hold, Preview, Speed};
-        if !matches!(line, Camera { .. } | Glide { .. } | Fov(_) | Speed(_) | Hold(_) | Preview(_)) {
+        use Line::{Camera, Fov, Glide, Hold, Preview, Speed, Sun};
+        if !matches!(line, Camera { .. } | Glide { .. } | Fov(_) | Sun(_) | Speed(_) | Hold(_) | Preview(_)) {
             self.catch_up()?;
         }
         let mut applied = Applied::default();
@@ -174,6 +179,7 @@ impl Engine {
                 self.direction.glide_to([*eye, *target], *seconds);
             }
             Line::Fov(degrees) => self.direction.fov = Some(*degrees),
+            Line::Sun(hour) => self.direction.hour = Some(*hour),
             Line::Speed(speed) => self.direction.speed = *speed,
             Line::Hold(_) => {}
             Line::Screenshot(path) => {
@@ -276,6 +282,13 @@ impl Engine {
     /// Every line that has changed the world or moved the camera since the scene was opened.
     pub fn recording(&self) -> &Recording {
         &self.recording
+    }
+
+    /// Lets `play` add to the sound, if there is any, as the camera hears it.
+    pub(crate) fn listen(&mut self, play: impl FnOnce(&mut Soundscape, Listener, &World)) {
+        if let Some((camera, sound)) = self.sound.is_some().then(|| self.camera()).zip(self.sound.as_mut()) {
+            play(sound, Listener { eye: camera.eye, target: camera.target }, self.simulation.world());
+        }
     }
 
     pub(crate) fn take_blasts(&mut self) -> Vec<([f32; 3], f32)> {

@@ -101,8 +101,15 @@ impl Engine {
             other => self.warnings.extend(other.map(|warning| warning.to_string())),
         }
         if let Some(graphics) = &mut self.graphics {
-            effects::show(&mut graphics.effects, &command, &outcome, &events);
+            effects::show(
+                &mut graphics.effects,
+                &self.simulation.world().model().tree,
+                &command,
+                &outcome,
+                &events,
+            );
         }
+        self.listen(|sound, listener, world| sound.hear(listener, world, &command, &events));
         self.blasts.extend(events.iter().filter_map(|event| match *event {
             Event::Explosion { centre, radius, .. } => Some((centre, radius)),
             _ => None,

@@ -42,6 +42,9 @@ impl Recording {
             (Some(last @ Line::Command(Command::Carry(_))), Line::Command(Command::Carry(_))) => {
                 *last = line.clone()
             }
+            (Some(last @ Line::Sun(_)), Line::Sun(_)) | (Some(last @ Line::Fov(_)), Line::Fov(_)) => {
+                *last = line.clone()
+            }
             (_, Line::Camera { .. }) if self.camera.as_ref() == Some(line) => {}
             (_, Line::Camera { .. }) => {
                 self.lines.pop_if(|last| matches!(last, Line::Camera { .. }));

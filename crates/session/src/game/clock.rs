@@ -53,6 +53,11 @@ impl Clock {
         self.fraction = (self.fraction - arrived as f64).clamp(0.0, 1.0);
     }
 
+    /// As a share of real time, while it is not paused.
+    pub(crate) fn speed(&self) -> f64 {
+        self.speed
+    }
+
     /// Where between their last two poses to draw the bodies.
     pub(crate) fn fraction(&self) -> f32 {
         self.fraction.min(1.0) as f32

@@ -16,6 +16,7 @@ use std::time::Duration;
 use anyhow::Result;
 use ejecta_formats::save;
 use ejecta_formats::script::Line;
+use ejecta_octree::Material;
 use ejecta_render::{Camera, View};
 use ejecta_scenes::CaveCode;
 use ejecta_sim::Command;
@@ -34,6 +35,9 @@ use crate::notices::Notices;
 
 /// After a stall the player moves no farther than in this time.
 const LONGEST_STRIDE: Duration = Duration::from_millis(250);
+
+/// The way from one footstep to the next, in voxels.
+const FOOTSTEP: f64 = 15.0;
 
 /// In the overhead view, a roof this near above the eye is cut away, in voxels.
 const HIGHEST_ROOF: f64 = 140.0;
@@ -55,6 +59,8 @@ pub struct Game {
     fresh_press: bool,
     /// The world's time in the last frame as a share of real time, before pause and slow motion.
     pace: f64,
+    /// The way since the last footstep.
+    walked: f64,
     storms: Vec<Storm>,
     recorded_view: Option<Line>,
     revision: u64,
@@ -76,6 +82,7 @@ impl Game {
             reach: None,
             fresh_press: false,
             pace: 1.0,
+            walked: 0.0,
             storms: Vec::new(),
             recorded_view: None,
             revision: 0,
@@ -117,6 +124,12 @@ impl Game {
         elapsed.mul_f64(self.pace)
     }
 
+    /// Has the sound follow the world's speed, but not its stalls. Tools are heard while it is paused.
+    pub(crate) fn set_volume(&mut self, volume: f32) {
+        let speed = if self.clock.paused { 1.0 } else { self.clock.speed() * self.engine.direction.speed };
+        self.engine.sound.iter_mut().for_each(|sound| sound.set(speed as f32, volume));
+    }
+
     /// Brings the meshes up to date as far as that takes no waiting, and finds the moment to draw.
     pub fn pump(&mut self) -> Result<()> {
         self.engine.pump()?;
@@ -130,7 +143,17 @@ impl Game {
         for (centre, radius) in self.engine.take_blasts() {
             self.player.feel_blast(self.engine.world(), centre, radius);
         }
+        let before = self.player.feet();
         self.player.travel(self.engine.world(), intent.movement, elapsed.min(LONGEST_STRIDE).as_secs_f64());
+        self.walked += self.player.feet().distance(before);
+        if self.walked > FOOTSTEP && self.player.is_walking() && self.player.velocity().y == 0.0 {
+            self.walked = 0.0;
+            let ankles = (self.player.feet() + DVec3::Y).into();
+            self.engine.listen(|sound, listener, world| {
+                let ground = world.cast_ray(ankles, DVec3::NEG_Y.into(), 4.0);
+                sound.footstep(listener, world, ground.map_or(Material::Dirt, |hit| hit.entry.material));
+            });
+        }
     }
 
     fn record_view(&mut self) -> Result<()> {
@@ -310,7 +333,7 @@ impl Game {
         let overhead = self.player.overhead;
         FrameParams {
             tick_fraction: self.clock.fraction(),
-            seconds: self.clock.world_seconds(elapsed.mul_f64(self.pace)),
+            seconds: if self.rewinding { 0.0 } else { self.clock.world_seconds(elapsed.mul_f64(self.pace)) },
             lamp: self.in_cave().then(|| self.player.eye().into()),
             cutaway: overhead.then(|| self.cut_height()).flatten(),
             marker: overhead.then(|| self.player.feet().into()),
