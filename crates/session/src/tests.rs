@@ -186,6 +186,18 @@ fn a_script_plays_at_its_speed_and_holds_the_world_while_the_camera_glides() {
 }
 
 #[test]
+fn the_recording_keeps_slow_motion() {
+    let mut game = game("empty", TestHost::default());
+    for slow in [false, true, true, false] {
+        game.clock.slow = slow;
+        frame(&mut game, &Intent::default());
+    }
+    game.engine.finish().unwrap();
+    let speeds = game.engine.recording().lines().iter().filter(|line| matches!(line, Line::Speed(_)));
+    assert!(speeds.eq(&[Line::Speed(0.15), Line::Speed(1.0)]));
+}
+
+#[test]
 fn a_job_runs_on_a_thread_if_the_host_has_one_and_else_at_once() {
     let ((go, gate), host) = (unbounded(), TestHost { has_threads: true, ..TestHost::default() });
     let job = Job::start(&host, "test", move || Ok(gate.recv()?));

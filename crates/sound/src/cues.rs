@@ -25,19 +25,11 @@ impl Cue {
     }
 
     pub(crate) fn of_command(command: &Command) -> Option<Self> {
-        let click = |place: &[i32; 3]| Self {
-            size: 0.1,
-            ..Self::usual(Timbre::Hit(Material::Wood), place.map(f64::from), 0.2)
-        };
         Some(match command {
             Command::Shoot { tool: Tool::Drill, origin, .. } => Self::usual(Timbre::Drill, *origin, 0.14),
             Command::Shoot { tool: Tool::Rifle, origin, .. } => Self::usual(Timbre::Shot, *origin, 0.4),
             Command::Shoot { origin, .. } => Self { size: 4.0, ..Self::usual(Timbre::Shot, *origin, 0.3) },
             Command::Throw { origin, .. } => Self::usual(Timbre::Hit(Material::Foliage), *origin, 0.25),
-            Command::Charge { at, .. } | Command::SetDelay { at, .. } | Command::Stamp { at, .. } => {
-                click(at)
-            }
-            Command::Ball { centre: at, .. } | Command::Box { corners: [at, _], .. } => click(at),
             _ => return None,
         })
     }

@@ -74,8 +74,13 @@ impl Soundscape {
 
     /// Plays a command that `world` has carried out, and its events.
     pub fn hear(&mut self, listener: Listener, world: &World, command: &Command, events: &[Event]) {
-        if matches!(command, Command::Undo | Command::Redo | Command::Rewind(_)) {
-            return self.silence();
+        match command {
+            Command::Undo | Command::Redo | Command::Rewind(_) => return self.silence(),
+            // A script builds its stage with these, unheard.
+            Command::Ball { .. } | Command::Box { .. } | Command::Stamp { .. } | Command::Loosen { .. } => {
+                return;
+            }
+            _ => {}
         }
         let is_beat = matches!(command, Command::Step(_)) && world.tick().is_multiple_of(BEAT);
         let mut cues: Vec<_> = events.iter().filter_map(|event| Cue::of_event(event, world)).collect();
@@ -101,6 +106,15 @@ impl Soundscape {
     pub fn footstep(&mut self, listener: Listener, world: &World, ground: Material) {
         self.measure_room(listener, world);
         self.play(Cue::usual(Timbre::Footstep(ground), listener.eye, 0.07), listener, world);
+    }
+
+    /// Plays the click of a tool that builds.
+    pub fn click(&mut self, listener: Listener, world: &World) {
+        self.play(
+            Cue { size: 0.1, ..Cue::usual(Timbre::Hit(Material::Wood), listener.eye, 0.12) },
+            listener,
+            world,
+        );
     }
 
     fn measure_room(&mut self, listener: Listener, world: &World) {

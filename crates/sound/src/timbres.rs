@@ -99,7 +99,7 @@ fn hit(material: Material) -> Vec<Layer> {
             vec![mode(310.0, 0.035, 0.7), mode(720.0, 0.022, 0.5), band(Noise, 1500.0, 1.5, 0.008, 0.6)]
         }
         Material::Dirt => {
-            vec![band(Noise, 100.0, 2.0, 0.05, 1.4), band(Grains(300.0), 260.0, 1.5, 0.05, 0.3)]
+            vec![band(Noise, 100.0, 2.0, 0.05, 1.4), band(Grains(300.0), 260.0, 2.5, 0.05, 0.2)]
         }
         Material::Foliage => vec![swelling(0.03, band(Noise, 3800.0, 0.7, 0.1, 0.25))],
         _ => vec![band(Noise, 210.0, 2.0, 0.035, 1.3), band(Grains(260.0), 1500.0, 1.5, 0.05, 0.6)],
@@ -111,7 +111,7 @@ fn fragments(material: Material) -> Layer {
         Material::Glass => band(Grains(70.0), 5600.0, 70.0, 0.25, 2.0),
         Material::Metal => band(Grains(40.0), 2100.0, 60.0, 0.15, 1.2),
         Material::Wood => band(Grains(130.0), 1400.0, 4.0, 0.09, 1.4),
-        Material::Dirt => band(Grains(400.0), 300.0, 1.5, 0.12, 0.5),
+        Material::Dirt => band(Grains(400.0), 300.0, 2.5, 0.12, 0.5),
         Material::Foliage => band(Grains(500.0), 3000.0, 1.0, 0.12, 0.3),
         _ => band(Grains(150.0), 950.0, 2.0, 0.16, 1.0),
     }

@@ -34,6 +34,6 @@ pub(super) fn gather_sprites(
     boxes.extend(frame.bars.iter().map(|bar| bar.instance(projection, pixel)));
     // Smoke would hide what the other views are for.
     if let Some(effects) = frame.effects.filter(|_| frame.view == View::Shaded) {
-        effects.gather(projection, boxes, billboards);
+        effects.gather(projection, frame.is_detailed(), boxes, billboards);
     }
 }

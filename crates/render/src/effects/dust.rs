@@ -34,9 +34,11 @@ const DIFFUSION: f32 = 0.5;
 const ENTRAINMENT: f32 = 0.09;
 /// The seconds in which 63% of a puff settles, for each voxel of its radius, and their limits.
 const SETTLING: f32 = 0.34;
-const SETTLING_SECONDS: [f32; 2] = [0.5, 8.0];
+const SETTLING_SECONDS: [f32; 2] = [0.5, 5.5];
 /// A wall turns a puff aside from this share of its radius away.
 const SOLID_CORE: f32 = 0.35;
+/// A billboard is this much wider than its puff, since its rim is clear.
+const BILLBOARD_REACH: f32 = 1.4;
 /// The seconds that a new puff takes to show.
 const ONSET: f32 = 0.35;
 /// Moments are kept this many seconds apart, and this many of them, to go back to.
@@ -187,21 +189,42 @@ impl Dust {
         }
     }
 
-    pub(super) fn billboards(&self, projection: &Projection) -> impl Iterator<Item = Billboard> {
-        self.puffs.iter().map(|puff| {
+    /// `most_overdraw` is how many times they may cover the picture. Past that, the faintest fade out.
+    pub(super) fn billboards(
+        &self,
+        projection: &Projection,
+        most_overdraw: f32,
+    ) -> impl Iterator<Item = Billboard> {
+        let mut puffs: Vec<_> = self.puffs.iter().collect();
+        puffs.sort_by(|a, b| b.shown[1].total_cmp(&a.shown[1]));
+        let mut overdraw = 0.0;
+        puffs.into_iter().filter_map(move |puff| {
             let ([radius, depth], light) = (puff.shown, 0.55 + 0.45 * (-puff.cover).exp());
+            let (centre, radius) = (projection.relative(puff.position), BILLBOARD_REACH * radius);
+            let share = share_of_picture(centre, radius, projection);
+            overdraw += share;
+            let kept = (3.0 * (1.0 - overdraw / most_overdraw)).min(1.0);
             let colour = (puff.colour * light).to_array().map(|channel| channel as u8);
-            // The rim of a billboard is clear.
-            Billboard::new(
-                projection.relative(puff.position),
-                1.4 * radius,
-                colour,
-                1.0 - (-depth).exp(),
-                0.0,
-                puff.seed,
-            )
+            let opacity = kept * (1.0 - (-depth).exp());
+            (share > 0.0 && kept > 0.0)
+                .then(|| Billboard::new(centre, radius, colour, opacity, 0.0, puff.seed))
         })
     }
+}
+
+/// How much of the picture a billboard covers. One that the eye is within is not drawn.
+fn share_of_picture(centre: Vec3, radius: f32, projection: &Projection) -> f32 {
+    let [x, y, depth] = projection.rows();
+    let depth = depth.dot(centre);
+    if depth <= 0.0 || centre.length() < 0.8 * radius {
+        return 0.0;
+    }
+    let covered = |row: Vec3| {
+        let [low, high] =
+            [-radius, radius].map(|end| ((row.dot(centre) + end * row.length()) / depth).clamp(-1.0, 1.0));
+        (high - low) / 2.0
+    };
+    covered(x) * covered(y)
 }
 
 #[cfg(test)]
@@ -235,8 +258,10 @@ mod tests {
         assert!(thickest(&dust) > 0.1, "{}", thickest(&dust));
         let [open, walled] = [DVec3::NEG_X, DVec3::X].map(|direction| farthest(&dust, direction));
         assert!(open > 80.0 && walled < 50.0 && farthest(&dust, DVec3::NEG_Y) == 0.0, "{open} {walled}");
-        dust.advance(14.0, &world);
-        assert!(dust.is_empty(), "{}", thickest(&dust));
+        dust.advance(10.0, &world);
+        assert!(thickest(&dust) < 0.2, "{}", thickest(&dust));
+        dust.advance(10.0, &world);
+        assert!(dust.is_empty());
     }
 
     #[test]

@@ -36,6 +36,8 @@ const DUST_COLOUR: Vec3 = Vec3::new(204.0, 192.0, 172.0);
 const DUST_TINT: f32 = 0.18;
 /// The area that dust covers, in squares of the radius of what raised it.
 const DUST_YIELD: f32 = 9.0;
+/// How many times dust may cover the picture, at low quality and above it.
+const MOST_OVERDRAW: [f32; 2] = [6.0, 60.0];
 /// A larger radius raises several puffs.
 const DUST_GRAIN: f32 = 8.0;
 /// In voxels a second.
@@ -248,13 +250,14 @@ impl Effects {
     pub(crate) fn gather(
         &self,
         projection: &Projection,
+        is_detailed: bool,
         boxes: &mut Vec<BoxInstance>,
         billboards: &mut Vec<Billboard>,
     ) {
         boxes.extend(self.chips.iter().map(|chip| chip.instance(projection)));
         boxes.extend(self.tracers.iter().map(|tracer| tracer.instance(projection)));
         billboards.extend(self.clouds.iter().map(|cloud| cloud.billboard(projection)));
-        billboards.extend(self.dust.billboards(projection));
+        billboards.extend(self.dust.billboards(projection, MOST_OVERDRAW[usize::from(is_detailed)]));
     }
 
     pub(crate) fn lights(&self, projection: &Projection) -> impl Iterator<Item = PointLight> {

@@ -68,11 +68,11 @@ fn a_bomb_is_dark_and_a_meteor_bright() {
 #[test]
 fn every_one_of_a_hundred_blasts_has_its_fireball() {
     let mut stage = floor();
-    let seen = [0, 50, 99].map(|in_view| {
+    let seen = [0, 50, 99, 100].map(|in_view| {
         let mut effects = Effects::default();
         (0..100).for_each(|index| effects.blast([500.0 * f64::from(index - in_view), 14.0, 0.0], 12.0));
         effects.advance(0.1, &stage.model.tree);
         stage.draw(&from_above(View::Shaded, &effects)).count(|[red, _, blue]| red > 230 && blue < 170)
     });
-    assert!(seen.iter().all(|&pixels| pixels > 300), "{seen:?}");
+    assert!(seen[..3].iter().all(|&pixels| pixels > 40) && seen[3] == 0, "{seen:?}");
 }

@@ -136,7 +136,7 @@ impl App {
         let looked = self.game.look(&mut self.notices);
         self.report(looked);
         self.game.pump()?;
-        self.game.set_volume(self.settings.volume);
+        self.game.set_volume(self.settings.volume, self.playback.is_some());
         self.game.engine.take_warnings().into_iter().for_each(|warning| self.notices.warning(warning));
         self.storage.update(&self.game, &mut self.notices, elapsed);
         if self.panel.is_none() {

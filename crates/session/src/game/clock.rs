@@ -58,6 +58,11 @@ impl Clock {
         self.speed
     }
 
+    /// What it is easing toward.
+    pub(crate) fn wanted_speed(&self) -> f64 {
+        if self.slow { SLOW_SPEED } else { 1.0 }
+    }
+
     /// Where between their last two poses to draw the bodies.
     pub(crate) fn fraction(&self) -> f32 {
         self.fraction.min(1.0) as f32
@@ -72,7 +77,7 @@ impl Clock {
     /// Integrates the easing speed exactly, so that the frame rate makes no difference.
     fn ticks_in(&mut self, elapsed: Duration) -> f64 {
         let seconds = elapsed.as_secs_f64();
-        let target = if self.slow { SLOW_SPEED } else { 1.0 };
+        let target = self.wanted_speed();
         let gap = self.speed - target;
         let remaining = (-seconds / EASING).exp();
         self.speed = target + gap * remaining;

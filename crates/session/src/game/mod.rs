@@ -20,6 +20,7 @@ use ejecta_octree::Material;
 use ejecta_render::{Camera, View};
 use ejecta_scenes::CaveCode;
 use ejecta_sim::Command;
+use ejecta_sound::Soundscape;
 use glam::{DVec2, DVec3, IVec3};
 
 use self::aim::Aim;
@@ -125,8 +126,9 @@ impl Game {
     }
 
     /// Has the sound follow the world's speed, but not its stalls. Tools are heard while it is paused.
-    pub(crate) fn set_volume(&mut self, volume: f32) {
-        let speed = if self.clock.paused { 1.0 } else { self.clock.speed() * self.engine.direction.speed };
+    pub(crate) fn set_volume(&mut self, volume: f32, is_scripted: bool) {
+        let scripted = if is_scripted { self.engine.direction.speed } else { 1.0 };
+        let speed = if self.clock.paused { 1.0 } else { self.clock.speed() * scripted };
         self.engine.sound.iter_mut().for_each(|sound| sound.set(speed as f32, volume));
     }
 
@@ -169,8 +171,8 @@ impl Game {
     pub fn play(&mut self, intent: &Intent, elapsed: Duration) -> Result<()> {
         self.record_view()?;
         self.rewinding = intent.rewinding;
-        if self.engine.direction.speed != 1.0 {
-            self.engine.apply(&Line::Speed(1.0))?;
+        if self.engine.direction.speed != self.clock.wanted_speed() {
+            self.engine.apply(&Line::Speed(self.clock.wanted_speed()))?;
         }
         let elapsed = self.time_for_world(elapsed, 1.0);
         if intent.rewinding {
@@ -232,6 +234,9 @@ impl Game {
 
     fn fire(&mut self) -> Result<()> {
         self.take_aim();
+        if !self.toolbox.tool.is_weapon() && self.aim.target.is_some() {
+            self.engine.listen(Soundscape::click);
+        }
         match self.toolbox.tool {
             Tool::Meteors => {
                 self.storms.extend(Storm::new(
