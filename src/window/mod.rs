@@ -73,6 +73,9 @@ fn run(event_loop: EventLoop<()>, mut launch: Launch) -> anyhow::Result<()> {
 
 /// Sound plays for as long as the result is kept.
 fn open_speakers(app: &mut App) -> Option<kira::AudioManager> {
+    // ALSA would explain a missing device in eight lines of its own.
+    #[cfg(target_os = "linux")]
+    let _ = alsa::Output::local_error_handler();
     let (sound, speakers) = ejecta_sound::Soundscape::start()
         .inspect_err(|error| app.notices.warning(format!("there is no sound: {error}")))
         .ok()?;
