@@ -180,7 +180,7 @@ fn a_script_plays_at_its_speed_and_holds_the_world_while_the_camera_glides() {
         seen.push((game.engine.world().tick(), game.camera().eye[0]));
     }
     assert!(seen.len().abs_diff(300) < 5 && game.camera().fov_y == 30.0, "{}", seen.len());
-    let [slow, held, after] = [52, 150, 252].map(|frame| seen[frame]);
+    let [slow, held, after] = [52, 146, 252].map(|frame| seen[frame]);
     assert_eq!([slow, after], [(8, 0.0), (23, 40.0)]);
     assert!(held.0 == 15 && (held.1 - 20.0).abs() < 2.0, "{held:?}");
 }

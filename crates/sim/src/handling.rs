@@ -10,7 +10,7 @@ use crate::dynamics::{ARM_STRENGTH, sleep};
 use crate::matter::Matter;
 use crate::query::{anchor_near, cast_ray};
 use crate::settings::TICK;
-use crate::{Anchor, Attachment, Hand, Warning};
+use crate::{Anchor, Attachment, BodyId, Hand, Warning};
 
 /// A throw has the arm's full force for this long, in seconds.
 const THROW_SECONDS: f64 = 0.4;
@@ -55,10 +55,9 @@ fn set_hand(matter: &mut Matter, hand: Option<Hand>) {
     );
 }
 
-/// Pushes for one tick on the body at a point, until that point moves at `velocity`.
-pub(crate) fn shove(matter: &mut Matter, point: DVec3, velocity: DVec3) {
-    let Some(id) = anchor_near(matter, point, false).and_then(|anchor| anchor.body) else { return };
-    let Some(direction) = velocity.try_normalize() else { return };
+/// Pushes for one tick on the body at a point, until that point moves at `velocity`. Returns that body.
+pub(crate) fn shove(matter: &mut Matter, point: DVec3, velocity: DVec3) -> Option<BodyId> {
+    let (id, direction) = (anchor_near(matter, point, false)?.body?, velocity.try_normalize()?);
     matter.update_body(id, |body, settings| {
         let lag = (velocity - body.motion.velocity_at(point).as_dvec3()).dot(direction);
         let to_model = DMat3::from_quat(body.pose().turn().inverse());
@@ -67,4 +66,5 @@ pub(crate) fn shove(matter: &mut Matter, point: DVec3, velocity: DVec3) {
         let most = settings.weight_of_water(SHOVE_STRENGTH) * f64::from(TICK);
         body.push(point, direction * (lag / inverse_mass).clamp(0.0, most), settings);
     });
+    Some(id)
 }

@@ -141,7 +141,9 @@ impl World {
             Command::Carry(target) => self.control(|matter| handling::carry(matter, target)),
             Command::Release(velocity) => self.control(|matter| handling::release(matter, velocity)),
             Command::Shove { point, velocity } => {
-                self.control(|matter| handling::shove(matter, point.into(), velocity.into()))
+                let mut shoved = None;
+                self.control(|matter| shoved = handling::shove(matter, point.into(), velocity.into()));
+                self.caches.shoved.extend(shoved);
             }
             Command::Drive { body, drive } => {
                 if self.body(body).ok_or(Error::NoSuchBody(body))?.drive() != drive {

@@ -30,6 +30,8 @@ pub(super) type Knuckles = FxHashMap<[Option<RigidBodyHandle>; 2], Vec<Knuckle>>
 pub(super) struct Hooks<'a> {
     pub matter: &'a Matter,
     pub knuckles: Knuckles,
+    /// See [`Dynamics::handled`](super::Dynamics::handled).
+    pub handled: Vec<RigidBodyHandle>,
 }
 
 impl PhysicsHooks for Hooks<'_> {
@@ -52,9 +54,13 @@ impl PhysicsHooks for Hooks<'_> {
         }
 
         let Some(side) = sides.iter().position(Option::is_none) else { return };
-        // The cuboids of a floor have sides where they meet, on which a sliding body would trip.
+        // The cuboids of a floor have sides where they meet, on which a sliding body would trip. Rubble may.
         let outward = if side == 0 { *manifold.normal } else { -*manifold.normal };
-        if outward.y.abs() < 0.5 && sides[1 - side].is_some_and(|body| slides(&bodies[body])) {
+        let has_surface_hook = !colliders[side].active_hooks().is_empty();
+        let is_spared = |body| has_surface_hook || !knuckles.is_empty() || self.handled.contains(&body);
+        if outward.y.abs() < 0.5
+            && sides[1 - side].is_some_and(|body| is_spared(body) && slides(&bodies[body]))
+        {
             manifold.solver_contacts.retain(|contact| {
                 let before_the_face =
                     [contact.anchor1, contact.anchor2][side] + outward / 4.0 - Vec3::Y / 8.0;
@@ -63,9 +69,7 @@ impl PhysicsHooks for Hooks<'_> {
         }
 
         // A standing collider has a hook of its own if materials differ in friction or bounce.
-        if let Some(contact) =
-            manifold.solver_contacts.first().filter(|_| !colliders[side].active_hooks().is_empty())
-        {
+        if let Some(contact) = manifold.solver_contacts.first().filter(|_| has_surface_hook) {
             let within =
                 [contact.anchor1 - *manifold.normal / 2.0, contact.anchor2 + *manifold.normal / 2.0][side];
             let voxel = solid_voxel_near(&self.matter.standing().tree, within.as_dvec3());
@@ -78,8 +82,8 @@ impl PhysicsHooks for Hooks<'_> {
     }
 }
 
-/// Whether a body lies flat and moves along. Rubble seldom does, and so is spared the hook.
-pub(super) fn slides(body: &RigidBody) -> bool {
+/// Whether a body lies flat and moves along.
+fn slides(body: &RigidBody) -> bool {
     let (up, velocity) = (body.rotation().inverse() * Vec3::Y, body.linvel());
     up.abs().max_element() > FLAT && velocity.with_y(0.0).length() > SLIDING_SPEED.max(velocity.y.abs())
 }

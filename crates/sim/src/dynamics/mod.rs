@@ -13,7 +13,7 @@ pub(crate) mod sleep;
 mod standing;
 mod step;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use ejecta_octree::{Material, Region};
 use glam::Vec3;
@@ -54,6 +54,8 @@ pub(crate) struct Dynamics {
     proxies: BTreeMap<BodyId, Proxy>,
     standing: StandingColliders,
     constraints: Constraints,
+    /// The bodies that have been shoved, held or driven since they woke. Only those are spared the seams of a floor.
+    pub handled: BTreeSet<BodyId>,
     steps: u32,
 }
 
@@ -80,8 +82,8 @@ impl Dynamics {
             with_surface(SharedShape::halfspace(Vec3::Y), &settings.materials[GROUND]),
             None,
         );
-        let (proxies, standing, constraints) = Default::default();
-        Self { engine, proxies, standing, constraints, steps: 0 }
+        let (proxies, standing, constraints, handled) = Default::default();
+        Self { engine, proxies, standing, constraints, handled, steps: 0 }
     }
 
     /// The standing voxels within `changed` are no longer as they were.
@@ -113,8 +115,11 @@ impl Dynamics {
                 matter.settings.step() * steps_left as f32,
             );
         }
-        let hooks =
-            Hooks { matter, knuckles: self.constraints.mirror(&mut self.engine, &self.proxies, matter) };
+        let hooks = Hooks {
+            matter,
+            handled: self.handled.iter().map(|id| self.proxies[id].handle).collect(),
+            knuckles: self.constraints.mirror(&mut self.engine, &self.proxies, matter),
+        };
         self.steps = (self.steps + 1) % SWEEP_PERIOD;
         if self.steps == 0 {
             let needed: Vec<_> = self.proxies.values().filter_map(|proxy| proxy.surroundings).collect();
@@ -175,9 +180,11 @@ impl Dynamics {
             }
             is_kept
         });
+        self.handled.retain(|&id| matter.bodies().get(id).is_some_and(Body::is_awake));
+        self.handled.extend(matter.bodies().awake().filter(|body| is_steered(body, matter)).map(Body::id));
         for body in &bodies {
             let proxy = self.proxies.entry(body.id).or_insert_with(|| Proxy::new(&mut self.engine, body));
-            proxy.mirror(&mut self.engine, body, matter);
+            proxy.mirror(&mut self.engine, body, matter, self.handled.contains(&body.id));
             let path: Aabb = path_of(body);
             if body.is_awake() && !proxy.surroundings.is_some_and(|known| known.contains(&path)) {
                 let near = proxy.surroundings.insert(path.grown(LOOK_AHEAD));

@@ -8,7 +8,6 @@ use rapier3d::prelude::{
 };
 use rustc_hash::FxHashMap;
 
-use super::hooks::slides;
 use super::inertia::principal_axes;
 use super::motors::way_to;
 use crate::body::{MAX_TRAVEL, Solid};
@@ -108,7 +107,13 @@ impl Proxy {
     }
 
     /// Brings it up to date. Writing to a body makes rapier look at it again, so only what differs is written.
-    pub(super) fn mirror(&mut self, engine: &mut PhysicsWorld, body: &Body, matter: &Matter) {
+    pub(super) fn mirror(
+        &mut self,
+        engine: &mut PhysicsWorld,
+        body: &Body,
+        matter: &Matter,
+        is_handled: bool,
+    ) {
         let settings = &matter.settings;
         if !self.solid.as_ref().is_some_and(|known| Arc::ptr_eq(known, &body.solid)) {
             self.mirror_shards(engine, body, settings);
@@ -144,7 +149,7 @@ impl Proxy {
             engine.bodies[self.handle].set_linvel(motion.velocity, true);
             engine.bodies[self.handle].set_angvel(motion.spin, true);
         }
-        let is_hooked = has_knuckles || slides(&engine.bodies[self.handle]);
+        let is_hooked = has_knuckles || is_handled;
         self.set_hooks(engine, body, is_hooked, settings);
     }
 

@@ -1,17 +1,21 @@
 //! All that is derived from the state, and how it hears that voxels have changed.
 
+use std::collections::BTreeSet;
+
 use super::changes::StaleMeshes;
 use crate::dynamics::{Dynamics, sleep};
 use crate::fracture::StandingShards;
 use crate::history::Present;
 use crate::load::{self, Analysis};
 use crate::matter::{Change, Matter, Notice};
-use crate::{Attachment, damage, joints};
+use crate::{Attachment, BodyId, damage, joints};
 
 #[derive(Default)]
 pub(super) struct Caches {
     /// Held while anything is awake.
     pub dynamics: Option<Box<Dynamics>>,
+    /// The bodies that have been shoved since the last step.
+    pub shoved: BTreeSet<BodyId>,
     /// The contact points of the last step. Only the debugging view reads them.
     pub contact_points: Vec<[f64; 3]>,
     pub standing_shards: StandingShards,

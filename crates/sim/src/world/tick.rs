@@ -109,6 +109,7 @@ fn step(now: &mut Present, caches: &mut Caches, steps_left: u32, finished: &mut 
     finished(Pass::Water);
 
     let dynamics = caches.dynamics.get_or_insert_with(|| Box::new(Dynamics::new(&matter.settings)));
+    dynamics.handled.append(&mut caches.shoved);
     let mut step = dynamics.step(matter, &buoyancy, steps_left);
     step.impacts(matter).into_iter().for_each(|impact| matter.outbox.emit(impact));
     caches.contact_points = step.contacts.iter().map(|contact| contact.point.into()).collect();
