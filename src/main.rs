@@ -10,6 +10,7 @@ mod output;
 mod paths;
 mod script;
 mod soundtrack;
+mod take;
 mod window;
 
 use std::process::ExitCode;

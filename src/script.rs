@@ -10,26 +10,13 @@ use ejecta_formats::{Format, file};
 use ejecta_session::engine::{Direction, Engine, Source};
 use ejecta_session::host::Host;
 use ejecta_sim::{Command, TICKS_PER_SECOND};
-use indicatif::ProgressBar;
 
-use crate::film::Film;
 use crate::host::Desktop;
-use crate::soundtrack::Soundtrack;
+use crate::take::{Take, progress_of};
 use crate::{output, paths};
 
-/// The progress bar counts microseconds of film, and takes a line to be as long as a tick.
+/// The progress bar takes a line to be as long as a tick.
 const LINE_PROGRESS: u64 = 1_000_000 / TICKS_PER_SECOND as u64;
-
-fn progress_of(seconds: f64) -> u64 {
-    (seconds * 1e6) as u64
-}
-
-/// What is made of a script's time as it passes.
-#[derive(Default)]
-pub(crate) struct Take {
-    pub film: Option<Film>,
-    pub soundtrack: Option<Soundtrack>,
-}
 
 pub(crate) struct Script {
     /// What messages call it.
@@ -114,8 +101,8 @@ impl Script {
         let mut reports = 0;
         for (number, line) in &self.statements {
             let played = match line {
-                Line::Command(Command::Step(ticks)) => step(engine, *ticks, take, &bar).map(|()| None),
-                Line::Hold(seconds) => pass(engine, *seconds, 0, take, &bar).map(|()| None),
+                Line::Command(Command::Step(ticks)) => take.step(engine, *ticks, &bar).map(|()| None),
+                Line::Hold(seconds) => take.pass(engine, *seconds, 0, &bar).map(|()| None),
                 _ => engine.apply(line).map(|applied| applied.printout),
             };
             let report = played.map_err(|error| self.failure(*number, &error))?;
@@ -158,39 +145,6 @@ fn check_files(line: &Line, saved: &mut HashSet<PathBuf>) -> Result<()> {
             saved.insert(Desktop.canonical(path));
         }
         _ => {}
-    }
-    Ok(())
-}
-
-/// Goes tick by tick while there is something to see, so that particles and the film keep pace with the world.
-fn step(engine: &mut Engine, mut ticks: u32, take: &mut Take, bar: &ProgressBar) -> Result<()> {
-    while ticks > 0 {
-        let stride = if take.film.is_none() && engine.is_still() { ticks } else { 1 };
-        engine.apply(&Line::Command(Command::Step(stride)))?;
-        pass(engine, engine.direction.seconds_of(stride), stride, take, bar)?;
-        ticks -= stride;
-    }
-    Ok(())
-}
-
-/// Lets the seconds of film pass that show the ticks just run, or none, and takes their sound and their frames.
-fn pass(engine: &mut Engine, seconds: f64, ticks: u32, take: &mut Take, bar: &ProgressBar) -> Result<()> {
-    let speed = if ticks == 0 { 0.0 } else { engine.direction.speed };
-    take.soundtrack.iter_mut().try_for_each(|soundtrack| soundtrack.record(engine, seconds, speed))?;
-    let mut left = seconds;
-    while left > 0.0 {
-        let frame = take.film.as_ref().and_then(|film| film.next_frame_within(left));
-        let part = frame.unwrap_or(left);
-        left -= part;
-        engine.direction.pass(part);
-        engine.animate((part / seconds * f64::from(ticks) / f64::from(TICKS_PER_SECOND)) as f32);
-        bar.inc(progress_of(part));
-        if let Some(film) = &mut take.film {
-            film.pass(part);
-            if frame.is_some() {
-                film.shoot(engine, if ticks == 0 { 1.0 } else { (1.0 - left / seconds) as f32 })?;
-            }
-        }
     }
     Ok(())
 }

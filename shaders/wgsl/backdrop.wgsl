@@ -25,14 +25,14 @@ fn has_water() -> bool {
 
 struct Painted {
     @builtin(position) clip: vec4f,
-    @location(0) colour: vec3f,
+    @location(0) colour: vec4f,
 }
 
 const COLUMNS = 3u;
 const ROWS = 20u;
 
 // Low quality: a coarse grid, coloured at its vertices. Half of the rows lie on each side of the horizon and crowd
-// toward it. Water is opaque, and hides what lies in it by its depth.
+// toward it. Water is blended over what lies in it, or else over the black that the picture was cleared to.
 @vertex
 fn grid(@builtin(vertex_index) index: u32) -> Painted {
     let cell = index / 6u;
@@ -52,12 +52,13 @@ fn grid(@builtin(vertex_index) index: u32) -> Painted {
     let below = through_haze(vec4f(select(ground, water, afloat), 0.0), position).rgb;
     let light = select(sky(direction), below, near > 0.0);
     let depth = select(farthest_depth(), saturate(stored_depth(near)), afloat);
-    return Painted(vec4f(clip, depth, 1.0), expose(light));
+    let clear = select(0.0, 0.3 * sqrt(saturate(-direction.y)), afloat);
+    return Painted(vec4f(clip, depth, 1.0), vec4f(expose(light), 1.0 - clear));
 }
 
 @fragment
 fn painted(in: Painted) -> @location(0) vec4f {
-    return vec4f(in.colour, 1.0);
+    return in.colour;
 }
 
 struct ViewRay {
@@ -106,7 +107,8 @@ fn sky_and_ground(in: ViewRay) -> @location(0) vec4f {
 fn water_plane(@builtin(vertex_index) index: u32) -> ViewRay {
     let clip = screen_corner(index);
     let ray = ray_through(clip);
-    return ViewRay(vec4f(clip, stored_depth(inverse_depth(ray, frame.water)), 1.0), ray);
+    let near = select(inverse_depth(ray, frame.water), ray.y / max(frame.water, 0.01), frame.water > 0.0);
+    return ViewRay(vec4f(clip, stored_depth(near), 1.0), ray);
 }
 
 // The slope of a few crossing swells. `blur` is the voxels that a pixel spans: shorter waves than that are left out.
@@ -145,4 +147,18 @@ fn water(in: ViewRay) -> @location(0) vec4f {
     let opacity = mirrored_share + silt_share;
     let light = (above * mirrored_share + silt * silt_share) / opacity;
     return vec4f(expose(through_haze(vec4f(light, 0.0), position).rgb) * opacity, opacity);
+}
+
+// From below, the sky shows within Snell's window, 49° around the zenith. Beyond that the surface mirrors the deep.
+@fragment
+fn water_from_below(in: ViewRay) -> @location(0) vec4f {
+    let direction = normalize(in.ray);
+    let near = max(in.ray.y / max(frame.water, 0.01), 1e-7);
+    let position = in.ray / near;
+    let slope = 3.0 * ripples(4.0 * (position.xz + frame.eye.xz), 4.0 / (frame.focal * near * max(direction.y, 0.02)));
+    let facing = dot(direction, normalize(vec3f(slope.x, 1.0, slope.y)));
+    let clear = exp2(-length(position) * MURK.g);
+    let opacity = 1.0 - 0.8 * clear * smoothstep(0.6, 0.72, facing);
+    let gleam = clear * (facing * facing + 2.0 * (facing - direction.y)) * vec3f(0.2, 0.6, 0.65) * frame.daylight;
+    return vec4f(expose(murk() + max(gleam, vec3f(0.0))), 1.0) * opacity;
 }

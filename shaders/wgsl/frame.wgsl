@@ -54,8 +54,8 @@ struct FrameUniforms {
 }
 
 @group(0) @binding(0) var<uniform> frame: FrameUniforms;
-// xyz: centre. w: radius. Entry 0 marks nothing.
-@group(0) @binding(1) var<uniform> scorch_marks: array<vec4f, 128>;
+// xyz: centre. w: radius.
+@group(0) @binding(1) var<storage, read> scorch_marks: array<vec4f>;
 @group(0) @binding(2) var sun_shadows: texture_depth_2d_array;
 @group(0) @binding(3) var sky_shadow: texture_depth_2d;
 @group(0) @binding(4) var shadow_sampler: sampler_comparison;

@@ -2,6 +2,8 @@
 
 const BOUNCED_LIGHT = vec3f(0.19, 0.16, 0.14);
 const DEEP_WATER = vec3f(0.008, 0.07, 0.11);
+// How often light is halved on a voxel of its way to an eye under water.
+const MURK = vec3f(0.05, 0.022, 0.02);
 
 // The tangent of the sun's radius, as shadows show it, and the widest penumbra, in voxels.
 const SUN_RADIUS = 0.028;
@@ -19,17 +21,26 @@ fn sky(direction: vec3f) -> vec3f {
     return mix(horizon(direction), (frame.colours.zenith + halo) * frame.daylight, 1.22 * height / (height + 0.22));
 }
 
-// Alpha is the share that ambient occlusion may darken, which haze dilutes.
+// What an eye under water sees where it sees nothing.
+fn murk() -> vec3f {
+    return 3.0 * DEEP_WATER * frame.daylight * exp2(-frame.water * MURK);
+}
+
+// Alpha is the share that ambient occlusion may darken, which haze dilutes. Under water, the haze is the water.
 fn through_haze(light: vec4f, position: vec3f) -> vec4f {
     let range = length(position);
+    if frame.water > 0.0 {
+        let clear = exp2(-range * frame.water / max(position.y, frame.water) * MURK);
+        return vec4f(mix(murk(), light.rgb * vec3f(0.45, 0.8, 0.85), clear), light.a * clear.g);
+    }
     let thickness = range * frame.haze * (range * frame.haze + 0.12);
     let clear = 1.0 / (1.0 + thickness);
     return vec4f(mix(horizon(position / range), light.rgb, clear), light.a * clear);
 }
 
-// Water absorbs red light fastest.
+// What lies in the water, seen from above it. Water absorbs red light fastest.
 fn through_water(light: vec4f, position: vec3f) -> vec4f {
-    let depth = max(frame.water - position.y, 0.0);
+    let depth = select(max(frame.water - position.y, 0.0), 0.0, frame.water > 0.0);
     let path = min(depth * length(position) / max(abs(position.y), 0.001), length(position));
     let clear = exp2(-(path + depth) * vec3f(0.30, 0.13, 0.12));
     return vec4f(mix(DEEP_WATER * frame.daylight, light.rgb, clear), light.a * clear.g);

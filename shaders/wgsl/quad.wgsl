@@ -14,7 +14,7 @@ struct MeshInstance {
     @location(1) x_axis: vec4f,
     @location(2) y_axis: vec3f,
     @location(3) z_axis: vec3f,
-    // x: a hash of the mesh's cell, and in bit 0 whether it is mirrored. y: four indices of scorch marks.
+    // x: a hash of the mesh's cell, and in bit 0 whether it is mirrored. y: its list of scorch marks.
     // z: its list of glows.
     @location(4) tags: vec3u,
     // The quad of vertex 0, and how many quads there are from that one on. Any past those collapse to a point.

@@ -5,7 +5,7 @@ struct Varyings {
     @location(0) position: vec3f,
     @location(1) pattern: vec2f,
     @location(2) @interpolate(flat, either) normal: vec3f,
-    // x: the quad's material. y: the mesh's scorch marks. z: its list of glows.
+    // x: the quad's material. y: the mesh's list of scorch marks. z: its list of glows.
     @location(3) @interpolate(flat, either) tags: vec3u,
 }
 
@@ -15,13 +15,13 @@ fn vertex(@builtin(vertex_index) index: u32, instance: MeshInstance) -> Varyings
     return Varyings(corner.clip, corner.position, corner.pattern, corner.normal, vec3u(corner.material, instance.tags.yz));
 }
 
-// How much of its colour a voxel keeps. Soot ends raggedly, voxel by voxel.
-fn unburnt(position: vec3f, marks: u32, chance: f32) -> f32 {
+// How much of its colour a voxel keeps. Soot ends raggedly, voxel by voxel. `list` is where the mesh's marks begin,
+// times 256, plus their number.
+fn unburnt(position: vec3f, list: u32, chance: f32) -> f32 {
     var kept = 1.0;
-    let voxel = floor(position + fract(frame.eye)) + 0.5 - fract(frame.eye);
-    for (var rest = marks; rest != 0u; rest >>= 8u) {
-        let mark = scorch_marks[rest & 127u];
-        kept = min(kept, smoothstep(0.45, 1.0, distance(voxel, mark.xyz) / mark.w + 0.2 * chance));
+    for (var index = 0u; index < (list & 255u); index++) {
+        let mark = scorch_marks[(list >> 8u) + index];
+        kept = min(kept, smoothstep(0.45, 1.0, distance(position, mark.xyz) / mark.w + 0.2 * chance));
     }
     return 0.07 + 0.93 * kept;
 }

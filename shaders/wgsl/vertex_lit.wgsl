@@ -4,7 +4,10 @@ fn shade(corner: Corner) -> vec3f {
     let albedo = decode_srgb(stored_colour(corner.material));
     let direct = sunlight(corner.normal) + point_light(corner.position, corner.normal);
     let light = shade_diffuse(albedo, glow_of(corner.material), corner.normal, direct);
-    return expose(through_haze(light, corner.position).rgb);
+    // What is deep in the water fades. A wall counts as shallower by its size, or it would darken above the surface.
+    let depth = frame.water - corner.position.y - length(corner.size) * length(corner.normal.xz);
+    let seen = select(1.0, saturate(1.0 - depth / 24.0), frame.water < 0.0);
+    return expose(through_haze(light, corner.position).rgb) * seen;
 }
 
 struct Grained {

@@ -9,8 +9,8 @@ use ejecta_session::engine::{Engine, Graphics};
 use super::load_scene_for;
 use crate::film::Film;
 use crate::flags::{self, CommonFlags, PictureFlags, SCENE_HELP};
-use crate::script::{Script, Take};
-use crate::soundtrack::Soundtrack;
+use crate::script::Script;
+use crate::take::Take;
 use crate::{BadUsage, output, paths};
 
 const LINES_AND_EXAMPLES: &str = "\
@@ -32,6 +32,7 @@ Script lines (one a line; # starts a comment; +Y is up, and a voxel is 0.1 m):
   charge X Y Z R [DELAY], delay X Y Z DELAY        place a charge; change its delay, in ticks
   detonate                                         set off every charge
   step N, rewind N                                 N sixtieths of a second forward, or back
+  seek N, set timeline N                           scrub back (-N) and forth; keep N ticks for it
   undo, redo                                       take the last edit back, or make it again
   resync                                           go on exactly as a save made here would
   set physics|collapse on|off                      the two switches
@@ -63,6 +64,9 @@ pub(super) struct Run {
     #[arg(long, value_name = "N", default_value_t = 30, requires = "film")]
     #[arg(value_parser = clap::value_parser!(u32).range(1..=120))]
     fps: u32,
+    /// Begin the film and the sound this far into the script's time
+    #[arg(long, value_name = "SECONDS", default_value_t = 0.0)]
+    from: f64,
     /// Write what the camera hears, for as long as the film would be
     #[arg(long, value_name = "OUT.wav")]
     sound: Option<PathBuf>,
@@ -86,12 +90,20 @@ impl Run {
         }
         let film = self.film.as_ref().map(|path| Film::new(path, options.size, self.fps)).transpose()?;
         let script = Script::read(&self.script)?;
+        let span = self.from..script.seconds();
+        if self.from != 0.0 && !(0.0..span.end).contains(&self.from) {
+            bail!(BadUsage::new(format!(
+                "--from {}: the script lasts from 0 to {:.2} seconds",
+                self.from, span.end
+            )));
+        }
+        let seconds = span.end - span.start;
         ensure!(
-            film.as_ref().is_none_or(|film| film.next_frame_within(script.seconds()).is_some()),
+            film.as_ref().is_none_or(|film| film.next_frame_within(seconds).is_some()),
             "there is nothing to film: add a `step` or a `hold` line that lasts a frame or more"
         );
         ensure!(
-            self.sound.is_none() || script.seconds() > 0.0,
+            self.sound.is_none() || seconds > 0.0,
             "there is nothing to hear: add a `step` line to the script"
         );
         let draws = film.is_some() || script.needs_graphics();
@@ -106,9 +118,7 @@ impl Run {
         if self.timing {
             engine.stopwatch.start_log();
         }
-        let is_heard = self.sound.is_some() || film.as_ref().is_some_and(Film::has_sound);
-        let soundtrack = is_heard.then(|| Soundtrack::start(&mut engine, script.seconds())).transpose()?;
-        let mut take = Take { film, soundtrack };
+        let mut take = Take::new(&mut engine, film, self.sound.clone(), span)?;
         script.play(&mut engine, &mut take, self.common.json)?;
         if self.timing {
             if script.prints() && !self.common.json {
@@ -116,17 +126,11 @@ impl Run {
             }
             output::print_report(&engine.stopwatch.end_log(), self.common.json)?;
         }
-        let sound = take.soundtrack.map(|soundtrack| soundtrack.finish(self.sound.as_deref())).transpose()?;
-        if let Some(path) = &self.sound {
-            output::note(format_args!(
-                "Wrote {:.1} seconds of sound to {}",
-                script.seconds(),
-                path.display()
-            ));
-        }
-        if let Some((film, path)) = take.film.zip(self.film) {
-            output::note(format_args!("Wrote {} frames to {}", film.finish(sound)?, path.display()));
-        }
+        let frames = take.finish()?;
+        self.sound.inspect(|path| {
+            output::note(format_args!("Wrote {seconds:.1} seconds of sound to {}", path.display()))
+        });
+        self.film.inspect(|path| output::note(format_args!("Wrote {frames} frames to {}", path.display())));
         Ok(())
     }
 }

@@ -1,16 +1,15 @@
 //! A video, encoded by the `ffmpeg` on the PATH.
 //!
-//! ffmpeg writes to a folder of its own, and only a finished video is copied to where it was asked for. So a failure
-//! leaves no broken file, and ffmpeg never sees the user's name for it.
+//! ffmpeg encodes to a file with no name, of which nothing is left if the run is interrupted, and then adds the sound
+//! in a folder of its own. Only a finished video is copied to where it was asked for, so ffmpeg never sees that name.
 
-use std::fs::{self, File};
-use std::io::{self, Write};
+use std::fs::File;
+use std::io::{self, Read, Seek, Write};
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use ejecta_formats::file;
-use tempfile::TempDir;
 
 #[derive(Clone, Copy)]
 pub(super) struct Container {
@@ -33,78 +32,86 @@ pub(super) const CONTAINERS: [Container; 2] = [
     },
 ];
 /// What every player shows with the right colours. Its sides must be even.
-const PICTURE: &str = "-vf pad=ceil(iw/2)*2:ceil(ih/2)*2,scale=out_color_matrix=bt709,format=yuv420p \
-    -colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1";
-const LOG: &str = "log";
+const PICTURE: &str = "-vf pad=ceil(iw/2)*2:ceil(ih/2)*2,scale=out_color_matrix=bt709,format=yuv420p";
+const COLOURS: &str = "-colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1";
+const NO_ROOM: &str = "cannot keep the video in the temporary folder";
 
-pub(super) struct VideoWriter {
-    container: Container,
-    ffmpeg: Child,
-    folder: TempDir,
+/// One run of ffmpeg.
+struct Ffmpeg {
+    process: Child,
+    log: File,
 }
 
-/// Starts ffmpeg in a folder, where it leaves its messages.
-fn start(folder: &TempDir, arguments: &str, input: Stdio) -> Result<Child> {
-    let started = Command::new("ffmpeg")
-        .args(["-loglevel", "error"])
-        .args(arguments.split_whitespace())
-        .current_dir(folder)
-        .stdin(input)
-        .stdout(Stdio::null())
-        .stderr(File::create(folder.path().join(LOG))?)
-        .spawn();
-    match started {
-        Err(error) if error.kind() == io::ErrorKind::NotFound => {
-            bail!("a video needs ffmpeg, which is not on the PATH; install it, or film to a .gif file")
+impl Ffmpeg {
+    fn start(folder: &Path, arguments: &str, input: Stdio, output: Stdio) -> Result<Self> {
+        let log = tempfile::tempfile().context(NO_ROOM)?;
+        let started = Command::new("ffmpeg")
+            .args(["-loglevel", "error"])
+            .args(arguments.split_whitespace())
+            .current_dir(folder)
+            .stdin(input)
+            .stdout(output)
+            .stderr(log.try_clone()?)
+            .spawn();
+        match started {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => {
+                bail!("a video needs ffmpeg, which is not on the PATH; install it, or film to a .gif file")
+            }
+            started => Ok(Self { process: started.context("cannot start ffmpeg")?, log }),
         }
-        started => started.context("cannot start ffmpeg"),
-    }
-}
-
-impl VideoWriter {
-    pub(super) fn new(container: Container, [width, height]: [u32; 2], rate: u32) -> Result<Self> {
-        let folder = tempfile::tempdir().context("cannot make a temporary folder for the video")?;
-        let Container { extension, video, .. } = container;
-        let arguments = format!(
-            "-f rawvideo -pixel_format rgba -video_size {width}x{height} -framerate {rate} -i - {PICTURE} {video} \
-             -f {extension} pictures"
-        );
-        Ok(Self { container, ffmpeg: start(&folder, &arguments, Stdio::piped())?, folder })
-    }
-
-    pub(super) fn add(&mut self, rgba: &[u8]) -> Result<()> {
-        let input = self.ffmpeg.stdin.as_mut().context("ffmpeg has ended")?;
-        input
-            .write_all(rgba)
-            .or_else(|error| self.wait().and(Err(anyhow!(error).context("ffmpeg ended early"))))
-    }
-
-    /// Joins the pictures to the sound of a WAV file.
-    pub(super) fn finish(mut self, sound: File, path: &Path) -> Result<()> {
-        self.wait()?;
-        let Container { extension, audio, .. } = self.container;
-        let arguments = format!("-i pictures -f wav -i - -c:v copy {audio} -f {extension} video");
-        self.ffmpeg = start(&self.folder, &arguments, sound.into())?;
-        self.wait()?;
-        let mut video = File::open(self.folder.path().join("video")).context("ffmpeg wrote no video")?;
-        file::write(path, |out| io::copy(&mut video, out))?;
-        Ok(())
     }
 
     /// Ends its input, and fails with its own words if it has failed.
     fn wait(&mut self) -> Result<()> {
-        let status = self.ffmpeg.wait()?;
-        if !status.success() {
-            let log = fs::read(self.folder.path().join(LOG))?;
-            bail!("ffmpeg failed ({status}): {}", String::from_utf8_lossy(&log).trim());
-        }
+        let (status, mut log) = (self.process.wait()?, Vec::new());
+        self.log.rewind().and_then(|()| self.log.read_to_end(&mut log))?;
+        ensure!(status.success(), "ffmpeg failed ({status}): {}", String::from_utf8_lossy(&log).trim());
         Ok(())
     }
 }
 
-impl Drop for VideoWriter {
+impl Drop for Ffmpeg {
     fn drop(&mut self) {
         // It has ended already, unless the film was given up.
-        let _ = self.ffmpeg.kill().and_then(|()| self.ffmpeg.wait());
+        let _ = self.process.kill().and_then(|()| self.process.wait());
+    }
+}
+
+pub(super) struct VideoWriter {
+    container: Container,
+    ffmpeg: Ffmpeg,
+    pictures: File,
+}
+
+impl VideoWriter {
+    pub(super) fn new(container: Container, [width, height]: [u32; 2], rate: u32) -> Result<Self> {
+        let (pictures, video) = (tempfile::tempfile().context(NO_ROOM)?, container.video);
+        let arguments = format!(
+            "-f rawvideo -pixel_format rgba -video_size {width}x{height} -framerate {rate} -i - {PICTURE} {COLOURS} \
+             {video} -f nut -"
+        );
+        let ffmpeg =
+            Ffmpeg::start(&std::env::temp_dir(), &arguments, Stdio::piped(), pictures.try_clone()?.into())?;
+        Ok(Self { container, ffmpeg, pictures })
+    }
+
+    pub(super) fn add(&mut self, rgba: &[u8]) -> Result<()> {
+        let input = self.ffmpeg.process.stdin.as_mut().context("ffmpeg has ended")?;
+        input
+            .write_all(rgba)
+            .or_else(|error| self.ffmpeg.wait().and(Err(anyhow!(error).context("ffmpeg ended early"))))
+    }
+
+    /// Joins the pictures to the sound of a WAV file.
+    pub(super) fn finish(mut self, sound: File, path: &Path) -> Result<()> {
+        self.ffmpeg.wait()?;
+        let folder = tempfile::tempdir().context(NO_ROOM)?;
+        self.pictures.rewind()?;
+        io::copy(&mut self.pictures, &mut File::create(folder.path().join("pictures"))?).context(NO_ROOM)?;
+        let Container { extension, audio, .. } = self.container;
+        let arguments = format!("-i pictures -f wav -i - -c:v copy {COLOURS} {audio} -f {extension} video");
+        Ffmpeg::start(folder.path(), &arguments, sound.into(), Stdio::null())?.wait()?;
+        let mut video = File::open(folder.path().join("video")).context("ffmpeg wrote no video")?;
+        Ok(file::write(path, |out| io::copy(&mut video, out).map(drop))?)
     }
 }

@@ -217,3 +217,51 @@ fn every_draw_path_gives_the_same_picture_and_the_gpus_culls_less() {
     });
     assert!(gpu > software, "{gpu} and {software}");
 }
+
+/// The mean colour of the middle of a picture.
+fn middle_of(sandbox: &Sandbox, name: &str) -> [u32; 3] {
+    let file = std::io::BufReader::new(std::fs::File::open(sandbox.path(name)).unwrap());
+    let mut reader = png::Decoder::new(file).read_info().unwrap();
+    let mut pixels = vec![0; reader.output_buffer_size().unwrap()];
+    let info = reader.next_frame(&mut pixels).unwrap();
+    let at = |x: u32, y: u32| {
+        (info.height / 2 + y) as usize * info.line_size
+            + (info.width / 2 + x) as usize * info.color_type.samples()
+    };
+    [0, 1, 2].map(|channel| {
+        (0..16).map(|index| u32::from(pixels[at(index % 4, index / 4) + channel])).sum::<u32>() / 16
+    })
+}
+
+#[test]
+fn soot_stays_on_a_piece_that_comes_loose_moves_with_it_and_is_saved() {
+    let sandbox = Sandbox::new();
+    let script = "camera 10 140 60 10 140 10\nbox 0 0 0 19 179 19 stone\nscreenshot clean.png\nblast 10 140 22 20\nstep 1500
+        screenshot standing.png\nbox 0 0 0 19 99 19 air\nstep 60\nsave a.ejecta\npieces";
+    let pieces = sandbox.run("empty --size 64x64 --no-collapse", script).remove(0);
+    let pillar =
+        pieces["pieces"].as_array().unwrap().iter().max_by_key(|piece| piece["voxels"].as_u64()).unwrap();
+    let height = pillar["min"][1].as_f64().unwrap() + 40.0;
+    assert!(height < 100.0);
+    sandbox.run(
+        "a.ejecta --size 64x64",
+        &format!("camera 10 {height} 60 10 {height} 10\nscreenshot fallen.png"),
+    );
+    let [clean, standing, fallen] =
+        ["clean.png", "standing.png", "fallen.png"].map(|name| middle_of(&sandbox, name)[1]);
+    assert!(2 * standing < clean && standing.abs_diff(fallen) < 15, "{clean} {standing} {fallen}");
+}
+
+#[test]
+fn water_is_seen_into_and_from_below_at_every_quality() {
+    for quality in ["low", "medium"] {
+        let sandbox = Sandbox::new();
+        let script = "set water 40\ncamera 0 70 9 0 0 0\nscreenshot empty.png\nbox -20 0 -20 20 36 20 stone ffffff
+            screenshot sunk.png\ncamera 50 20 0 50 90 1\nscreenshot up.png\ncamera 50 20 0 900 25 0\nscreenshot along.png";
+        sandbox.run(&format!("empty --size 64x64 --quality {quality}"), script);
+        let [empty, sunk, up, along] =
+            ["empty", "sunk", "up", "along"].map(|it| middle_of(&sandbox, &format!("{it}.png")));
+        assert!(sunk[1] > empty[1] + 30, "{quality}: {empty:?} {sunk:?}");
+        assert!(along[2] > 2 * along[0] && up[1] > along[1] + 30, "{quality}: {up:?} {along:?}");
+    }
+}

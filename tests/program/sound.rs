@@ -97,3 +97,38 @@ fn a_great_fall_never_clips_gives_the_same_samples_each_time_and_changes_no_hash
     sandbox.play("empty --sound b.wav", "report").refused(1, &["nothing to hear"]);
     sandbox.play("empty --sound b.wav", "step 4000000000").refused(1, &["6 hours"]);
 }
+
+#[test]
+fn a_sliding_block_scrapes_and_a_swinging_rope_creaks_between_their_impacts() {
+    let block = "camera 0 20 60 0 0 0\nbox 0 0 0 9 3 9 stone\nloosen 0 0 0 9 3 9\nstep 60";
+    let shoves: String = (0..60).map(|tick| format!("\nshove {} 2 5 20 0 0\nstep 1", 5 + tick / 6)).collect();
+    let still = listen(&format!("{block}\nstep 60"));
+    let sliding = listen(&format!("{}{shoves}", block.replace("stone", "wood")));
+    assert!(
+        power(&sliding[60_000..], 0) > 0.1 && power(&still[60_000..], 0) < 1e-4,
+        "{}",
+        power(&sliding[60_000..], 0)
+    );
+    let swing = "camera 0 60 60 0 60 0\nbox 0 99 0 1 100 1 bedrock\nbox 30 70 0 35 75 5 stone\nloosen 30 70 0 35 75 5";
+    assert!(power(&listen(&format!("{swing}\nrope 0 99 0 32 75 2\nstep 60")), 0) > 0.1);
+    assert!(power(&listen(&format!("{swing}\nstep 60")), 0) < 1e-4);
+}
+
+#[test]
+fn a_beam_groans_more_loudly_as_it_nears_its_limit_and_before_it_breaks() {
+    let sandbox = Sandbox::new();
+    let mut groans = Vec::new();
+    for length in (20..200).step_by(10) {
+        let beam =
+            format!("camera 0 60 60 0 60 0\nbox -16 0 -8 -1 63 15 bedrock\nbox 0 56 0 {length} 63 7 stone");
+        let script = format!(
+            "{beam}\nbox {0} 0 0 {length} 55 7 bedrock\nstep 1\nbox {0} 0 0 {length} 55 7 air\nstep 90\nreport",
+            length - 7
+        );
+        if sandbox.run("empty", &script)[0]["bodies"] != 0 {
+            break;
+        }
+        groans.push(power(&listen(&script), 0));
+    }
+    assert!(groans.is_sorted() && groans[0] == 0.0 && groans[groans.len() - 1] > 1.0, "{groans:?}");
+}

@@ -20,6 +20,7 @@ mod peers;
 mod rays;
 mod row;
 mod shots;
+mod sound;
 mod support;
 mod surface;
 mod threads;
@@ -68,6 +69,7 @@ const SUITES: &[(&str, Suite)] = &[
     ("colliders", colliders::run),
     ("joints", joints::run),
     ("lockstep", lockstep::run),
+    ("sound", sound::run),
     ("preview", frames::preview),
     ("cave", frames::cave),
 ];

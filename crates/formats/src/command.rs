@@ -80,6 +80,8 @@ enum Wire<'a> {
     Shove([f64; 3], [f64; 3]),
     Drive(u64, Option<SavedDrive>),
     Protect(u64, [bool; 2]),
+    Seek(i32),
+    SetTimeline(u32),
 }
 
 /// The bytes of a command. A stamp or a spawn takes its whole model along; the others take at most 100 bytes.
@@ -124,6 +126,8 @@ pub fn to_bytes(command: &Command) -> Vec<u8> {
         Command::Shove { point, velocity } => Wire::Shove(point, velocity),
         Command::Drive { body, drive } => Wire::Drive(body.0, drive.map(Into::into)),
         Command::Protect { body, protection } => Wire::Protect(body.0, save_protection(protection)),
+        Command::Seek(ticks) => Wire::Seek(ticks),
+        Command::SetTimeline(ticks) => Wire::SetTimeline(ticks),
         _ => unreachable!("this crate is tied to one version of the sim, and knows all its commands"),
     };
     let mut bytes = postcard::to_extend(&wire, vec![VERSION]).expect("a vector takes any bytes");
@@ -164,6 +168,8 @@ pub fn read(bytes: &[u8]) -> Result<Command, ReadError> {
         Wire::Rewind(ticks) => Command::Rewind(ticks),
         Wire::SetPhysics(on) => Command::SetPhysics(on),
         Wire::SetCollapse(on) => Command::SetCollapse(on),
+        Wire::Seek(ticks) => Command::Seek(ticks),
+        Wire::SetTimeline(ticks) => Command::SetTimeline(ticks),
         Wire::Undo => Command::Undo,
         Wire::Redo => Command::Redo,
         Wire::Resync => Command::Resync,

@@ -39,6 +39,7 @@ pub const HELP: [(&str, &[(&str, &str)]); 4] = [
             ("P", "pause"),
             ("G", "slow motion"),
             ("R", "hold to rewind"),
+            (", and .", "scrub back and forth"),
             ("Ctrl+Z, Ctrl+Y", "undo, redo"),
             ("Ctrl+R", "reset the scene"),
             ("Ctrl+S", "save"),

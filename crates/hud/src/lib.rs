@@ -11,6 +11,7 @@ mod sights;
 mod statistics;
 mod status;
 mod theme;
+mod timeline;
 mod toolbar;
 
 use ejecta_render::View;
@@ -44,6 +45,9 @@ impl Hud {
             if app.playback.is_none() && app.panel.is_none() && !app.shows_help {
                 sights::show(context, &app.game);
                 toolbar::show(context, app);
+            }
+            if app.playback.is_none() && app.panel != Some(Panel::Picker) && !app.shows_help {
+                timeline::show(context, app);
             }
             statistics::show(context, app, &self.adapter);
         }

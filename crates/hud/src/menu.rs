@@ -108,6 +108,19 @@ fn files(ui: &mut Ui, app: &mut App) {
                 app.storage.export(&app.game, extension);
             }
         }
+        if app.storage.film_progress().is_some() {
+            return if theme::choice(ui, true, "Stop filming") {
+                app.storage.cancel_film()
+            };
+        }
+        for extension in app.storage.film_formats() {
+            let button =
+                egui::Button::new(format!("Film .{extension}")).wrap_mode(egui::TextWrapMode::Extend);
+            if ui.add(button).on_hover_text("The last half minute, as you saw it").clicked() {
+                let started = app.storage.film(&app.game, app.size, extension);
+                app.report(started);
+            }
+        }
     });
 }
 

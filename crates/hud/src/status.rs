@@ -69,13 +69,11 @@ fn state(app: &App, quads: u64) -> impl Iterator<Item = String> {
         _ => "",
     };
     let game = &app.game;
-    let seconds_left = game.engine.world().rewindable_ticks() as f32 / ejecta_sim::TICKS_PER_SECOND as f32;
     let mode = game.engine.options().mode.name();
     let labels = [
         app.playback
             .as_ref()
             .map(|script| format!("Playing {:.0}%. A shot stops it", script.progress() * 100.0)),
-        game.rewinding.then(|| format!("Rewinding, {seconds_left:.1} s left")),
         game.clock.paused.then(|| "Paused (P)".to_owned()),
         game.clock.slow.then(|| "Slow motion (G)".to_owned()),
         game.player.overhead.then(|| "From above (Tab)".to_owned()),
@@ -85,6 +83,7 @@ fn state(app: &App, quads: u64) -> impl Iterator<Item = String> {
         app.shows_counts
             .then(|| format!("Meshing (M): {mode}, {} quads, {} triangles", count(quads), count(2 * quads))),
         app.storage.is_writing().then(|| "Saving".to_owned()),
+        app.storage.film_progress().map(|done| format!("Filming: {:.0}%", (100.0 * done).floor())),
     ];
     labels.into_iter().flatten()
 }

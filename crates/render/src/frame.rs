@@ -107,6 +107,11 @@ impl Frame<'_> {
         self.water_in_view().filter(|_| self.is_detailed())
     }
 
+    pub(crate) fn is_under_water(&self) -> bool {
+        let is_drawn = self.environment.backdrop && self.view == View::Shaded;
+        is_drawn && self.environment.water_level.is_some_and(|level| f64::from(level) > self.camera.eye[1])
+    }
+
     /// The height of the water, if it is drawn and the eye is above it.
     pub(crate) fn water_in_view(&self) -> Option<f32> {
         self.environment

@@ -15,6 +15,8 @@ pub enum Hold {
     Up,
     Down,
     Rewind,
+    Earlier,
+    Later,
 }
 
 /// Something that happens once, when its key goes down or its button in the menu is clicked.
@@ -139,7 +141,13 @@ impl Controls {
             axis(Hold::Up, Hold::Down),
             axis(Hold::Forward, Hold::Back),
         );
-        let intent = Intent { movement, rewinding: holds(Hold::Rewind), ..std::mem::take(&mut self.intent) };
+        let scrubbing = axis(Hold::Later, Hold::Earlier) as i32;
+        let intent = Intent {
+            movement,
+            scrubbing,
+            rewinding: holds(Hold::Rewind),
+            ..std::mem::take(&mut self.intent)
+        };
         (self.intent.button_down, self.intent.grabbing) = (intent.button_down, intent.grabbing);
         intent
     }

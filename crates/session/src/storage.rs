@@ -24,6 +24,17 @@ pub trait Storage {
     /// Writes all that has happened in this scene as a script.
     fn save_recording(&self, game: &Game, notices: &mut Notices) -> Result<()>;
 
+    /// The kinds of film that it can make, by their extensions.
+    fn film_formats(&self) -> &'static [&'static str];
+
+    /// Starts to film the last half minute of what the player saw, at `size`.
+    fn film(&mut self, game: &Game, size: [u32; 2], extension: &str) -> Result<()>;
+
+    /// How much of the film that is being made is done, from 0 to 1.
+    fn film_progress(&self) -> Option<f32>;
+
+    fn cancel_film(&mut self);
+
     /// Is called every frame, and must not wait. It reports on finished files, and keeps a recovery save up to date.
     fn update(&mut self, game: &Game, notices: &mut Notices, elapsed: Duration);
 

@@ -7,6 +7,7 @@ use ejecta_octree::{Entry, Model, Orientation};
 use crate::error::{Error, check_range};
 use crate::limits::{
     MAX_BOX_SIDE, MAX_COORDINATE, MAX_DELAY, MAX_FORCE, MAX_IMPULSE, MAX_RADIUS, MAX_REWIND, MAX_THROW_SPEED,
+    MAX_TIMELINE,
 };
 use crate::settings::check_water_level;
 use crate::{BodyId, Brush, Drive, JointId, JointKind, Protection};
@@ -216,13 +217,20 @@ pub enum Command {
         /// What it is safe from.
         protection: Protection,
     },
+    /// Goes back this many ticks if it is negative, and else forward through ticks that have been rewound, with the
+    /// edits among them. Those are kept until the next tick, edit, undo or redo.
+    #[doc(alias = "scrub")]
+    Seek(i32),
+    /// Sets how many ticks the history keeps, as far as its budget allows: from [`MAX_REWIND`], which is the default, to
+    /// [`MAX_TIMELINE`](crate::MAX_TIMELINE). Like the history, it is no part of a [`State`](crate::State).
+    SetTimeline(u32),
 }
 
 impl Command {
     /// Whether [`Undo`](Self::Undo) stops before this command, even if it changed nothing.
     pub fn is_edit(&self) -> bool {
         use Command::*;
-        let is_time = matches!(self, Step(_) | Rewind(_) | Undo | Redo | Resync);
+        let is_time = matches!(self, Step(_) | Rewind(_) | Seek(_) | SetTimeline(_) | Undo | Redo | Resync);
         let is_switch =
             matches!(self, SetPhysics(_) | SetCollapse(_) | SetWater(_) | SetDelay { .. } | Protect { .. });
         let is_driving = matches!(self, Grab { .. } | Carry(_) | Release(_) | Shove { .. } | Drive { .. });
@@ -258,6 +266,9 @@ impl Command {
                 check_range("the impulse", impulse, -MAX_IMPULSE, MAX_IMPULSE)
             }
             Self::Rewind(ticks) if *ticks > MAX_REWIND => Err(Error::Rewind(*ticks)),
+            Self::SetTimeline(ticks) => {
+                check_range("the timeline", &[*ticks], MAX_REWIND.into(), MAX_TIMELINE.into())
+            }
             Self::Carve(brush) => brush.validate(),
             Self::Spawn { at, velocity, .. } => check_place(at).and(check_velocity(velocity)),
             Self::Join { voxels, kind, strength } => {

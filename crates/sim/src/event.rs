@@ -106,4 +106,28 @@ pub enum Event {
         /// Where, in the world.
         point: [f32; 3],
     },
+    /// A body is sliding over something. It comes ten times a second, for as long as that lasts.
+    #[non_exhaustive]
+    Slide {
+        /// The body.
+        body: BodyId,
+        /// Where it rubs hardest, in the world.
+        point: [f32; 3],
+        /// About how many watts friction takes from its motion.
+        power: f32,
+        /// What it is made of there.
+        material: Material,
+    },
+    /// After damage, the load solver has found a part of the standing world that holds, but is near its limit.
+    #[non_exhaustive]
+    Creak {
+        /// The middle of the bond that is loaded most.
+        centre: [f32; 3],
+        /// About how far it reaches.
+        radius: f32,
+        /// What it runs through.
+        entry: Entry,
+        /// Its load over its rating, from 0.6 to 1.
+        load: f32,
+    },
 }

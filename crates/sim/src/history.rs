@@ -1,12 +1,11 @@
-//! Undo, redo and rewind.
+//! Undo, redo, and travel along the timeline.
 //!
 //! Every edit and every tick leaves a [`Delta`]: what it replaced. Reverting a delta yields the
-//! delta that reverts that, which is all that redo needs.
+//! delta that reverts that, which is all that redo and seeking forward need.
 
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use crate::damage::Scorches;
 use crate::fracture::Loads;
 use crate::load::Queue;
 use crate::matter::{Matter, Undo};
@@ -24,7 +23,6 @@ pub(crate) struct Globals {
     pub tick: u64,
     pub edits: u64,
     pub bombs: Vec<Bomb>,
-    pub scorches: Scorches,
     pub shard_loads: Loads,
     pub load_queue: Arc<Queue>,
     /// The level of the water that the sleepers came to rest in.
@@ -84,17 +82,29 @@ impl Delta {
     }
 }
 
-#[derive(Default)]
 pub(crate) struct History {
     /// Oldest first. No tick in it stands alone: each is folded into the edit before it.
     past: VecDeque<Delta>,
-    /// Oldest first, and all later than `past`. It has at most `MAX_REWIND` ticks.
+    /// Oldest first, and all later than `past`. It has at most `timeline` ticks.
     recent: VecDeque<Delta>,
     recent_ticks: u32,
     edits: usize,
     /// For each undo, the deltas that bring back what it reverted, the earliest last.
     redos: Vec<Vec<Delta>>,
+    /// For each tick that has been rewound, the deltas that bring it back. In both lists the earliest is last.
+    future: Vec<Vec<Delta>>,
+    /// How many deltas of steering have been recorded since the last rewind. A step into the future takes them back.
+    detours: usize,
+    /// How many ticks are kept one by one.
+    pub timeline: u32,
     bytes: u64,
+}
+
+impl Default for History {
+    fn default() -> Self {
+        let (past, recent, recent_ticks, edits, redos, future, detours, bytes) = Default::default();
+        Self { past, recent, recent_ticks, edits, redos, future, detours, timeline: MAX_REWIND, bytes }
+    }
 }
 
 impl History {
@@ -102,6 +112,11 @@ impl History {
     pub(crate) fn record(&mut self, kind: Kind, present: &mut Present, change: impl FnOnce(&mut Present)) {
         if kind == Kind::Edit {
             self.drop_redos();
+        }
+        if kind == Kind::Control && !self.future.is_empty() {
+            self.detours += 1;
+        } else {
+            self.drop_future();
         }
         self.push(Delta::of(kind, present, change));
         self.trim(present.matter.settings.history_budget);
@@ -111,6 +126,7 @@ impl History {
         if !self.can_undo() {
             return Some(Warning::NothingToUndo);
         }
+        self.drop_future();
         let opposites = self.revert_through(Kind::Edit, present);
         self.bytes += opposites.iter().map(Delta::bytes).sum::<u64>();
         self.redos.push(opposites);
@@ -120,21 +136,46 @@ impl History {
 
     pub(crate) fn redo(&mut self, present: &mut Present) -> Option<Warning> {
         let Some(opposites) = self.redos.pop() else { return Some(Warning::NothingToRedo) };
+        self.drop_future();
         self.revert_through(Kind::Undone, present);
+        self.bring_back(opposites, present);
+        None
+    }
+
+    fn bring_back(&mut self, opposites: Vec<Delta>, present: &mut Present) {
         for opposite in opposites.into_iter().rev() {
             self.bytes -= opposite.bytes();
             self.push(opposite.revert(present));
         }
-        None
+    }
+
+    /// Goes forward through ticks that were rewound, and the edits among them.
+    pub(crate) fn fast_forward(&mut self, asked: u32, present: &mut Present) -> Option<Warning> {
+        let done = asked.min(self.replayable_ticks());
+        for opposites in self.future.split_off(self.future.len() - done as usize).into_iter().rev() {
+            self.take_back_detours(present);
+            self.bring_back(opposites, present);
+        }
+        (done < asked).then_some(Warning::ShortSeek { asked, done })
+    }
+
+    fn take_back_detours(&mut self, present: &mut Present) {
+        for _ in 0..std::mem::take(&mut self.detours) {
+            self.pop().map(|detour| detour.revert(present));
+        }
     }
 
     pub(crate) fn rewind(&mut self, asked: u32, present: &mut Present) -> Option<Warning> {
         let done = asked.min(self.recent_ticks);
         for _ in 0..done {
             let later: Vec<_> = present.matter.bodies().awake().map(|body| (body.id, body.pose())).collect();
-            if self.revert_through(Kind::Tick, present).iter().any(|delta| delta.kind == Kind::Undone) {
+            self.take_back_detours(present);
+            let opposites = self.revert_through(Kind::Tick, present);
+            if opposites.iter().any(|delta| delta.kind == Kind::Undone) {
                 self.drop_redos();
             }
+            self.bytes += opposites.iter().map(Delta::bytes).sum::<u64>();
+            self.future.push(opposites);
             // Time runs backward, so the pose to draw from is the one just left. That is nothing to undo.
             Delta::of(Kind::Tick, present, |present| {
                 for (id, pose) in later {
@@ -152,6 +193,8 @@ impl History {
             recent_ticks: self.recent_ticks,
             edits: self.edits,
             redos,
+            future: self.future.iter().map(|_| Vec::new()).collect(),
+            timeline: self.timeline,
             bytes: self.bytes,
             ..Self::default()
         }
@@ -167,6 +210,10 @@ impl History {
 
     pub(crate) fn rewindable_ticks(&self) -> u32 {
         self.recent_ticks
+    }
+
+    pub(crate) fn replayable_ticks(&self) -> u32 {
+        self.future.len() as u32
     }
 
     pub(crate) fn bytes(&self) -> u64 {
@@ -191,7 +238,7 @@ impl History {
         self.edits += usize::from(delta.kind == Kind::Edit);
         self.recent_ticks += u32::from(delta.kind == Kind::Tick);
         if delta.is_folded { &mut self.past } else { &mut self.recent }.push_back(delta);
-        while self.recent_ticks > MAX_REWIND {
+        while self.recent_ticks > self.timeline {
             self.age();
         }
     }
@@ -228,9 +275,18 @@ impl History {
         self.bytes -= self.redos.drain(..).flatten().map(|delta| delta.bytes()).sum::<u64>();
     }
 
+    fn drop_future(&mut self) {
+        self.bytes -= self.future.drain(..).flatten().map(|delta| delta.bytes()).sum::<u64>();
+        self.detours = 0;
+    }
+
     /// Forgets the oldest moments until the rest fit. The last edit is kept whatever its size.
     fn trim(&mut self, budget: u64) {
-        while self.bytes > budget {
+        if self.bytes > budget.saturating_add(budget / 8) {
+            self.drop_future();
+        }
+        // While there is a future, nothing is folded into the past: a detour could not be taken back from there.
+        while self.bytes > budget && self.future.is_empty() {
             match self.past.front().map(|oldest| oldest.kind) {
                 Some(Kind::Edit) if self.edits == 1 => {}
                 // Only the last mark can be one that a redo still needs.

@@ -4,8 +4,10 @@
 pub const MAX_RADIUS: u32 = 1024;
 /// The longest side of a box.
 pub const MAX_BOX_SIDE: u32 = 4096;
-/// How many ticks a world can go back.
+/// How many ticks one rewind goes back at most, and how many a world keeps unless it is told otherwise.
 pub const MAX_REWIND: u32 = 600;
+/// The most ticks that a world can be told to keep: ten minutes.
+pub const MAX_TIMELINE: u32 = 36_000;
 /// The longest delay of a charge, in ticks: an hour.
 pub const MAX_DELAY: u32 = 216_000;
 

@@ -81,6 +81,13 @@ pub enum Warning {
     NothingToSpawn,
     /// There was no charge to set off, or none where a delay was to be changed.
     NoCharge,
+    /// The ticks that had been rewound ended before the seek did.
+    ShortSeek {
+        /// The ticks asked for.
+        asked: u32,
+        /// The ticks gone forward.
+        done: u32,
+    },
 }
 
 impl fmt::Display for Warning {
@@ -90,6 +97,12 @@ impl fmt::Display for Warning {
             Self::NothingToRedo => write!(f, "there is nothing to redo"),
             Self::ShortRewind { asked, done } => {
                 write!(f, "rewound {done} of {asked} ticks: the history goes no further back")
+            }
+            Self::ShortSeek { asked, done } => {
+                write!(
+                    f,
+                    "went forward {done} of {asked} ticks: no more have been rewound since the last step or edit"
+                )
             }
             Self::TooLargeToFall => write!(
                 f,

@@ -77,20 +77,10 @@ impl World {
                 self.edit(|now| damage::fill(&mut now.matter, &Region::between(a, b), fill));
             }
             Command::Blast { centre, radius } => {
-                self.edit(|now| {
-                    damage::blast(&mut now.matter, &mut now.globals.scorches, voxel_centre(centre), radius)
-                });
+                self.edit(|now| damage::blast(&mut now.matter, voxel_centre(centre), radius));
             }
             Command::Shoot { tool, origin, direction, radius } => {
-                self.edit(|now| {
-                    damage::shoot(
-                        &mut now.matter,
-                        &mut now.globals.scorches,
-                        tool,
-                        [origin, direction],
-                        radius,
-                    )
-                });
+                self.edit(|now| damage::shoot(&mut now.matter, tool, [origin, direction], radius));
             }
             Command::Stamp { ref model, at, orientation } => {
                 check_palette(model, "the blueprint")?;
@@ -130,9 +120,7 @@ impl World {
                 self.edit(|now| damage::place_charge(&mut now.matter, at, radius, delay))
             }
             Command::Detonate => {
-                self.edit(|now| {
-                    damage::detonate(&mut now.matter, &mut now.globals.scorches, now.globals.tick)
-                });
+                self.edit(|now| damage::detonate(&mut now.matter, now.globals.tick));
             }
             Command::SetDelay { at, delay } => self.control(|matter| damage::set_delay(matter, at, delay)),
             Command::Grab { origin, direction } => {
@@ -160,9 +148,13 @@ impl World {
             Command::SetPhysics(on) => self.present.matter.settings.physics = on,
             Command::SetCollapse(on) => self.present.matter.settings.collapse = on,
             Command::SetWater(level) => self.present.matter.settings.water_level = level,
-            Command::Rewind(ticks) => {
-                self.travel(ticks.min(self.rewindable_ticks()) > 0, |history, now| history.rewind(ticks, now))
+            Command::Rewind(ticks) => self.rewind(ticks),
+            Command::Seek(ticks @ ..0) => self.rewind(ticks.unsigned_abs()),
+            Command::Seek(ticks) => {
+                let gets_anywhere = ticks > 0 && self.replayable_ticks() > 0;
+                self.travel(gets_anywhere, |history, now| history.fast_forward(ticks.unsigned_abs(), now))
             }
+            Command::SetTimeline(ticks) => self.history.timeline = ticks,
             Command::Resync => self.resync()?,
             Command::Undo => self.travel(self.can_undo(), History::undo),
             Command::Redo => self.travel(self.can_redo(), History::redo),
@@ -190,7 +182,11 @@ impl World {
         self.history.record(Kind::Control, &mut self.present, |now| change(&mut now.matter));
     }
 
-    /// Undoes, redoes or rewinds. If that gets anywhere, nothing that was derived from the state holds any longer.
+    fn rewind(&mut self, ticks: u32) {
+        self.travel(ticks.min(self.rewindable_ticks()) > 0, |history, now| history.rewind(ticks, now));
+    }
+
+    /// Undoes, redoes or seeks. If that gets anywhere, nothing that was derived from the state holds any longer.
     fn travel(
         &mut self,
         gets_anywhere: bool,

@@ -1,13 +1,13 @@
 //! Which sound each happening makes, and how loudly.
 
 use ejecta_octree::Material;
-use ejecta_sim::{Command, Event, JointKind, Tool, World};
+use ejecta_sim::{Body, Command, Event, Joint, JointKind, Tool, World};
 use glam::{DVec3, Vec3};
 
 use crate::timbres::{Timbre, USUAL_SIZE};
 
-/// A hinge that turns faster than this creaks, in radians a second.
-const CREAKING_SPIN: f32 = 0.6;
+/// A joint creaks if it moves faster than this: a hinge in radians, and a rope in metres, a second.
+const CREAKING_RATE: f32 = 0.6;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Cue {
@@ -40,10 +40,10 @@ impl Cue {
         let cue = |timbre, point: [f32; 3], voxels: f32, loudness: f32| {
             Some(Self { timbre, place: Vec3::from(point).as_dvec3(), size: voxels * metres, loudness })
         };
+        let side_of = |body| world.body(body).map_or(2.0, |body| (body.voxel_count() as f32).cbrt());
         match *event {
             Event::Impact { body, point, energy, materials, .. } => {
-                let side = world.body(body).map_or(2.0, |body| (body.voxel_count() as f32).cbrt());
-                cue(Timbre::Hit(materials[0]), point, side, 0.035 * energy.powf(0.3))
+                cue(Timbre::Hit(materials[0]), point, side_of(body), 0.035 * energy.powf(0.3))
             }
             Event::Fracture { point, radius, entry, .. } => {
                 cue(Timbre::Break(entry.material), point, radius, 0.45 * (radius * metres).sqrt())
@@ -58,6 +58,12 @@ impl Cue {
             Event::Strain { centre, radius, entry, .. } => {
                 cue(Timbre::Creak(entry.material), centre, 2.0 * radius, 0.5)
             }
+            Event::Creak { centre, radius, entry, load, .. } => {
+                cue(Timbre::Groan(entry.material), centre, 2.0 * radius / load, 0.8 * load.powi(3))
+            }
+            Event::Slide { body, point, power, material, .. } => {
+                cue(Timbre::Slide(material), point, side_of(body), 0.012 * power.powf(0.3))
+            }
             Event::Splash { point, radius, speed, .. } => {
                 cue(Timbre::Splash, point, radius, 0.16 * (radius * speed).sqrt() * metres)
             }
@@ -66,18 +72,22 @@ impl Cue {
         }
     }
 
-    /// The creaks of the hinges that are turning.
-    pub(crate) fn of_hinges(world: &World) -> impl Iterator<Item = Self> {
-        world.joints().filter(|joint| matches!(joint.kind, JointKind::Hinge { .. })).filter_map(|joint| {
-            let [a, b] = joint.anchors.map(|anchor| {
-                anchor
-                    .body
-                    .and_then(|id| world.body(id))
-                    .map_or(Vec3::ZERO, |body| body.angular_velocity().into())
-            });
-            let (spin, place) = (a.distance(b), world.locate(&joint.anchors[0]));
-            let creak = Self::usual(Timbre::Creak(Material::Metal), place, 0.04 * spin.min(3.0));
-            (spin > CREAKING_SPIN).then_some(Self { size: USUAL_SIZE / spin.min(3.0), ..creak })
-        })
+    /// A hinge creaks as it turns, and a rope as it swings or is strained under a load.
+    pub(crate) fn of_joint(joint: &Joint, world: &World) -> Option<Self> {
+        let bodies = joint.anchors.map(|anchor| anchor.body.and_then(|id| world.body(id)));
+        let relative = |of: fn(&Body) -> [f32; 3]| {
+            let [a, b] = bodies.map(|body| body.map_or(Vec3::ZERO, |body| of(body).into()));
+            a.distance(b)
+        };
+        let (material, rate, loudness) = match joint.kind {
+            JointKind::Rope { .. } => {
+                let speed = relative(Body::velocity) * world.settings().voxel_size;
+                (Material::Wood, speed, 0.004 * joint.force.cbrt())
+            }
+            _ => (Material::Metal, relative(Body::angular_velocity), 0.04),
+        };
+        let creak =
+            Self::usual(Timbre::Creak(material), world.locate(&joint.anchors[0]), loudness * rate.min(3.0));
+        (rate > CREAKING_RATE).then_some(Self { size: USUAL_SIZE / rate.min(3.0), ..creak })
     }
 }

@@ -20,7 +20,7 @@ use crate::timbres::Timbre;
 
 /// Of one edit or tick, only so many of the loudest sounds are played. The others join the rumble.
 const MOST_CUES: usize = 4;
-/// The rumble, the hinges and the room are heard anew every so many ticks.
+/// The rumble, the joints and the room are heard anew every so many ticks.
 const BEAT: u64 = 6;
 /// In Hz. What is deeper would only work the limiter.
 const LOWEST_TONE: f64 = 30.0;
@@ -75,7 +75,7 @@ impl Soundscape {
     /// Plays a command that `world` has carried out, and its events.
     pub fn hear(&mut self, listener: Listener, world: &World, command: &Command, events: &[Event]) {
         match command {
-            Command::Undo | Command::Redo | Command::Rewind(_) => return self.silence(),
+            Command::Undo | Command::Redo | Command::Rewind(_) | Command::Seek(_) => return self.silence(),
             // A script builds its stage with these, unheard.
             Command::Ball { .. } | Command::Box { .. } | Command::Stamp { .. } | Command::Loosen { .. } => {
                 return;
@@ -84,7 +84,9 @@ impl Soundscape {
         }
         let is_beat = matches!(command, Command::Step(_)) && world.tick().is_multiple_of(BEAT);
         let mut cues: Vec<_> = events.iter().filter_map(|event| Cue::of_event(event, world)).collect();
-        cues.extend(is_beat.then(|| Cue::of_hinges(world)).into_iter().flatten());
+        if is_beat && !world.is_settled() {
+            cues.extend(world.joints().filter_map(|joint| Cue::of_joint(joint, world)));
+        }
         let heard = |cue: &Cue| cue.loudness * listener.nearness(cue.place, world);
         cues.sort_by(|a, b| heard(b).total_cmp(&heard(a)));
         for cue in cues.drain(MOST_CUES.min(cues.len())..) {

@@ -10,6 +10,9 @@ pub(crate) enum Timbre {
     Hit(Material),
     Break(Material),
     Creak(Material),
+    /// The long creak of something that holds.
+    Groan(Material),
+    Slide(Material),
     Footstep(Material),
     Blast,
     /// The report of a gun.
@@ -55,6 +58,23 @@ impl Timbre {
                 let frequency = if material == Material::Metal { 1100.0 } else { 520.0 };
                 let creak = |frequency, gain| swelling(0.05, band(Pulses(46.0), frequency, 22.0, 0.14, gain));
                 vec![creak(frequency, 2.0), creak(2.3 * frequency, 1.0)]
+            }
+            Self::Groan(material) => {
+                let slowed = |(layer, rate): (Layer, f32)| Layer {
+                    excitation: Pulses(rate),
+                    attack: 0.35,
+                    decay: 0.45,
+                    ..layer
+                };
+                Self::Creak(material).usual_layers().into_iter().zip([21.0, 33.0]).map(slowed).collect()
+            }
+            // Each lasts until the next, a tenth of a second later.
+            Self::Slide(material) => {
+                let Layer { frequency, quality, .. } = fragments(material);
+                let rub = |excitation, frequency, gain| {
+                    swelling(0.05, band(excitation, frequency, quality.min(8.0), 0.08, gain))
+                };
+                vec![rub(Grains(600.0), frequency, 1.0), rub(Noise, frequency / 3.0, 0.7)]
             }
             Self::Footstep(material) => {
                 vec![

@@ -22,8 +22,8 @@ pub(crate) fn look_up(position: Option<KeyCode>, key: &Key, command: bool, shift
     if let Some(hold) = position.and_then(movement) {
         return Some(Binding::Hold(hold));
     }
-    if letter == Some('r') || *key == Key::Named(NamedKey::Backspace) {
-        return Some(Binding::Hold(Hold::Rewind));
+    if let Some(hold) = time_travel(letter, position, key) {
+        return Some(Binding::Hold(hold));
     }
     // Letters come before the number row: QWERTZ types its brackets with AltGr and 8 or 9.
     letter
@@ -53,6 +53,18 @@ fn movement(position: KeyCode) -> Option<Hold> {
         KeyCode::ShiftLeft | KeyCode::ShiftRight => Hold::Down,
         _ => return None,
     })
+}
+
+fn time_travel(letter: Option<char>, position: Option<KeyCode>, key: &Key) -> Option<Hold> {
+    // The two keys beside M have letters on some layouts, which then keep their meaning.
+    let sign = position.filter(|_| !letter.is_some_and(|letter| letter.is_ascii_alphabetic()));
+    match (letter, sign) {
+        _ if *key == Key::Named(NamedKey::Backspace) => Some(Hold::Rewind),
+        (Some('r'), _) => Some(Hold::Rewind),
+        (_, Some(KeyCode::Comma)) => Some(Hold::Earlier),
+        (_, Some(KeyCode::Period)) => Some(Hold::Later),
+        _ => None,
+    }
 }
 
 fn shortcut(letter: char, shift: bool) -> Option<Action> {

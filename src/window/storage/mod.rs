@@ -1,5 +1,6 @@
 //! Keeps the player's work on the disk: saves, exports, recordings and settings.
 
+mod filming;
 pub(crate) mod folders;
 mod recovery;
 mod settings;
@@ -15,6 +16,7 @@ use ejecta_session::notices::Notices;
 use ejecta_session::settings::Settings;
 use ejecta_session::storage::{Choice, Listing, Storage};
 
+use self::filming::Filming;
 use self::folders::Folders;
 use self::recovery::Recovery;
 use self::settings::SettingsFile;
@@ -30,6 +32,7 @@ pub(crate) struct DiskStorage {
     saved_revision: u64,
     recovery: Recovery,
     writing: Vec<Writing>,
+    filming: Option<Filming>,
     /// The revision that the player has asked to save. That waits until the sim has reached it, and until an earlier
     /// save is written, so that the older never lands last.
     save_due: Option<u64>,
@@ -82,6 +85,7 @@ impl DiskStorage {
             saved_to: None,
             saved_revision: 0,
             writing: Vec::new(),
+            filming: None,
             save_due: None,
         }
     }
@@ -187,7 +191,31 @@ impl Storage for DiskStorage {
         Ok(())
     }
 
+    fn film_formats(&self) -> &'static [&'static str] {
+        &["mp4", "gif"]
+    }
+
+    fn film(&mut self, game: &Game, size: [u32; 2], extension: &str) -> Result<()> {
+        self.filming = Some(Filming::start(game, size, self.new_file(&game.engine.scene().name, extension))?);
+        Ok(())
+    }
+
+    fn film_progress(&self) -> Option<f32> {
+        self.filming.as_ref().map(|filming| filming.progress.share())
+    }
+
+    fn cancel_film(&mut self) {
+        self.filming = None;
+    }
+
     fn update(&mut self, game: &Game, notices: &mut Notices, elapsed: Duration) {
+        if let Some(filmed) = self.filming.as_ref().and_then(|filming| filming.job.poll()) {
+            self.filming = None;
+            match filmed {
+                Ok(path) => notices.info(format!("Saved the film {}", path.display())),
+                Err(error) => notices.error(&error),
+            }
+        }
         self.collect(game, notices, false);
         if let Err(error) = self.recovery.update(game, self.has_unsaved_work(game), elapsed) {
             notices.error(&error);
@@ -209,6 +237,14 @@ impl Storage for DiskStorage {
 
     /// The failure of the recovery save does not keep the recording from being tried.
     fn close(&mut self, game: &Game, notices: &mut Notices) -> Result<()> {
+        if let Some(filming) = self.filming.take() {
+            // Its thread must have let go of the GPU before the program ends.
+            filming.progress.cancel();
+            match filming.job.wait() {
+                Ok(path) => notices.info(format!("Saved the film {}", path.display())),
+                Err(_) => notices.warning("the film was not finished".to_owned()),
+            }
+        }
         let rescued = self.rescue(game, notices);
         rescued.and(self.record.iter().try_for_each(|path| game.engine.recording().write(path, &Desktop)))
     }

@@ -331,3 +331,44 @@ fn a_scene_that_is_built_up_past_what_naive_meshing_takes_goes_back_to_greedy() 
     rig.frames(1);
     assert_eq!(rig.app.game.engine.options().mode, ejecta_hull::Mode::Greedy);
 }
+
+#[test]
+fn the_timeline_goes_back_half_a_minute_and_forth_again_and_its_recording_keeps_what_was_seen() {
+    let mut rig = built(PILLAR);
+    rig.frames(30);
+    let standing = rig.world().content_hash();
+    rig.fire(Tool::Drill, 5);
+    rig.frames(1700);
+    let (fallen, tick) = (rig.world().content_hash(), rig.world().tick());
+    rig.hold(KeyCode::Comma, ",", 1720);
+    rig.hold(KeyCode::KeyA, "a", 60);
+    assert!(rig.app.game.clock.paused && rig.world().counters().bodies == 0);
+    rig.app.game.seek(30 - rig.world().tick() as i32).unwrap();
+    assert_eq!(rig.world().content_hash(), standing);
+    rig.hold(KeyCode::Period, ".", 1800);
+    assert_eq!((rig.world().content_hash(), rig.world().tick()), (fallen, tick));
+    assert_eq!(replay("empty", &rig.recording()).world().content_hash(), fallen);
+    let seconds = crate::script::Script::of_lines("", lines(&rig.recording())).seconds();
+    assert!((seconds - (1736.0 + 1720.0 + 60.0 + 1800.0) / 60.0).abs() < 2.0, "{seconds}");
+}
+
+#[test]
+fn the_menu_films_what_the_player_saw_of_a_frozen_moment_and_of_slow_motion() {
+    let mut rig = built(PILLAR);
+    rig.fire(Tool::Rocket, 11);
+    for action in [Action::SlowMotion, Action::Pause] {
+        rig.perform(action);
+        rig.hold(KeyCode::KeyA, "a", 60);
+    }
+    let recording = lines(&rig.recording());
+    assert!(recording.iter().filter(|line| matches!(line, Line::Glide { .. })).count() > 5);
+    rig.app.storage.film(&rig.app.game, [48, 32], "gif").unwrap();
+    rig.frames_until(|rig| rig.app.storage.film_progress().is_none());
+    let mut film = gif::Decoder::new(fs::File::open(rig.path("empty.gif")).unwrap()).unwrap();
+    let mut hundredths = 0;
+    while let Some(frame) = film.read_next_frame().unwrap() {
+        hundredths += frame.delay;
+    }
+    let seconds = crate::script::Script::of_lines("", recording).seconds();
+    assert!(seconds > 2.0 && (f64::from(hundredths) / 100.0 - seconds).abs() < 0.1, "{hundredths} {seconds}");
+}

@@ -44,10 +44,11 @@ const FRACTURE: Tag = *b"FRAC";
 const RIGGING: Tag = *b"RIGS";
 const GAME: Tag = *b"game";
 const SCORCHES: Tag = *b"burn";
+const SOOT: Tag = *b"soot";
 const PLAYER: Tag = *b"play";
 const SCENERY: Tag = *b"scen";
 const KNOWN: &[Tag] =
-    &[WORLD, SETTINGS, CLOCK, BODIES, BOMBS, LOAD, FRACTURE, RIGGING, SCORCHES, PLAYER, SCENERY, GAME];
+    &[WORLD, SETTINGS, CLOCK, BODIES, BOMBS, LOAD, FRACTURE, RIGGING, SCORCHES, SOOT, PLAYER, SCENERY, GAME];
 
 /// What a save holds.
 #[derive(Clone, Debug)]
@@ -161,7 +162,13 @@ pub fn write(out: &mut dyn Write, Save { state, player, scenery, game_data }: &S
     }
     file.section(FRACTURE, &SavedFracture::new(state))?;
     file.section(RIGGING, &SavedRigging::new(state))?;
-    file.section(SCORCHES, &state.scorches.iter().map(sections::save_scorch).collect::<Vec<_>>())?;
+    file.section(SCORCHES, &sections::save_scorches(&state.scorches))?;
+    if state.bodies.iter().any(|body| !body.scorches.is_empty()) {
+        file.section(
+            SOOT,
+            &state.bodies.iter().map(|body| sections::save_scorches(&body.scorches)).collect::<Vec<_>>(),
+        )?;
+    }
     if let Some(player) = player {
         file.section(PLAYER, &sections::save_player(player))?;
     }
@@ -203,8 +210,14 @@ pub fn read(bytes: &[u8]) -> Result<Save, ReadError> {
     if has_too_many_meshes(&state) {
         return Err(ReadError::TooManyMeshes);
     }
-    let scorches: Vec<_> = file.optional(SCORCHES)?.unwrap_or_default();
-    state.scorches = scorches.into_iter().map(sections::restore_scorch).collect();
+    state.scorches = file.optional(SCORCHES)?.map(sections::restore_scorches).unwrap_or_default();
+    if let Some(List::<_, MAX_BODIES>(soot)) = file.optional(SOOT)? {
+        state
+            .bodies
+            .iter_mut()
+            .zip(soot)
+            .for_each(|(body, marks)| body.scorches = sections::restore_scorches(marks));
+    }
 
     let player =
         file.optional(PLAYER)?.map(|saved| sections::restore_player(saved).ok_or_else(|| invalid(PLAYER)));

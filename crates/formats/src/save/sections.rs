@@ -272,14 +272,15 @@ impl SavedLoad<'_> {
     }
 }
 
-type SavedScorch = ([f32; 3], f32);
+/// Centres and radii.
+type SavedScorches = Vec<([f32; 3], f32)>;
 
-pub(super) fn save_scorch(scorch: &Scorch) -> SavedScorch {
-    (scorch.centre, scorch.radius)
+pub(super) fn save_scorches(scorches: &[Scorch]) -> SavedScorches {
+    scorches.iter().map(|scorch| (scorch.centre, scorch.radius)).collect()
 }
 
-pub(super) fn restore_scorch((centre, radius): SavedScorch) -> Scorch {
-    Scorch::new(centre, radius)
+pub(super) fn restore_scorches(saved: SavedScorches) -> Vec<Scorch> {
+    saved.into_iter().map(|(centre, radius)| Scorch::new(centre, radius)).collect()
 }
 
 type SavedPlayer = ([f64; 3], [f64; 3], [f64; 3], bool);

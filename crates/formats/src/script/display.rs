@@ -47,6 +47,8 @@ fn write_command(f: &mut Formatter<'_>, command: &Command) -> fmt::Result {
         Command::Throw { origin, velocity } => write!(f, "throw {} {}", Three(origin), Three(velocity)),
         Command::Step(ticks) => write!(f, "step {ticks}"),
         Command::Rewind(ticks) => write!(f, "rewind {ticks}"),
+        Command::Seek(ticks) => write!(f, "seek {ticks}"),
+        Command::SetTimeline(ticks) => write!(f, "set timeline {ticks}"),
         Command::SetPhysics(on) => write!(f, "set physics {}", state(*on)),
         Command::SetCollapse(on) => write!(f, "set collapse {}", state(*on)),
         Command::Undo => f.write_str("undo"),

@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use std::str::FromStr;
 
 use ejecta_octree::{Entry, Material, Orientation};
-use ejecta_sim::{Command, JointKind, MAX_DELAY, MAX_RADIUS, MAX_REWIND, Tool};
+use ejecta_sim::{Command, JointKind, MAX_DELAY, MAX_RADIUS, MAX_REWIND, MAX_TIMELINE, Tool};
 
 use super::{Blueprint, Line, words};
 use crate::text::{material_names, parse_colour, quoted};
@@ -27,7 +27,7 @@ type Parsed<T> = Result<T, String>;
 /// Each command's usage, whose first word is its name, and its parser.
 type Rule = (&'static str, fn(&mut Arguments<'_>) -> Parsed<Line>);
 
-const RULES: [Rule; 34] = [
+const RULES: [Rule; 35] = [
     ("ball X Y Z R MATERIAL [RRGGBB]", |a| {
         checked(Command::Ball { centre: a.voxel(XYZ)?, radius: a.radius()?, fill: a.fill()? })
     }),
@@ -73,7 +73,8 @@ const RULES: [Rule; 34] = [
     ("detonate", |_| checked(Command::Detonate)),
     ("step N", |a| checked(Command::Step(a.whole("N", 0..=u32::MAX)?))),
     ("rewind N", |a| checked(Command::Rewind(a.whole("N", 0..=MAX_REWIND)?))),
-    ("set physics|collapse on|off, or set water LEVEL|off", set),
+    ("seek N", |a| checked(Command::Seek(a.whole("N", -(MAX_TIMELINE as i32)..=MAX_TIMELINE as i32)?))),
+    ("set physics|collapse on|off, set water LEVEL|off, or set timeline N", set),
     ("undo", |_| checked(Command::Undo)),
     ("redo", |_| checked(Command::Redo)),
     ("resync", |_| checked(Command::Resync)),
@@ -140,7 +141,8 @@ fn shoot(a: &mut Arguments<'_>) -> Parsed<Line> {
 }
 
 fn set(a: &mut Arguments<'_>) -> Parsed<Line> {
-    checked(match a.choice("the switch", &["physics", "collapse", "water"])? {
+    checked(match a.choice("the switch", &["physics", "collapse", "water", "timeline"])? {
+        "timeline" => Command::SetTimeline(a.whole("N", MAX_REWIND..=MAX_TIMELINE)?),
         "water" if a.keyword("off")? => Command::SetWater(None),
         "water" => Command::SetWater(Some(a.single("LEVEL")?)),
         "physics" => Command::SetPhysics(a.choice("its state", &["on", "off"])? == "on"),

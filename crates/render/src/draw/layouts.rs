@@ -109,7 +109,7 @@ impl Layouts {
         let storage = buffer(BufferBindingType::Storage { read_only: true });
         let frame = [
             buffer(BufferBindingType::Uniform),
-            buffer(BufferBindingType::Uniform),
+            storage,
             texture(TextureSampleType::Depth, TextureViewDimension::D2Array),
             texture(TextureSampleType::Depth, TextureViewDimension::D2),
             BindingType::Sampler(SamplerBindingType::Comparison),

@@ -66,6 +66,9 @@ impl Program {
     pub(super) const PAINTED_BACKDROP: Self =
         Self::new(Stage::Backdrop, "grid", "painted", Input::Nothing, Blend::Opaque);
     pub(super) const BACKDROP_PREPASS: Self = Self { blend: Blend::IgnoreDepth, ..Self::PAINTED_BACKDROP };
+    pub(super) const PAINTED_SEA: Self = Self { blend: Blend::Translucent, ..Self::PAINTED_BACKDROP };
+    pub(super) const WATER_FROM_BELOW: Self =
+        Self::new(Stage::Backdrop, "water_plane", "water_from_below", Input::Nothing, Blend::Translucent);
     pub(super) const BACKDROP: Self =
         Self::new(Stage::Backdrop, "far_plane", "sky_and_ground", Input::Nothing, Blend::Opaque);
     pub(super) const WATER: Self =
@@ -84,12 +87,20 @@ impl Program {
         Self::GRAINED,
         Self::PLAIN,
         Self::PAINTED_BACKDROP,
+        Self::PAINTED_SEA,
         Self::BACKDROP_PREPASS,
     ];
     pub(super) const OF_DETAILED_SCENES: &[Self] = &[Self::MIRRORED, Self::BACKDROP, Self::WATER];
     /// And what it draws with in both.
-    pub(super) const OF_ALL_SCENES: &[Self] =
-        &[Self::PIXEL_LIT, Self::GLASS, Self::PREVIEW, Self::PREVIEW_DEPTH, Self::BOXES, Self::BILLBOARDS];
+    pub(super) const OF_ALL_SCENES: &[Self] = &[
+        Self::PIXEL_LIT,
+        Self::GLASS,
+        Self::PREVIEW,
+        Self::PREVIEW_DEPTH,
+        Self::BOXES,
+        Self::BILLBOARDS,
+        Self::WATER_FROM_BELOW,
+    ];
 
     /// Whether what it draws must come in order.
     pub(super) fn is_blended(&self) -> bool {

@@ -60,7 +60,7 @@ impl DepthPyramid {
         if quads == 0 {
             return None;
         }
-        list.binding.write(context, uniforms, &[], None);
+        list.binding.write(context, uniforms, None);
         list.end(context, passes, None);
         let depth = self.depth.sized(&context.device, projection.size);
         let far = LoadOp::Clear(if target.reversed_depth { 0.0 } else { 1.0 });

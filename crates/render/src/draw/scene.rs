@@ -1,7 +1,7 @@
 //! What the camera's pass draws, and in which order.
 
-use ejecta_hull::{Layer, VolumeId};
-use glam::Vec4;
+use ejecta_hull::Layer;
+use glam::{IVec3, Vec4};
 use wgpu::{BindGroup, RenderPass, TextureView};
 
 use super::instances::{MeshInstance, Tags};
@@ -20,6 +20,9 @@ use crate::{DrawPath, Frame, Target, View};
 const FLASH_SECONDS: f64 = 0.5;
 /// Two triangles for each cell of the grid in `backdrop.wgsl`.
 const BACKDROP_GRID_VERTICES: u32 = 6 * 3 * 20;
+
+/// A mesh shows no more scorch marks than this.
+const MOST_MARKS: usize = 4;
 
 const SURFACE: [Layer; 2] = [Layer::Opaque, Layer::Glass];
 const NOT_GLASS: [Layer; 2] = [Layer::Opaque, Layer::BehindGlass];
@@ -51,7 +54,7 @@ enum Culler {
 pub(crate) struct ScenePass {
     list: DrawList,
     culler: Culler,
-    /// The scorch marks, with centres relative to the eye.
+    /// The lists of scorch marks of all meshes, with centres relative to the eye.
     marks: Vec<Vec4>,
     glows: LightLists,
     quads_in_frustum: u64,
@@ -130,7 +133,7 @@ impl ScenePass {
             sources.store,
             meshes.iter().filter_map(|mesh| mesh.world_mesh().map(|_| mesh.packed.key.cell.into())),
         );
-        let tags = self.tags(context, &meshes, frame);
+        let tags = self.tags(context, &meshes, frame, projection);
 
         if frame.view == View::Normals {
             self.opaque(context, frame, &meshes, &tags, overlay, &uniforms);
@@ -151,6 +154,10 @@ impl ScenePass {
             self.surroundings(context, frame, reflection);
         }
         self.translucent(context, frame, &meshes, &tags);
+        // Most glass and smoke is above the surface, so that goes over them.
+        if frame.is_under_water() {
+            self.list.vertices(context, Program::WATER_FROM_BELOW, None, 3);
+        }
         self.previews(context, &viewer.select_previews(sources.store));
         self.list.end(context, passes, pyramid.as_ref());
     }
@@ -168,7 +175,7 @@ impl ScenePass {
         let mut meshes = viewer.select(sources.store, sources.caps);
         let water = sources.frame.environment.water_level.unwrap_or(0.0) - projection.eye.y as f32;
         meshes.retain(|mesh| mesh.bounds.max.y > water);
-        for (mesh, tags) in meshes.iter().zip(self.tags(context, &meshes, sources.frame)) {
+        for (mesh, tags) in meshes.iter().zip(self.tags(context, &meshes, sources.frame, projection)) {
             self.list.mesh(context, Program::MIRRORED, mesh, mesh.packed, &SURFACE, tags);
         }
         self.list.end(context, passes, None);
@@ -184,17 +191,22 @@ impl ScenePass {
         let Sources { frame, store, shadows, .. } = sources;
         let mut uniforms = FrameUniforms::new(frame, projection, target, &store.world().cells);
         shadows.describe(&mut uniforms, projection.eye);
-        self.marks.clear();
-        self.marks.extend(frame.effects.into_iter().flat_map(|effects| effects.scorch_marks(projection)));
         self.glows.gather(frame, store, projection);
         let viewer = Viewer::for_camera(projection, frame, &store.world().cells);
         self.list.begin(Output::scene(target, frame.is_detailed()), &viewer, projection.mirrored);
-        self.list.binding.write(context, &uniforms, &self.marks, shadows.views());
+        self.list.binding.write(context, &uniforms, shadows.views());
         (uniforms, viewer)
     }
 
     /// The flash, the scorch marks and the lights of each mesh.
-    fn tags(&mut self, context: &Context, meshes: &[Candidate], frame: &Frame) -> Vec<Tags> {
+    fn tags(
+        &mut self,
+        context: &Context,
+        meshes: &[Candidate],
+        frame: &Frame,
+        projection: &Projection,
+    ) -> Vec<Tags> {
+        self.marks.clear();
         let tags = meshes.iter().map(|mesh| {
             let mut tags = Tags::default();
             if let Some(rebuilt_at) =
@@ -202,19 +214,23 @@ impl ScenePass {
             {
                 tags.flash = (1.0 - (frame.time - rebuilt_at).abs() / FLASH_SECONDS).max(0.0).powi(2) as f32;
             }
-            // Marks stay where they were made, so a body that passed through one would flicker.
-            if mesh.packed.key.volume == VolumeId::WORLD {
-                let near = (1..)
-                    .zip(&self.marks)
-                    .filter(|(_, mark)| mesh.bounds.distance_to(mark.truncate()) < mark.w);
-                // Each index takes a byte, so the shifts keep the newest four marks.
-                tags.marks = near.fold(0, |marks, (index, _)| marks << 8 | index);
+            let (key, place, first) = (mesh.packed.key, &mesh.packed.place, self.marks.len());
+            let marks = frame.effects.into_iter().flat_map(|effects| effects.scorch_marks(key.volume));
+            let placed = marks.map(|(centre, reach)| {
+                let within = (centre - IVec3::from(key.origin()).as_vec3()) / (1 << key.level) as f32;
+                (projection.relative(place.origin) + place.axes * within).extend(reach)
+            });
+            self.marks.extend(
+                placed.filter(|mark| mesh.bounds.distance_to(mark.truncate()) < mark.w).take(MOST_MARKS),
+            );
+            if self.marks.len() > first {
+                tags.marks = (first << 8 | (self.marks.len() - first)) as u32;
             }
             tags.glows = self.glows.list(&mesh.bounds);
             tags
         });
         let tags = tags.collect();
-        self.list.binding.write_glows(context, &self.glows.listed);
+        self.list.binding.write_lists(context, &self.marks, &self.glows.listed);
         tags
     }
 
@@ -276,7 +292,12 @@ impl ScenePass {
 
     fn surroundings(&mut self, context: &mut Context, frame: &Frame, reflection: Option<&TextureView>) {
         if !frame.is_detailed() {
-            return self.list.vertices(context, Program::PAINTED_BACKDROP, None, BACKDROP_GRID_VERTICES);
+            let program = if frame.water_in_view().is_some() {
+                Program::PAINTED_SEA
+            } else {
+                Program::PAINTED_BACKDROP
+            };
+            return self.list.vertices(context, program, None, BACKDROP_GRID_VERTICES);
         }
         self.list.vertices(context, Program::BACKDROP, None, 3);
         if frame.water_in_view().is_some() {

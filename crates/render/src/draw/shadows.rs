@@ -139,7 +139,7 @@ impl ShadowMap {
 
         let list = &mut self.list;
         list.begin(Output::SHADOW, &frustum.viewer(WHOLE_MAP), false);
-        list.binding.write(context, &uniforms, &[], None);
+        list.binding.write(context, &uniforms, None);
         for rectangle in stale {
             list.scissor(context, rectangle.map(|tiles| tiles * frustum.side / TILES));
             if kept {

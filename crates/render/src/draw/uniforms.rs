@@ -10,7 +10,7 @@ use super::light_lists::EmissiveLight;
 use crate::bounds::Bounds;
 use crate::daylight::{Daylight, SkyColours};
 use crate::device::create_buffer;
-use crate::effects::{MAX_SCORCH_MARKS, PointLight};
+use crate::effects::PointLight;
 use crate::projection::Projection;
 use crate::{Frame, Quality, Target, View};
 
@@ -113,70 +113,63 @@ impl FrameUniforms {
 /// Bind group 0 of one pass, and the buffers behind it.
 pub(super) struct FrameBinding {
     uniforms: Buffer,
-    marks: Buffer,
-    glows: Buffer,
+    /// The scorch marks and the glows.
+    lists: [Buffer; 2],
     shadows: Option<ShadowViews>,
     pub(super) group: BindGroup,
 }
 
 impl FrameBinding {
     pub(super) fn new(context: &Context) -> Self {
-        let create = |label, size: usize| {
-            create_buffer(&context.device, label, size as u64, BufferUsages::UNIFORM | BufferUsages::COPY_DST)
-        };
-        let uniforms = create("frame", size_of::<FrameUniforms>());
-        let marks = create("scorch marks", (MAX_SCORCH_MARKS + 1) * size_of::<Vec4>());
-        let glows = Self::room_for_glows(context, 1);
-        FrameBinding {
-            group: context.layouts.bind_frame([&uniforms, &marks, &glows], None),
-            uniforms,
-            marks,
-            glows,
-            shadows: None,
-        }
+        let usage = BufferUsages::UNIFORM | BufferUsages::COPY_DST;
+        let uniforms = create_buffer(&context.device, "frame", size_of::<FrameUniforms>() as u64, usage);
+        let lists = [(); 2].map(|()| Self::room_for_lists(context, size_of::<EmissiveLight>()));
+        let group = context.layouts.bind_frame([&uniforms, &lists[0], &lists[1]], None);
+        FrameBinding { group, uniforms, lists, shadows: None }
     }
 
     pub(super) fn write(
         &mut self,
         context: &Context,
         uniforms: &FrameUniforms,
-        marks: &[Vec4],
         shadows: Option<&ShadowViews>,
     ) {
         context.queue.write_buffer(&self.uniforms, 0, bytemuck::bytes_of(uniforms));
-        if !marks.is_empty() {
-            context.queue.write_buffer(&self.marks, size_of::<Vec4>() as u64, bytemuck::cast_slice(marks));
-        }
         if self.shadows.as_ref() != shadows {
             self.shadows = shadows.cloned();
             self.bind(context);
         }
     }
 
-    pub(super) fn write_glows(&mut self, context: &Context, glows: &[EmissiveLight]) {
-        if self.glows.size() < size_of_val(glows) as u64 {
-            self.glows = Self::room_for_glows(context, glows.len().next_power_of_two());
-            self.bind(context);
-        }
-        if !glows.is_empty() {
-            context.queue.write_buffer(&self.glows, 0, bytemuck::cast_slice(glows));
+    pub(super) fn write_lists(&mut self, context: &Context, marks: &[Vec4], glows: &[EmissiveLight]) {
+        for (index, bytes) in
+            [bytemuck::cast_slice::<_, u8>(marks), bytemuck::cast_slice(glows)].into_iter().enumerate()
+        {
+            if self.lists[index].size() < bytes.len() as u64 {
+                self.lists[index] = Self::room_for_lists(context, bytes.len());
+                self.bind(context);
+            }
+            if !bytes.is_empty() {
+                context.queue.write_buffer(&self.lists[index], 0, bytes);
+            }
         }
     }
 
-    fn room_for_glows(context: &Context, count: usize) -> Buffer {
-        let size = (count * size_of::<EmissiveLight>()) as u64;
-        create_buffer(&context.device, "glows", size, BufferUsages::STORAGE | BufferUsages::COPY_DST)
+    fn room_for_lists(context: &Context, bytes: usize) -> Buffer {
+        let usage = BufferUsages::STORAGE | BufferUsages::COPY_DST;
+        create_buffer(&context.device, "lists", bytes.next_power_of_two() as u64, usage)
     }
 
     fn bind(&mut self, context: &Context) {
-        self.group =
-            context.layouts.bind_frame([&self.uniforms, &self.marks, &self.glows], self.shadows.as_ref());
+        self.group = context
+            .layouts
+            .bind_frame([&self.uniforms, &self.lists[0], &self.lists[1]], self.shadows.as_ref());
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use ejecta_shaders::{Stage, Switches};
+    use ejecta_shaders::Stage;
 
     use super::*;
     use crate::draw::layout_check::assert_layout;
@@ -189,7 +182,5 @@ mod tests {
             depth_mapping, shadow_from_relative, sky_from_relative, shadow_texel, lights, ambient_floor, cascades,
             light_count, penumbra_taps, colours, sunward
         });
-        let marks = format!("scorch_marks: array<vec4f, {}>;", MAX_SCORCH_MARKS + 1);
-        assert!(Stage::Normals.source(Switches::default()).contains(&marks));
     }
 }

@@ -3,8 +3,6 @@
 //! A puff holds an *amount*, the area that its grains would cover. Its optical depth is that over its radius squared,
 //! so it thins as it swells. Thick dust is heavier than air: it sinks, and its pressure spreads it along the ground.
 
-use std::collections::VecDeque;
-
 use ejecta_octree::Octree;
 use glam::{DVec3, Vec3};
 
@@ -41,9 +39,6 @@ const SOLID_CORE: f32 = 0.35;
 const BILLBOARD_REACH: f32 = 1.4;
 /// The seconds that a new puff takes to show.
 const ONSET: f32 = 0.35;
-/// Moments are kept this many seconds apart, and this many of them, to go back to.
-const MOMENT_SECONDS: f32 = 0.1;
-const MOST_MOMENTS: usize = 104;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Puff {
@@ -115,8 +110,6 @@ impl Puff {
 #[derive(Clone, Debug, Default)]
 pub(super) struct Dust {
     puffs: Vec<Puff>,
-    /// Earlier states, the oldest first, each with the seconds that passed until the next one or until now.
-    moments: VecDeque<(Vec<Puff>, f32)>,
 }
 
 impl Dust {
@@ -145,26 +138,18 @@ impl Dust {
 
     pub(super) fn advance(&mut self, seconds: f32, world: &Octree) {
         let mut left = seconds;
-        while left > 0.0 {
-            // Clear air stays as it is, however long.
-            let step = if self.is_empty() { left } else { left.min(STEP) };
-            match self.moments.back_mut() {
-                Some((_, since)) if *since < MOMENT_SECONDS => *since += step,
-                _ => super::push_bounded(&mut self.moments, MOST_MOMENTS, (self.puffs.clone(), step)),
-            }
+        while left > 0.0 && !self.is_empty() {
+            let step = left.min(STEP);
             self.interact(step);
             self.puffs.retain_mut(|puff| puff.step(step, world));
             left -= step;
         }
     }
 
-    /// Goes back to a moment that was kept, and on from there.
-    pub(super) fn rewind(&mut self, mut seconds: f32, world: &Octree) {
-        while seconds > 0.0 {
-            let (puffs, since) = self.moments.pop_back().unwrap_or((Vec::new(), seconds));
-            (self.puffs, seconds) = (puffs, seconds - since);
-        }
-        self.advance(-seconds, world);
+    /// How far the farthest puff is from the origin.
+    #[cfg(test)]
+    pub(super) fn extent(&self) -> f64 {
+        self.puffs.iter().map(|puff| puff.position.length()).fold(0.0, f64::max)
     }
 
     /// Pushes puffs that overlap apart, and finds how deeply each is buried.
@@ -261,21 +246,6 @@ mod tests {
         dust.advance(10.0, &world);
         assert!(thickest(&dust) < 0.2, "{}", thickest(&dust));
         dust.advance(10.0, &world);
-        assert!(dust.is_empty());
-    }
-
-    #[test]
-    fn rewinding_takes_a_cloud_back_to_where_it_was_and_then_to_before_it_rose() {
-        let (mut dust, world) = (Dust::default(), Octree::new(Region::new([0; 3], [32; 3])));
-        dust.advance(5.0, &world);
-        dust.puffs = column().puffs;
-        dust.advance(1.0, &world);
-        let then = farthest(&dust, DVec3::X);
-        dust.advance(3.0, &world);
-        assert!(farthest(&dust, DVec3::X) > then + 20.0);
-        (0..180).for_each(|_| dust.rewind(1.0 / 60.0, &world));
-        assert!((farthest(&dust, DVec3::X) - then).abs() < 1.0);
-        dust.rewind(1.1, &world);
         assert!(dust.is_empty());
     }
 }

@@ -5,18 +5,21 @@ mod dust;
 mod particles;
 mod primitives;
 mod sprites;
+mod timeline;
 
 use std::collections::VecDeque;
 
-use ejecta_octree::Octree;
-use glam::{DVec3, Vec3, Vec4};
+use ejecta_octree::{Octree, VolumeId};
+use glam::{DVec3, Vec3};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
+use rustc_hash::FxHashMap;
 
 use dust::{Dust, Puff};
 use particles::{Chip, Cloud, Flash, Tracer};
 pub(crate) use primitives::{Billboard, BoxInstance, PointLight};
 pub use sprites::{Bar, Projectile, Stroke};
+use timeline::Timeline;
 
 use crate::Camera;
 use crate::projection::Projection;
@@ -26,8 +29,7 @@ const MAX_CHIPS: usize = 3000;
 const MAX_CLOUDS: usize = 320;
 const MAX_FLASHES: usize = 3;
 const MAX_TRACERS: usize = 64;
-/// The shaders' array holds one more than this, as index 0 means no mark.
-pub(crate) const MAX_SCORCH_MARKS: usize = 127;
+const MAX_SCORCH_MARKS: usize = 127;
 
 /// The largest radius, in voxels, that the size of an effect follows.
 const MAX_RADIUS: f32 = 256.0;
@@ -59,10 +61,11 @@ pub struct Effects {
     dust: Dust,
     flashes: VecDeque<Flash>,
     tracers: VecDeque<Tracer>,
-    /// Centres and radii of blasts, oldest first.
-    marks: VecDeque<([f32; 3], f32)>,
     shake: f32,
     seconds: f64,
+    /// The centres and radii of the blasts that mark each volume, oldest first.
+    marks: FxHashMap<VolumeId, VecDeque<([f32; 3], f32)>>,
+    timeline: Timeline,
 }
 
 impl Default for Effects {
@@ -74,7 +77,8 @@ impl Default for Effects {
             dust: Dust::default(),
             flashes: VecDeque::new(),
             tracers: VecDeque::new(),
-            marks: VecDeque::new(),
+            marks: FxHashMap::default(),
+            timeline: Timeline::default(),
             shake: 0.0,
             seconds: 0.0,
         }
@@ -149,7 +153,7 @@ impl Effects {
                 (self.within_ball() * size, self.between(84.0, 124.0), self.between(0.0, 1.0));
             let colour = Vec3::new(6.0, 2.0, 0.0) + grey;
             let mut smoke =
-                Puff::new(place + (0.6 * offset).as_dvec3(), 0.6 * size, 0.4 * size * size, colour, seed);
+                Puff::new(place + (0.6 * offset).as_dvec3(), 0.6 * size, 0.9 * size * size, colour, seed);
             (smoke.velocity, smoke.buoyancy) = (offset, self.between(6.0, 14.0));
             self.dust.add(smoke);
         }
@@ -193,22 +197,20 @@ impl Effects {
     #[doc(alias = "update")]
     pub fn advance(&mut self, seconds: f32, world: &Octree) {
         if seconds > 0.0 {
-            self.seconds += f64::from(seconds);
-            self.shake *= SHAKE_LEFT_AFTER_A_SECOND.powf(seconds);
-            self.shake = if self.shake < 0.005 { 0.0 } else { self.shake };
-            self.chips.retain_mut(|chip| chip.advance(seconds, world));
-            self.clouds.retain_mut(|cloud| cloud.advance(seconds));
-            self.dust.advance(seconds, world);
-            self.flashes.retain_mut(|flash| flash.advance(seconds));
-            self.tracers.retain_mut(|tracer| tracer.advance(seconds));
+            self.keep_moment();
+            self.pass(seconds, world);
         }
     }
 
-    /// Takes dust and smoke back by up to ten seconds. Chips, flames and flashes are simply gone.
-    pub fn rewind(&mut self, seconds: f32, world: &Octree) {
-        self.dust.rewind(seconds, world);
-        let (dust, marks) = (std::mem::take(&mut self.dust), std::mem::take(&mut self.marks));
-        *self = Effects { dust, marks, ..Effects::default() };
+    fn pass(&mut self, seconds: f32, world: &Octree) {
+        self.seconds += f64::from(seconds);
+        self.shake *= SHAKE_LEFT_AFTER_A_SECOND.powf(seconds);
+        self.shake = if self.shake < 0.005 { 0.0 } else { self.shake };
+        self.chips.retain_mut(|chip| chip.advance(seconds, world));
+        self.clouds.retain_mut(|cloud| cloud.advance(seconds));
+        self.dust.advance(seconds, world);
+        self.flashes.retain_mut(|flash| flash.advance(seconds));
+        self.tracers.retain_mut(|tracer| tracer.advance(seconds));
     }
 
     /// What to add to the camera's eye and target, for it to shake with recent blasts.
@@ -231,19 +233,30 @@ impl Effects {
         *self = Effects::default();
     }
 
-    /// Replaces the scorch marks with those of these blasts: centre and radius, oldest first. The newest 127 are
-    /// kept, and a mesh shows the newest four that reach it.
+    /// Replaces the world's scorch marks with those of these blasts: centre and radius, oldest first. The newest 127
+    /// are kept, and a mesh shows the newest four that reach it.
     #[doc(alias = "decals")]
     pub fn set_scorches(&mut self, blasts: impl IntoIterator<Item = ([f32; 3], f32)>) {
-        self.marks.clear();
-        blasts.into_iter().for_each(|blast| push_bounded(&mut self.marks, MAX_SCORCH_MARKS, blast));
+        self.marks.remove(&VolumeId::WORLD);
+        self.add_scorches(blasts.into_iter().map(|(centre, radius)| (VolumeId::WORLD, centre, radius)));
     }
 
-    /// The scorch marks, oldest first. Each is its centre relative to the eye, and the radius of its soot.
-    pub(crate) fn scorch_marks(&self, projection: &Projection) -> impl Iterator<Item = Vec4> {
-        self.marks.iter().map(|&(centre, radius)| {
-            projection.relative(centre.map(f64::from)).extend(SCORCH_REACH * radius.max(1.0))
-        })
+    /// The same for all other volumes. A centre is in its volume's own coordinates, so the soot moves with that.
+    pub fn set_body_scorches(&mut self, blasts: impl IntoIterator<Item = (VolumeId, [f32; 3], f32)>) {
+        self.marks.retain(|&volume, _| volume == VolumeId::WORLD);
+        self.add_scorches(blasts);
+    }
+
+    fn add_scorches(&mut self, blasts: impl IntoIterator<Item = (VolumeId, [f32; 3], f32)>) {
+        for (volume, centre, radius) in blasts {
+            push_bounded(self.marks.entry(volume).or_default(), MAX_SCORCH_MARKS, (centre, radius));
+        }
+    }
+
+    /// The marks on a volume, newest first. Each is its centre in the volume, and the radius of its soot.
+    pub(crate) fn scorch_marks(&self, volume: VolumeId) -> impl Iterator<Item = (Vec3, f32)> {
+        let marks = self.marks.get(&volume).into_iter().flatten().rev();
+        marks.map(|&(centre, radius)| (centre.into(), SCORCH_REACH * radius.max(1.0)))
     }
 
     /// Appends the particles, as the instances that draw them.

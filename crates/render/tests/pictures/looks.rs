@@ -149,11 +149,12 @@ fn water_covers_what_is_deep_and_mirrors_what_stands_in_it() {
         frame.environment.water_level = Some(40.0);
         let (near_wall, open) = (stage.draw(&frame).middle(), open_sea.draw(&frame).middle());
         assert!(open[2] > open[0], "{quality:?}: {open:?}");
-        if quality == Quality::Low {
-            assert_eq!(near_wall, open);
-        } else {
-            assert!(near_wall[0] > near_wall[2], "{near_wall:?}");
-        }
+        assert!(
+            near_wall[0] > if quality == Quality::Low { open[0] + 20 } else { near_wall[2] },
+            "{near_wall:?}"
+        );
+        let deep = Stage::new(boxes(&[([-90, 0, -200], [90, 4, 0], red)])).draw(&frame).middle();
+        assert!(deep[0].abs_diff(open[0]) < 3, "{quality:?}: {deep:?} {open:?}");
     }
 }
 

@@ -49,7 +49,10 @@ impl Hints {
         let lessons = [
             (true, FIRST),
             (in_cave, "Dirt can be dug, rock cannot. Tab shows the cave from above"),
-            (something_falls, "Hold R to rewind, or press G for slow motion"),
+            (
+                something_falls,
+                "Hold R to rewind. G is slow motion, and P freezes the moment and shows its timeline",
+            ),
             (aims_at_body, GRAB),
             (
                 edits > 0 && tool == Tool::Drill,

@@ -227,6 +227,10 @@ impl Engine {
         graphics.effects.set_scorches(
             self.simulation.world().scorches().iter().map(|scorch| (scorch.centre, scorch.radius)),
         );
+        let bodies = self.simulation.world().bodies();
+        graphics.effects.set_body_scorches(bodies.flat_map(|body| {
+            body.scorches().iter().map(|scorch| (body.id().into(), scorch.centre, scorch.radius))
+        }));
         if frame.view == View::Load && !self.loads.has_loads {
             // Blue would say that all is at ease. With no tree to show, this view is grey.
             description.view = View::Nodes;

@@ -21,7 +21,8 @@ pub(super) fn show(
         // These shape a model, and are no act of violence.
         (Command::Ball { .. } | Command::Box { .. } | Command::Loosen { .. }, _) => return,
         (Command::Undo | Command::Redo, _) => effects.clear(),
-        (Command::Rewind(ticks), _) => effects.rewind(*ticks as f32 / TICKS_PER_SECOND as f32, world),
+        (Command::Rewind(ticks), _) => effects.seek(-(*ticks as f32) / TICKS_PER_SECOND as f32, world),
+        (Command::Seek(ticks), _) => effects.seek(*ticks as f32 / TICKS_PER_SECOND as f32, world),
         (Command::Shoot { tool: Tool::Rifle | Tool::Rocket, origin: [x, y, z], .. }, Some(hit)) => {
             // From below the eye: seen along its length, a trail would be a dot.
             effects.tracer([*x, y - 3.0, *z], hit.point);

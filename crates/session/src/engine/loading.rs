@@ -49,6 +49,12 @@ pub struct Loaded {
     pub(super) recording: Recording,
 }
 
+impl Loaded {
+    pub(crate) fn new(scene: SceneInfo, world: World, options: &Options) -> Self {
+        Self { recording: Recording::new(&scene, options), scene, world, warnings: Vec::new() }
+    }
+}
+
 /// A hash of a file, by which to tell whether another program has changed it.
 pub fn fingerprint(bytes: &[u8]) -> u64 {
     xxhash_rust::xxh3::xxh3_64(bytes)
@@ -73,7 +79,7 @@ pub fn load(name: &str, options: &Options) -> Result<Loaded> {
     state.settings.physics &= options.physics;
     state.settings.collapse &= options.collapse;
     let world = World::from_state(state).with_context(|| format!("cannot open {name}"))?;
-    Ok(Loaded { recording: Recording::new(&scene, options), scene, world, warnings })
+    Ok(Loaded { warnings, ..Loaded::new(scene, world, options) })
 }
 
 /// The voxels of a built-in scene or the standing ones of a file, and the warnings of reading it.

@@ -11,6 +11,9 @@ use ejecta_sim::Command;
 use super::{Options, SceneInfo};
 use crate::host::Host;
 
+/// A pause in which nothing happens is kept for no longer than this, in seconds.
+const LONGEST_IDLE_HOLD: f64 = 3.0;
+
 #[derive(Clone)]
 pub struct Recording {
     scene: String,
@@ -39,6 +42,10 @@ impl Recording {
             {
                 *sum += ticks;
             }
+            (Some(Line::Hold(sum)), Line::Hold(seconds)) => {
+                *sum = (((*sum + seconds) * 1e3).round() / 1e3).min(LONGEST_IDLE_HOLD.max(*sum).max(*seconds))
+            }
+            (Some(last @ Line::Glide { .. }), Line::Glide { .. }) => *last = line.clone(),
             (Some(last @ Line::Command(Command::Carry(_))), Line::Command(Command::Carry(_))) => {
                 *last = line.clone()
             }
@@ -58,7 +65,6 @@ impl Recording {
         }
     }
 
-    #[cfg(test)]
     pub fn lines(&self) -> &[Line] {
         &self.lines
     }

@@ -1,5 +1,6 @@
 //! Turns the real time between frames into whole ticks of the simulation.
 
+use std::ops::RangeInclusive;
 use std::time::Duration;
 
 const TICKS_PER_SECOND: f64 = ejecta_sim::TICKS_PER_SECOND as f64;
@@ -40,10 +41,11 @@ impl Clock {
         if self.paused { 0 } else { self.shift(ticks) }
     }
 
-    /// Lets `elapsed` pass backward, even while paused, and returns the ticks to rewind, of `available` at most.
-    pub(crate) fn reverse(&mut self, elapsed: Duration, available: u32) -> u32 {
-        let ticks = self.ticks_in(elapsed).min(f64::from(available) + self.phase);
-        self.shift(-ticks).min(available)
+    /// Lets `elapsed` pass backward or forward, even while paused, and returns the ticks to seek, within `reach`.
+    pub(crate) fn scrub(&mut self, elapsed: Duration, way: i32, reach: RangeInclusive<i32>) -> i32 {
+        let [back, ahead] = [reach.start(), reach.end()].map(|&end| f64::from(end) - self.phase);
+        let ticks = (self.ticks_in(elapsed) * f64::from(way)).clamp(back, ahead.max(0.0));
+        self.shift(ticks) as i32 * way
     }
 
     /// Keeps the picture within the tick that can be drawn. Ticks may arrive late or early, so the picture has a time
@@ -166,9 +168,9 @@ mod tests {
     fn rewinding_runs_at_the_same_speed_and_stops_at_the_oldest_tick() {
         let mut clock = Clock::default();
         let mut available = 100;
-        (0..144).for_each(|_| available -= clock.reverse(frame(144), available));
+        (0..144).for_each(|_| available += clock.scrub(frame(144), -1, -available..=0));
         assert_eq!(available, 40);
-        (0..144).for_each(|_| available -= clock.reverse(frame(144), available));
+        (0..144).for_each(|_| available += clock.scrub(frame(144), -1, -available..=0));
         assert_eq!((available, clock.phase), (0, 0.0));
     }
 }

@@ -9,6 +9,8 @@ pub struct Intent {
     /// Right, up and forward, each from -1 to 1.
     pub movement: Vec3,
     pub rewinding: bool,
+    /// The way along the timeline: -1, 0 or 1.
+    pub scrubbing: i32,
     pub button_down: bool,
     /// Whether the button that holds a body is down.
     pub grabbing: bool,

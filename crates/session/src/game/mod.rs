@@ -8,6 +8,7 @@ mod hands;
 mod intent;
 pub mod playback;
 mod player;
+mod timeline;
 pub mod tools;
 mod trigger;
 
@@ -19,7 +20,7 @@ use ejecta_formats::script::Line;
 use ejecta_octree::Material;
 use ejecta_render::{Camera, View};
 use ejecta_scenes::CaveCode;
-use ejecta_sim::Command;
+use ejecta_sim::{Command, State};
 use ejecta_sound::Soundscape;
 use glam::{DVec2, DVec3, IVec3};
 
@@ -29,6 +30,7 @@ use self::blueprints::Blueprints;
 use self::clock::Clock;
 pub use self::intent::Intent;
 use self::player::Player;
+pub use self::timeline::TIMELINE_TICKS;
 use self::tools::{Tool, Toolbox};
 use self::trigger::Trigger;
 use crate::engine::{Engine, Export, FrameParams, Loaded};
@@ -51,7 +53,10 @@ pub struct Game {
     pub blueprints: Blueprints,
     /// What was under the crosshair at the end of the last frame.
     pub aim: Aim,
-    pub rewinding: bool,
+    /// Whether the player is holding a key that moves along the timeline.
+    pub is_scrubbing: bool,
+    has_timeline: bool,
+    opening_state: State,
     start: Player,
     trigger: Trigger,
     /// How far from the eye the player carries what they hold.
@@ -63,7 +68,7 @@ pub struct Game {
     /// The way since the last footstep.
     walked: f64,
     storms: Vec<Storm>,
-    recorded_view: Option<Line>,
+    recorded_view: Option<[[f64; 3]; 2]>,
     revision: u64,
 }
 
@@ -73,12 +78,14 @@ impl Game {
         Self {
             aim: Aim::cast(engine.world(), player.eye(), player.direction()),
             start: player.clone(),
+            opening_state: engine.world().state(),
             engine,
             player,
             clock: Clock::default(),
             toolbox: Toolbox::default(),
             blueprints,
-            rewinding: false,
+            is_scrubbing: false,
+            has_timeline: false,
             trigger: Trigger::default(),
             reach: None,
             fresh_press: false,
@@ -93,14 +100,14 @@ impl Game {
     /// Goes on in another scene with the same tool in hand, and with the same camera if `stay` is set.
     pub fn open(&mut self, scene: Loaded, stay: bool) -> Result<()> {
         self.engine.open(scene)?;
-        self.start = opening_player(&self.engine);
+        (self.start, self.opening_state) = (opening_player(&self.engine), self.engine.world().state());
         if !stay {
             self.go_home();
             self.toolbox.scale_to_scene(extent(&self.engine));
         }
         self.cease_fire();
         self.blueprints.forget();
-        (self.clock, self.recorded_view, self.revision, self.reach) = Default::default();
+        (self.clock, self.recorded_view, self.revision, self.reach, self.has_timeline) = Default::default();
         Ok(())
     }
 
@@ -158,25 +165,24 @@ impl Game {
         }
     }
 
-    fn record_view(&mut self) -> Result<()> {
-        let Camera { eye, target, .. } = self.player.own_view();
-        let view = Line::Camera { eye, target };
-        if self.recorded_view.as_ref() != Some(&view) {
-            self.engine.apply(self.recorded_view.insert(view))?;
-        }
-        Ok(())
-    }
-
     /// Lets the world's time pass, forward or backward, and repeats the tool while its button is down.
     pub fn play(&mut self, intent: &Intent, elapsed: Duration) -> Result<()> {
-        self.record_view()?;
-        self.rewinding = intent.rewinding;
+        self.lengthen_timeline()?;
+        // Rewinding goes on from where its key is let go, and scrubbing stays there.
+        self.clock.paused |= intent.scrubbing != 0;
+        let way = if intent.rewinding { -1 } else { intent.scrubbing };
+        self.is_scrubbing = way != 0;
         if self.engine.direction.speed != self.clock.wanted_speed() {
             self.engine.apply(&Line::Speed(self.clock.wanted_speed()))?;
         }
+        self.record_view()?;
+        self.engine.direction.pass(elapsed.as_secs_f64());
+        if self.clock.paused || self.is_scrubbing {
+            self.record_hold(elapsed)?;
+        }
         let elapsed = self.time_for_world(elapsed, 1.0);
-        if intent.rewinding {
-            return self.rewind(elapsed);
+        if self.is_scrubbing {
+            return self.scrub(way, elapsed);
         }
         self.keep_hold(intent.grabbing)?;
         self.keep_firing(intent.button_down, elapsed).inspect_err(|_| self.cease_fire())?;
@@ -273,15 +279,6 @@ impl Game {
         Ok(())
     }
 
-    fn rewind(&mut self, elapsed: Duration) -> Result<()> {
-        // How far the world can go back is known only once it has done all that it was told.
-        let elapsed = if self.engine.has_caught_up() { elapsed } else { Duration::ZERO };
-        match self.clock.reverse(elapsed, self.engine.world().rewindable_ticks()) {
-            0 => Ok(()),
-            ticks => self.travel_in_time(|engine| engine.send(&Line::Command(Command::Rewind(ticks)), false)),
-        }
-    }
-
     /// Takes back all that the last press did. Returns whether there was anything.
     pub fn undo(&mut self) -> Result<bool> {
         let is_possible = self.engine.world().can_undo() || self.engine.unanswered() > 0;
@@ -338,7 +335,11 @@ impl Game {
         let overhead = self.player.overhead;
         FrameParams {
             tick_fraction: self.clock.fraction(),
-            seconds: if self.rewinding { 0.0 } else { self.clock.world_seconds(elapsed.mul_f64(self.pace)) },
+            seconds: if self.is_scrubbing {
+                0.0
+            } else {
+                self.clock.world_seconds(elapsed.mul_f64(self.pace))
+            },
             lamp: self.in_cave().then(|| self.player.eye().into()),
             cutaway: overhead.then(|| self.cut_height()).flatten(),
             marker: overhead.then(|| self.player.feet().into()),

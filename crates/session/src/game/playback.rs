@@ -18,7 +18,7 @@ pub struct Playback {
     lines: VecDeque<Line>,
     ticks_in_all: u64,
     ticks_played: u64,
-    /// What is left of a `hold`, in seconds.
+    /// What is left of a `hold`, in seconds. What a frame has passed beyond it counts for the next one.
     hold: f64,
     /// Whether the script's `camera` lines move the view. They stop when the player moves it.
     pub(crate) follows_camera: bool,
@@ -50,13 +50,13 @@ impl Playback {
         let for_world = game.time_for_world(elapsed, if self.hold > 0.0 { 0.0 } else { speed });
         let mut ticks = game.clock.advance(for_world);
         let film = if self.hold > 0.0 {
-            f64::from(game.clock.world_seconds(elapsed)).min(self.hold)
+            f64::from(game.clock.world_seconds(elapsed))
         } else {
             f64::from(game.clock.world_seconds(for_world)) / speed
         };
-        self.hold = (self.hold - film).max(0.0);
+        self.hold = if self.hold > 0.0 { self.hold - film } else { 0.0 };
         game.engine.direction.pass(film);
-        for _ in 0..if game.clock.paused || game.pace == 0.0 { 0 } else { MOST_LINES_PER_FRAME } {
+        for _ in 0..if game.clock.paused || game.engine.is_behind() { 0 } else { MOST_LINES_PER_FRAME } {
             let line = match self.lines.front_mut() {
                 None => break,
                 _ if self.hold > 0.0 => break,
@@ -90,7 +90,7 @@ impl Playback {
             Line::Stamp(_) | Line::Spawn { .. } => return game.engine.send(line, true).map(|()| None),
             // It starts from the window's view, and not from that of pictures.
             Line::Glide { .. } if game.engine.direction.camera().is_none() => game.record_view()?,
-            Line::Hold(seconds) => self.hold = *seconds,
+            Line::Hold(seconds) => self.hold += *seconds,
             _ => {}
         }
         Ok(game.engine.apply(line)?.printout)

@@ -20,7 +20,8 @@ pub use self::rest::{Burden, Rest};
 pub(crate) use self::solid::Solid;
 pub(crate) use self::store::{Bodies, Journal};
 use crate::geometry::Aabb;
-use crate::{Pose, Settings};
+use crate::matter::Scorches;
+use crate::{Pose, Scorch, Settings};
 
 /// The most voxels that a body moves in one step, and the most radians that it turns. A faster one could pass
 /// through a wall.
@@ -82,6 +83,7 @@ pub struct Body {
     pub(crate) floods: Option<Arc<[Flood]>>,
     pub(crate) drive: Option<Arc<Drive>>,
     pub(crate) protection: Protection,
+    pub(crate) scorches: Scorches,
 }
 
 impl Body {
@@ -92,9 +94,20 @@ impl Body {
         let motion = Motion { pose, previous_pose: parent.previous_pose.about(pivot), ..*parent };
         let aabb = pose.enclose(solid.bounds);
         let rest = Rest::awake(pose);
-        let (load, burdens, floods, drive, protection) = Default::default();
-        let mut body =
-            Self { id, solid: solid.clone(), motion, aabb, rest, load, burdens, floods, drive, protection };
+        let (load, burdens, floods, drive, protection, scorches) = Default::default();
+        let mut body = Self {
+            id,
+            solid: solid.clone(),
+            motion,
+            aabb,
+            rest,
+            load,
+            burdens,
+            floods,
+            drive,
+            protection,
+            scorches,
+        };
         body.reshape(solid);
         body
     }
@@ -222,6 +235,11 @@ impl Body {
     /// What [`Command::Protect`](crate::Command::Protect) last gave it.
     pub fn protection(&self) -> Protection {
         self.protection
+    }
+
+    /// The marks of the blasts that have blackened it, in its model's coordinates, the newest last.
+    pub fn scorches(&self) -> &[Scorch] {
+        &self.scorches
     }
 
     /// A body that is not awake lies still, and costs nothing, until something disturbs it.

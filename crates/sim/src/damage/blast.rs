@@ -1,7 +1,5 @@
 //! Explosions: the crater, the chunks thrown out of it, the push on bodies, and the scorch mark.
 
-use std::sync::Arc;
-
 use ejecta_octree::Model;
 use glam::DVec3;
 use rand::Rng;
@@ -9,12 +7,9 @@ use rand::Rng;
 use super::crater::crater;
 use super::{Brush, Ejecta, chunks, cut_ropes, cuts_of_bodies, excavate, shatter_panes};
 use crate::geometry::{Aabb, Cut};
-use crate::matter::Matter;
+use crate::matter::{Matter, Scorches};
 use crate::shard::{Condition, Pattern};
 use crate::{Event, water};
-
-/// How many scorch marks a world keeps. The oldest go first.
-pub const MAX_SCORCHES: usize = 64;
 
 /// Bodies are pushed out to this many radii.
 const PUSH_REACH: f64 = 1.75;
@@ -26,30 +21,8 @@ pub(crate) const MAX_PUSH_SPEED: f64 = 14.0;
 const CHUNK_SPEED: f64 = 5.0;
 /// Ropes are cut out to this share of the radius.
 const ROPE_REACH: f64 = 0.5;
-/// What the history holds for each mark.
-const SCORCH_BYTES: usize = 16;
 
-/// Where a blast has blackened the standing world. It changes no voxel: a renderer draws it.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Scorch {
-    /// The middle of the blast.
-    pub centre: [f32; 3],
-    /// The blast's radius.
-    pub radius: f32,
-}
-
-impl Scorch {
-    /// The mark of a blast with this middle and radius.
-    pub fn new(centre: [f32; 3], radius: f32) -> Self {
-        Self { centre, radius }
-    }
-}
-
-/// The newest last.
-pub(crate) type Scorches = Arc<[Scorch]>;
-
-pub(crate) fn blast(matter: &mut Matter, scorches: &mut Scorches, centre: DVec3, radius: u32) {
+pub(crate) fn blast(matter: &mut Matter, centre: DVec3, radius: u32) {
     matter.outbox.emit(Event::Explosion { centre: centre.as_vec3().into(), radius: radius as f32 });
     water::raise_plume(matter, centre, radius as f32);
     cut_ropes(matter, &Brush::ball(centre.into(), ROPE_REACH * f64::from(radius)));
@@ -62,21 +35,23 @@ pub(crate) fn blast(matter: &mut Matter, scorches: &mut Scorches, centre: DVec3,
         })
     };
     for (id, cut) in cuts_of_bodies(matter, centre, radius, hole) {
+        if cut.bounds().is_some() {
+            matter.scorch(Some(id), centre, radius);
+        }
         excavate(matter, Some(id), &cut, Ejecta::NONE, Condition::Cracked);
         shatter_panes(matter, Some(id), &cut);
     }
 
     let cut = hole(matter.standing(), centre);
+    if cut.bounds().is_some() {
+        matter.scorch(None, centre, radius);
+    }
     let lumps = chunks::choose(matter, &cut, radius);
     let ejecta = Ejecta { pieces: &lumps, pattern: Pattern::FINEST };
     let thrown = excavate(matter, None, &cut, ejecta, Condition::Cracked);
     shatter_panes(matter, None, &cut);
-    if cut.bounds().is_some() {
-        let kept = &scorches[scorches.len().saturating_sub(MAX_SCORCHES - 1)..];
-        *scorches =
-            kept.iter().copied().chain([Scorch::new(centre.as_vec3().into(), radius as f32)]).collect();
-        matter.retain_bytes(scorches.len() * SCORCH_BYTES);
-    }
+    // Chunks come from within the wall, where no soot reaches.
+    thrown.iter().for_each(|&id| matter.update_body(id, |chunk, _| chunk.scorches = Scorches::default()));
     if matter.settings.physics {
         push_away(matter, centre, radius.into());
     }

@@ -2,8 +2,8 @@
 
 use glam::DVec3;
 
+use super::blast;
 use super::shots::centre_of;
-use super::{Scorches, blast};
 use crate::TICKS_PER_SECOND;
 use crate::matter::Matter;
 use crate::query::cast_ray;
@@ -35,7 +35,7 @@ impl Bomb {
 }
 
 /// Moves the bombs on by a tick, and sets off those that meet something.
-pub(crate) fn fly_bombs(matter: &mut Matter, bombs: &mut Vec<Bomb>, scorches: &mut Scorches) {
+pub(crate) fn fly_bombs(matter: &mut Matter, bombs: &mut Vec<Bomb>) {
     let (tick, gravity) = (f64::from(TICK), DVec3::NEG_Y * f64::from(matter.settings.gravity_in_voxels()));
     let mut blasts = 0;
     bombs.retain_mut(|bomb| {
@@ -58,7 +58,7 @@ pub(crate) fn fly_bombs(matter: &mut Matter, bombs: &mut Vec<Bomb>, scorches: &m
         };
         blasts += 1;
         if blasts <= MAX_BLASTS {
-            blast(matter, scorches, centre, BOMB_RADIUS);
+            blast(matter, centre, BOMB_RADIUS);
         }
         blasts > MAX_BLASTS
     });

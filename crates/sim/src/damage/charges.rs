@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 
-use super::{Scorches, blast};
+use super::blast;
 use crate::geometry::voxel_centre;
 use crate::matter::Matter;
 use crate::query::{anchor_near, cast_ray};
@@ -32,7 +32,7 @@ pub(crate) fn set_delay(matter: &mut Matter, at: [i32; 3], delay: u32) {
 }
 
 /// Starts the delay of every charge that is waiting.
-pub(crate) fn detonate(matter: &mut Matter, scorches: &mut Scorches, tick: u64) {
+pub(crate) fn detonate(matter: &mut Matter, tick: u64) {
     let waiting = matter.attachments().charges().filter(|(_, charge)| charge.due.is_none());
     let waiting: Vec<_> = waiting.map(|(key, charge)| (key, *charge)).collect();
     matter.outbox.outcome.warning = waiting.is_empty().then_some(Warning::NoCharge);
@@ -40,11 +40,11 @@ pub(crate) fn detonate(matter: &mut Matter, scorches: &mut Scorches, tick: u64) 
         let due = Some(tick + u64::from(charge.delay));
         matter.set_attachment(key, Some(Attachment::Charge(Charge { due, ..charge })));
     }
-    fire_charges(matter, scorches, tick);
+    fire_charges(matter, tick);
 }
 
 /// Blasts the charges that are due. They go off together, each where it was before the first.
-pub(crate) fn fire_charges(matter: &mut Matter, scorches: &mut Scorches, tick: u64) {
+pub(crate) fn fire_charges(matter: &mut Matter, tick: u64) {
     let due: Vec<_> = matter.attachments().due_by(tick).collect();
     let mut blasts = Vec::with_capacity(due.len());
     for key in due {
@@ -52,7 +52,7 @@ pub(crate) fn fire_charges(matter: &mut Matter, scorches: &mut Scorches, tick: u
             blasts.push((matter.locate(&charge.anchor), charge.radius));
         }
     }
-    blasts.into_iter().for_each(|(centre, radius)| blast(matter, scorches, centre, radius));
+    blasts.into_iter().for_each(|(centre, radius)| blast(matter, centre, radius));
 }
 
 /// A charge has lost its voxel at `point`. One that has been set off goes off there, as was planned. Any other drops

@@ -16,8 +16,7 @@ mod sizing;
 
 use std::sync::Arc;
 
-pub(crate) use blast::{MAX_PUSH_SPEED, Scorches, blast, blast_strength};
-pub use blast::{MAX_SCORCHES, Scorch};
+pub(crate) use blast::{MAX_PUSH_SPEED, blast, blast_strength};
 pub use bombs::Bomb;
 pub(crate) use bombs::fly_bombs;
 pub use brush::Brush;

@@ -3,26 +3,20 @@
 use ejecta_octree::{Ball, Material, Model};
 use glam::DVec3;
 
-use super::{Brush, Ejecta, Scorches, blast, cut_ropes, cuts_of_bodies, excavate, path_of_shot};
+use super::{Brush, Ejecta, blast, cut_ropes, cuts_of_bodies, excavate, path_of_shot};
 use crate::geometry::{Cut, voxel_centre};
 use crate::matter::Matter;
 use crate::query::cast_ray;
 use crate::shard::Condition;
 use crate::{Hit, Tool};
 
-pub(crate) fn shoot(
-    matter: &mut Matter,
-    scorches: &mut Scorches,
-    tool: Tool,
-    [origin, direction]: [[f64; 3]; 2],
-    radius: u32,
-) {
+pub(crate) fn shoot(matter: &mut Matter, tool: Tool, [origin, direction]: [[f64; 3]; 2], radius: u32) {
     matter.outbox.outcome.hit = cast_ray(matter, origin, direction, f64::INFINITY, &mut |_| true);
     cut_ropes(matter, &path_of_shot([origin, direction], matter.outbox.outcome.hit));
     let Some(centre) = matter.outbox.outcome.hit.map(|hit| centre_of(matter, &hit)) else { return };
     match tool {
         Tool::Drill => drill(matter, centre, radius),
-        Tool::Rifle | Tool::Rocket => blast(matter, scorches, centre, radius),
+        Tool::Rifle | Tool::Rocket => blast(matter, centre, radius),
     }
 }
 

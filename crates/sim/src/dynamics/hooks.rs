@@ -15,7 +15,7 @@ const CLEARANCE: f32 = 0.25;
 /// A body lies flat if the cosine between one of its axes and the vertical is above this: 2.5°.
 const FLAT: f32 = 0.999;
 /// A slower body only creeps or rocks, in voxels a second.
-const SLIDING_SPEED: f32 = 2.0;
+const SLIDING_SPEED: f32 = 1.0;
 
 /// Where the two sides of a joint may overlap.
 pub(super) struct Knuckle {

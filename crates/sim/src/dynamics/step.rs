@@ -16,6 +16,8 @@ use crate::{BodyId, Event, JointId, Pose};
 
 /// A slower touch is not announced, whatever the masses: it is a fall of under 7 cm. In m/s.
 const MIN_IMPACT_SPEED: f32 = 1.15;
+/// Nor is a slower slide, in m/s.
+const MIN_SLIDING_SPEED: f32 = 0.4;
 
 pub(crate) struct Step {
     /// The awake bodies and the sleepers beside them, in the order of their IDs.
@@ -85,11 +87,15 @@ impl Contact {
         (self.velocities[0] - self.velocities[1]).dot(self.normal)
     }
 
+    /// How fast the two were sliding, in m/s.
+    fn slip(&self) -> f32 {
+        (self.velocities[0] - self.velocities[1]).reject_from_normalized(self.normal).length()
+    }
+
     /// How fast a blow it is to one side, in m/s. Sliding counts, since friction can stop a fall too. So does the
     /// side's own speed: a house that lands on its rubble is stopped by pieces which were still falling with it.
     pub(crate) fn speed_for(&self, side: usize) -> f32 {
-        let slip = (self.velocities[0] - self.velocities[1]).reject_from_normalized(self.normal).length();
-        self.speed().max(FRICTION * slip).max(-self.velocities[side].dot(self.push_on(side)))
+        self.speed().max(FRICTION * self.slip()).max(-self.velocities[side].dot(self.push_on(side)))
     }
 
     /// The direction in which one side is pushed.
@@ -176,6 +182,28 @@ impl Step {
             }
         };
         pairs.into_iter().map(impact).collect()
+    }
+
+    /// One event for each body that slides, at the contact where friction does the most work.
+    pub(crate) fn slides(&self, matter: &Matter) -> Vec<Event> {
+        let power = |contact: &Contact| FRICTION * contact.impulse * contact.slip() / matter.settings.step();
+        let mut bodies = BTreeMap::<_, (&Contact, usize, f32)>::new();
+        for contact in
+            self.contacts.iter().filter(|it| it.slip() > MIN_SLIDING_SPEED && it.speed() < MIN_IMPACT_SPEED)
+        {
+            let side = usize::from(contact.velocities[1].length() > contact.velocities[0].length());
+            let Some(Side { body, .. }) = contact.sides[side] else { continue };
+            let (hardest, its_side, sum) = bodies.entry(self.bodies[body].id).or_insert((contact, side, 0.0));
+            *sum += power(contact);
+            if power(contact) > power(hardest) {
+                (*hardest, *its_side) = (contact, side);
+            }
+        }
+        let slide = |(body, (contact, side, power)): (_, (&Contact, _, _))| {
+            let (point, material) = (contact.point.as_vec3().into(), self.material(contact, side, matter));
+            Event::Slide { body, point, power, material }
+        };
+        bodies.into_iter().map(slide).collect()
     }
 
     /// What one side of a contact is made of there.

@@ -7,6 +7,7 @@ use ejecta_octree::{Id, Model, NodeKey, Octree, Region};
 use glam::Vec3;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::bond::Bond;
 use super::budget::Budget;
 use super::coarsening::Coarsening;
 use super::graph::{Extent, Graph, Piece};
@@ -32,6 +33,16 @@ const ROUNDS: [f32; 8] = [0.9, 0.7, 0.5, 0.4, 0.3, 0.3, 0.2, 0.2];
 /// A joint that loses this share of its stiffness tears through.
 const TEARING: f64 = 0.3;
 
+/// A bond creaks from this share of its rating.
+const CREAKING: f32 = 0.6;
+
+/// What an analysis has found of a bond, by its seam.
+pub(super) enum Finding {
+    Failed(Region),
+    /// With its load over its rating.
+    NearLimit(Region, f32),
+}
+
 /// The standing world at one moment, and as it was built.
 #[derive(Clone)]
 pub(super) struct LoadCase {
@@ -50,12 +61,13 @@ impl LoadCase {
         Self { model: matter.standing().clone(), as_built, burdens, settings: matter.settings.clone() }
     }
 
-    /// Sends the seam of each bond that the damage or the debris within `sites` has overloaded, or that fails in its turn.
+    /// Sends each bond that the damage or the debris within `sites` has overloaded, or that fails in its turn, and
+    /// those that only just hold.
     /// Returns the sites of the structures that it has cracked.
     pub(super) async fn analyse(
         self,
         sites: Vec<Region>,
-        cracks: Sender<Region>,
+        findings: Sender<Finding>,
         mut budget: Budget,
     ) -> Vec<Region> {
         let budget = &mut budget;
@@ -67,6 +79,7 @@ impl LoadCase {
             let strained = model.bricks_in_strained_structures(seeds);
             budget.spend(seeds.len() / 2 + model.springs.len() / 8).await;
             if strained.is_empty() {
+                near_limit(&model, |_| 1.0).for_each(|finding| _ = findings.send(finding));
                 continue;
             }
             // Up to nine more solves follow, so it pays to leave out the structures that are at ease.
@@ -82,9 +95,12 @@ impl LoadCase {
                 }
                 let seams = crack(&mut model, &ratings, share);
                 budget.spend(model.springs.len() / 4).await;
-                if seams.is_empty() || seams.into_iter().try_for_each(|seam| cracks.send(seam)).is_err() {
+                if seams.is_empty() {
+                    near_limit(&model, |spring| ratings[spring])
+                        .for_each(|finding| _ = findings.send(finding));
                     break;
                 }
+                seams.into_iter().for_each(|seam| _ = findings.send(Finding::Failed(seam)));
             }
         }
         let mut cracked_sites = Vec::new();
@@ -223,6 +239,26 @@ fn around(key: NodeKey) -> impl Iterator<Item = NodeKey> {
         .map(move |corner| NodeKey::containing(corner, key.level()))
 }
 
+/// The bond that is loaded most in each structure, if it creaks.
+fn near_limit(model: &SpringModel, rating: impl Fn(usize) -> f32) -> impl Iterator<Item = Finding> {
+    let mut worst = vec![(CREAKING, None); model.node_count()];
+    for joint in &model.joints {
+        for index in joint.springs.clone().filter(|&index| !model.springs[index].is_broken) {
+            let load = model.springs[index].usage / rating(index);
+            if load > worst[joint.structure].0 {
+                worst[joint.structure] = (load, Some(&model.springs[index].bond));
+            }
+        }
+    }
+    worst
+        .into_iter()
+        .filter_map(|(load, bond)| Some(Finding::NearLimit(seam_of(bond?, &model.graph), load.min(1.0))))
+}
+
+fn seam_of(bond: &Bond, graph: &Graph) -> Region {
+    bond.seam(!graph.pieces[bond.pieces[1]].is_free())
+}
+
 /// Breaks the overloaded springs that bear at least `share` of their structure's worst overload.
 fn crack(model: &mut SpringModel, ratings: &[f32], share: f32) -> Vec<Region> {
     let mut worst = vec![0.0f32; model.node_count()];
@@ -243,7 +279,7 @@ fn crack(model: &mut SpringModel, ratings: &[f32], share: f32) -> Vec<Region> {
         for (spring, rating) in springs.iter_mut().zip(ratings).filter(|(spring, _)| !spring.is_broken) {
             if spring.usage > limit * rating || failing > TEARING * rate {
                 spring.is_broken = true;
-                seams.push(spring.bond.seam(!model.graph.pieces[spring.bond.pieces[1]].is_free()));
+                seams.push(seam_of(&spring.bond, &model.graph));
             }
         }
     }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use ejecta_octree::{Mask, Material, Region, Shape};
 
-use super::{Crack, Queue};
+use super::{Crack, Finding, Queue};
 use crate::Event;
 use crate::damage::{Ejecta, excavate};
 use crate::geometry::bits::bricks_of;
@@ -16,7 +16,8 @@ use crate::shard::Condition;
 /// The ticks from the dust to the crack.
 pub(super) const WARNING_TICKS: u64 = 12;
 
-pub(super) fn announce(matter: &mut Matter, queue: &mut Arc<Queue>, seam: Region, tick: u64) {
+pub(super) fn announce(matter: &mut Matter, queue: &mut Arc<Queue>, finding: Finding, tick: u64) {
+    let (Finding::Failed(seam) | Finding::NearLimit(seam, _)) = finding;
     // What has been shot away since the analysis began raises no dust.
     let model = matter.standing();
     let Some(entry) = seam.points().find_map(|place| model.palette.get(model.tree.get(place))) else {
@@ -24,6 +25,9 @@ pub(super) fn announce(matter: &mut Matter, queue: &mut Arc<Queue>, seam: Region
     };
     let bounds = Aabb::from(seam);
     let (centre, radius) = (bounds.centre().as_vec3().into(), bounds.half_size().max_element() as f32);
+    if let Finding::NearLimit(_, load) = finding {
+        return matter.outbox.emit(Event::Creak { centre, radius, entry, load });
+    }
     matter.outbox.emit(Event::Strain { centre, radius, entry });
     Arc::make_mut(queue).cracks.push(Crack { seam, due: tick + WARNING_TICKS });
 }

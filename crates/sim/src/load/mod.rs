@@ -34,7 +34,7 @@ use std::task::Poll;
 
 use ejecta_octree::Region;
 
-use self::analysis::LoadCase;
+use self::analysis::{Finding, LoadCase};
 use self::budget::Budget;
 pub(crate) use self::burdens::record_resting_loads;
 pub use self::queue::Crack;
@@ -55,7 +55,7 @@ pub(crate) struct Analysis(Mutex<Task>);
 struct Task {
     work: Pin<Box<dyn Future<Output = Vec<Region>> + Send>>,
     budget: Budget,
-    seams: Receiver<Region>,
+    findings: Receiver<Finding>,
 }
 
 /// Standing voxels within `changed` have been taken or added.
@@ -94,16 +94,16 @@ pub(crate) fn bear_loads(
     // An analysis that began before the last cracks had opened would only find them again.
     if analysis.is_none() && queue.cracks.is_empty() {
         matter.update_as_built();
-        let ((sender, seams), budget) = (mpsc::channel(), Budget::default());
+        let ((sender, findings), budget) = (mpsc::channel(), Budget::default());
         let work =
             LoadCase::of(matter).analyse(Arc::make_mut(queue).begin_analysis(), sender, budget.clone());
-        *analysis = Some(Analysis(Mutex::new(Task { work: Box::pin(work), budget, seams })));
+        *analysis = Some(Analysis(Mutex::new(Task { work: Box::pin(work), budget, findings })));
     }
     cracks::open_due(matter, queue, tick);
     if let Some(Analysis(task)) = analysis {
         let running = task.get_mut().expect("the lock is never taken");
         let progress = running.budget.advance(running.work.as_mut(), UNITS_PER_TICK);
-        running.seams.try_iter().for_each(|seam| cracks::announce(matter, queue, seam, tick));
+        running.findings.try_iter().for_each(|finding| cracks::announce(matter, queue, finding, tick));
         if let Poll::Ready(cracked) = progress {
             *analysis = None;
             Arc::make_mut(queue).end_analysis(cracked);

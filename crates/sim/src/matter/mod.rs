@@ -6,6 +6,7 @@
 mod anchors;
 mod as_built;
 mod outbox;
+mod soot;
 mod structures;
 mod undo;
 
@@ -17,6 +18,8 @@ use rand::rngs::Xoshiro256PlusPlus;
 
 pub(crate) use self::as_built::AsBuilt;
 pub(crate) use self::outbox::{Change, Notice, Outbox};
+pub(crate) use self::soot::Scorches;
+pub use self::soot::{MAX_SCORCHES, Scorch};
 use self::undo::Replaced;
 pub(crate) use self::undo::Undo;
 use crate::attachment::Attachments;
@@ -41,6 +44,8 @@ pub(crate) struct Matter {
     checksum: OnceLock<u64>,
     cracks: Arc<Cracks>,
     as_built: Arc<AsBuilt>,
+    /// The marks on `standing`.
+    scorches: Scorches,
     bodies: Bodies,
     attachments: Arc<Attachments>,
     counts: Counts,
@@ -51,8 +56,7 @@ pub(crate) struct Matter {
 impl Matter {
     pub(crate) fn new(
         settings: Settings,
-        standing: Model,
-        cracks: Cracks,
+        (standing, cracks, scorches): (Model, Cracks, Scorches),
         as_built: AsBuilt,
         mut bodies: Bodies,
         attachments: Attachments,
@@ -63,7 +67,19 @@ impl Matter {
         bodies.take_journal();
         let (standing, cracks, as_built) = (Arc::new(standing), Arc::new(cracks), Arc::new(as_built));
         let ((checksum, replaced), attachments) = (Default::default(), Arc::new(attachments));
-        Self { settings, outbox, standing, checksum, cracks, as_built, bodies, attachments, counts, replaced }
+        Self {
+            settings,
+            outbox,
+            standing,
+            checksum,
+            cracks,
+            as_built,
+            scorches,
+            bodies,
+            attachments,
+            counts,
+            replaced,
+        }
     }
 
     /// A copy for reading, which shares all voxels. Its cost follows the number of bodies.
@@ -75,6 +91,7 @@ impl Matter {
             checksum: self.checksum.clone(),
             cracks: self.cracks.clone(),
             as_built: self.as_built.clone(),
+            scorches: self.scorches.clone(),
             bodies: self.bodies.clone(),
             attachments: self.attachments.clone(),
             counts: self.counts,
@@ -189,16 +206,16 @@ impl Matter {
     /// Makes a body of voxels that have left `parent`, or the standing world. It moves on as they did.
     pub(crate) fn add_body(&mut self, solid: Arc<Solid>, parent: Option<BodyId>, motion: &Motion) -> BodyId {
         self.pass_anchors_on(parent, BodyId(self.counts.next_body), &solid);
-        self.insert_body(solid, parent, motion)
+        let scorches = self.scorches_within(parent, solid.bounds);
+        self.insert_body(Body { scorches, ..Body::new(BodyId(self.counts.next_body), solid, motion) }, parent)
     }
 
     /// Makes a body of voxels that were not in the world, where their coordinates say.
     pub(crate) fn add_new_body(&mut self, solid: Arc<Solid>) -> BodyId {
-        self.insert_body(solid, None, &Motion::STILL)
+        self.insert_body(Body::new(BodyId(self.counts.next_body), solid, &Motion::STILL), None)
     }
 
-    fn insert_body(&mut self, solid: Arc<Solid>, parent: Option<BodyId>, motion: &Motion) -> BodyId {
-        let body = Body::new(BodyId(self.counts.next_body), solid, motion);
+    fn insert_body(&mut self, body: Body, parent: Option<BodyId>) -> BodyId {
         self.counts.next_body += 1;
         self.outbox.notify(Notice::added(&body));
         self.outbox.emit(match parent {

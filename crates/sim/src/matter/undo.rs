@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use ejecta_octree::{Palette, Patch, Region};
 
-use super::{AsBuilt, Change, Counts, Matter, Notice};
+use super::{AsBuilt, Change, Counts, Matter, Notice, Scorches};
 use crate::attachment::AttachmentJournal;
 use crate::body::Journal;
 use crate::shard::CrackJournal;
@@ -28,6 +28,7 @@ pub(super) struct Replaced {
 pub(crate) struct Checkpoint {
     palette: Palette,
     as_built: Arc<AsBuilt>,
+    scorches: Scorches,
     counts: Counts,
 }
 
@@ -68,6 +69,7 @@ impl Matter {
         Checkpoint {
             palette: self.standing.palette.clone(),
             as_built: self.as_built.clone(),
+            scorches: self.scorches.clone(),
             counts: self.counts,
         }
     }
@@ -88,7 +90,8 @@ impl Matter {
             let change = Change::Built { palette_changed };
             self.outbox.notify(Notice { body: None, bounds: Region::WORLD.into(), change, meshes });
         }
-        (self.as_built, self.counts) = (checkpoint.as_built, checkpoint.counts);
+        (self.as_built, self.scorches, self.counts) =
+            (checkpoint.as_built, checkpoint.scorches, checkpoint.counts);
         for (cell, bricks) in replaced.cracks.into_iter().rev() {
             Arc::make_mut(&mut self.cracks).set(cell, bricks, &mut self.replaced.cracks);
         }

@@ -71,7 +71,7 @@ impl World {
 
     /// The marks of the latest blasts on the standing world, the newest last.
     pub fn scorches(&self) -> &[Scorch] {
-        &self.present.globals.scorches
+        self.matter().scorches(None)
     }
 
     /// The counts of bodies and voxels.
@@ -141,6 +141,11 @@ impl World {
     /// How far [`Command::Rewind`](crate::Command::Rewind) can go.
     pub fn rewindable_ticks(&self) -> u32 {
         self.history.rewindable_ticks()
+    }
+
+    /// How far [`Command::Seek`](crate::Command::Seek) can go forward.
+    pub fn replayable_ticks(&self) -> u32 {
+        self.history.replayable_ticks()
     }
 
     /// An estimate of the memory that undo, redo and rewind hold.

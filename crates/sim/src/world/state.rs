@@ -102,6 +102,8 @@ pub struct BodyState {
     pub drive: Option<Drive>,
     /// What it is safe from.
     pub protection: Protection,
+    /// Its scorch marks, at most [`MAX_SCORCHES`], with the newest last.
+    pub scorches: Vec<Scorch>,
 }
 
 impl State {
@@ -148,13 +150,7 @@ impl State {
             check_range("a bomb's position", &bomb.position, -2.0 * MAX_COORDINATE, 2.0 * MAX_COORDINATE)?;
             check_range("a bomb's velocity", &bomb.velocity, -MAX_COORDINATE, MAX_COORDINATE)?;
         }
-        if self.scorches.len() > MAX_SCORCHES {
-            return Err(Error::Damaged(format!("it has more than {MAX_SCORCHES} scorch marks")));
-        }
-        for scorch in &self.scorches {
-            check_range("a scorch mark's centre", &scorch.centre, -MAX_DISTANCE, MAX_DISTANCE)?;
-            check_range("a scorch mark's radius", &[scorch.radius], 0.0, MAX_RADIUS.into())?;
-        }
+        check_scorches(&self.scorches)?;
         for shard in &self.shard_loads {
             check_range("a shard's load", &[shard.load, shard.capacity], 0.0, MAX_SAVED_FORCE)?;
         }
@@ -184,6 +180,7 @@ impl BodyState {
             floods,
             drive,
             protection,
+            scorches: Vec::new(),
         }
     }
 
@@ -191,7 +188,8 @@ impl BodyState {
         let Self {
             id, model, pose, velocity, angular_velocity, rest, spacing, cracks, load, burdens, ..
         } = self;
-        let Self { floods, drive, protection, .. } = self;
+        let Self { floods, drive, protection, scorches, .. } = self;
+        check_scorches(&scorches)?;
         drive.iter().try_for_each(Drive::validate)?;
         check_palette(&model, "a body")?;
         check_pose(&pose)?;
@@ -222,10 +220,32 @@ impl BodyState {
         let motion = Motion { pose, previous_pose: pose, centre: DVec3::ZERO, velocity, spin };
         let burdens = (!burdens.is_empty()).then(|| burdens.into());
         let (aabb, floods, drive) = (solid.bounds.into(), floods.map(Into::into), drive.map(Into::into));
-        let mut body = Body { id, aabb, solid, motion, rest, load, burdens, floods, drive, protection };
+        let mut body = Body {
+            id,
+            aabb,
+            solid,
+            motion,
+            rest,
+            load,
+            burdens,
+            floods,
+            drive,
+            protection,
+            scorches: scorches.into(),
+        };
         body.place(pose);
         Ok(body)
     }
+}
+
+fn check_scorches(scorches: &[Scorch]) -> Result<(), Error> {
+    if scorches.len() > MAX_SCORCHES {
+        return Err(Error::Damaged(format!("it has more than {MAX_SCORCHES} scorch marks")));
+    }
+    scorches.iter().try_for_each(|scorch| {
+        check_range("a scorch mark's centre", &scorch.centre, -MAX_DISTANCE, MAX_DISTANCE)?;
+        check_range("a scorch mark's radius", &[scorch.radius], 0.0, MAX_RADIUS.into())
+    })
 }
 
 fn check_cracks(cells: Vec<CellCracks>) -> Result<Cracks, Error> {
@@ -250,6 +270,7 @@ impl World {
             floods: body.floods.as_deref().map(<[_]>::to_vec),
             drive: body.drive(),
             protection: body.protection,
+            scorches: body.scorches.to_vec(),
         };
         let Present { matter, globals } = &self.present;
         State {
@@ -260,7 +281,7 @@ impl World {
             next_body: matter.counts().next_body,
             bodies: self.bodies().map(state_of).collect(),
             bombs: globals.bombs.clone(),
-            scorches: globals.scorches.to_vec(),
+            scorches: self.scorches().to_vec(),
             load: LoadState::of(matter.as_built(), &globals.load_queue),
             cracks: matter.cracks().cells().collect(),
             shard_loads: globals.shard_loads.to_vec(),
@@ -287,12 +308,18 @@ impl World {
         let attachments = attachments::check(state.attachments, next_attachment, &bodies)?;
         let (counts, water_level) =
             (Counts { removed_voxels, next_body, next_attachment }, settings.water_level);
-        let mut matter = Matter::new(settings, model, cracks, as_built, bodies, attachments, counts);
+        let mut matter = Matter::new(
+            settings,
+            (model, cracks, state.scorches.into()),
+            as_built,
+            bodies,
+            attachments,
+            counts,
+        );
         let mut caches = Caches::default();
         caches.start_over(&mut matter);
-        let (scorches, shard_loads) = (state.scorches.into(), state.shard_loads.into());
-        let globals =
-            Globals { tick, edits: 0, bombs, scorches, shard_loads, load_queue: queue.into(), water_level };
+        let shard_loads = state.shard_loads.into();
+        let globals = Globals { tick, edits: 0, bombs, shard_loads, load_queue: queue.into(), water_level };
         Ok(Self { present: Present { matter, globals }, history: History::default(), caches })
     }
 }

@@ -4,7 +4,10 @@ use super::{Caches, World};
 use crate::dynamics::{Dynamics, sleep};
 use crate::history::{Kind, Present};
 use crate::matter::Matter;
-use crate::{Body, MAX_REWIND, damage, fracture, joints, load, water};
+use crate::{Body, damage, fracture, joints, load, water};
+
+/// The ticks from one [`Event::Slide`](crate::Event::Slide) of a body to the next.
+const SLIDE_PERIOD: u64 = 6;
 
 /// A part of a tick's work. See [`World::apply_with_progress`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -58,7 +61,7 @@ impl World {
     pub(super) fn run_ticks(&mut self, mut ticks: u32, finished: &mut dyn FnMut(Pass)) {
         while ticks > 0 {
             // Idle ticks too early to be rewound to need not be run one by one.
-            let skipped = if self.is_settled() { ticks.saturating_sub(MAX_REWIND + 1) } else { 0 };
+            let skipped = if self.is_settled() { ticks.saturating_sub(self.history.timeline + 1) } else { 0 };
             self.history.record(Kind::Tick, &mut self.present, |now| {
                 tick(now, &mut self.caches, finished);
                 now.globals.tick += u64::from(skipped);
@@ -75,9 +78,9 @@ fn bodies_move(matter: &Matter) -> bool {
 
 fn tick(now: &mut Present, caches: &mut Caches, finished: &mut dyn FnMut(Pass)) {
     now.globals.tick += 1;
-    damage::fly_bombs(&mut now.matter, &mut now.globals.bombs, &mut now.globals.scorches);
+    damage::fly_bombs(&mut now.matter, &mut now.globals.bombs);
     caches.dispatch_notices(now);
-    damage::fire_charges(&mut now.matter, &mut now.globals.scorches, now.globals.tick);
+    damage::fire_charges(&mut now.matter, now.globals.tick);
     caches.dispatch_notices(now);
     finished(Pass::Bombs);
 
@@ -112,6 +115,9 @@ fn step(now: &mut Present, caches: &mut Caches, steps_left: u32, finished: &mut 
     dynamics.handled.append(&mut caches.shoved);
     let mut step = dynamics.step(matter, &buoyancy, steps_left);
     step.impacts(matter).into_iter().for_each(|impact| matter.outbox.emit(impact));
+    if steps_left == 1 && globals.tick.is_multiple_of(SLIDE_PERIOD) {
+        step.slides(matter).into_iter().for_each(|slide| matter.outbox.emit(slide));
+    }
     caches.contact_points = step.contacts.iter().map(|contact| contact.point.into()).collect();
     finished(Pass::Dynamics);
 

@@ -233,3 +233,34 @@ fn the_last_edit_can_be_undone_whatever_the_budget() {
     world.run(Command::Redo);
     assert_eq!(world.content_hash(), hash, "the redo is over the budget too");
 }
+
+#[test]
+fn seeking_finds_every_moment_of_the_timeline_again_until_something_new_happens() {
+    let mut world = World::new(Default::default(), Default::default()).unwrap();
+    let mut hashes = Vec::new();
+    world.apply(&Command::SetTimeline(900)).unwrap();
+    let fill = Some(ejecta_octree::Entry::new([9; 3], ejecta_octree::Material::Brick));
+    for tick in 0..1000 {
+        if tick % 300 == 120 {
+            world.apply(&Command::Box { corners: [[tick / 9, 0, 0], [tick / 9 + 7, 90, 7]], fill }).unwrap();
+            world.apply(&Command::Blast { centre: [tick / 9 + 4, 20, 4], radius: 12 }).unwrap();
+        }
+        hashes.push((world.content_hash(), world.scorches().len(), world.edit_count()));
+        world.apply(&Command::Step(1)).unwrap();
+    }
+    for goal in [999, 100, 450, 130, 740, 421, 999] {
+        let outcome = world.apply(&Command::Seek(goal - world.tick() as i32)).unwrap();
+        assert_eq!((outcome.warning, world.replayable_ticks()), (None, 1000 - goal as u32));
+        assert_eq!((world.content_hash(), world.scorches().len(), world.edit_count()), hashes[goal as usize]);
+        world.apply(&Command::Shove { point: [48.0, 40.0, 4.0], velocity: [30.0, 0.0, 0.0] }).unwrap();
+    }
+    assert_eq!(
+        world.apply(&Command::Seek(5)).unwrap().warning,
+        Some(Warning::ShortSeek { asked: 5, done: 1 })
+    );
+    for command in [Command::Step(1), Command::Undo, Command::Detonate] {
+        world.apply(&Command::Seek(-20)).unwrap();
+        world.apply(&command).unwrap();
+        assert_eq!(world.replayable_ticks(), 0);
+    }
+}
