@@ -5,6 +5,7 @@ use clap::Args;
 use clap::builder::{PossibleValuesParser, RangedU64ValueParser, TypedValueParser};
 use ejecta_formats::vox::MaterialRule;
 use ejecta_hull::Mode;
+use ejecta_import::Up;
 use ejecta_render::{DrawPath, Quality, View};
 use ejecta_session::engine::Options;
 
@@ -18,7 +19,7 @@ const DRAW_PATHS: &[Option<DrawPath>] = &[None, Some(DrawPath::Gpu), Some(DrawPa
 
 /// The help for every SCENE argument.
 pub(crate) const SCENE_HELP: &str =
-    "A .vox or .ejecta file, or a built-in scene (`ejecta --help` lists them)";
+    "A model, a Minecraft build, a save, or a built-in scene (`ejecta --help` lists them)";
 
 #[derive(Args)]
 #[command(next_help_heading = "Common options")]
@@ -29,9 +30,6 @@ pub(crate) struct CommonFlags {
     /// Threads that build meshes [default: by the number of cores]
     #[arg(long, value_name = "N", value_parser = RangedU64ValueParser::<usize>::new().range(1..=MAX_WORKERS))]
     pub workers: Option<usize>,
-    /// In a .vox file, give a colour (8b5a2b=wood) or palette indices (57-72=wood) a material; repeatable
-    #[arg(long, value_name = "WHICH=MATERIAL")]
-    material: Vec<MaterialRule>,
     /// Nothing falls
     #[arg(long)]
     no_physics: bool,
@@ -44,6 +42,47 @@ pub(crate) struct CommonFlags {
     /// How faces become quads
     #[arg(long, default_value = "greedy", ignore_case = true, value_parser = one_of(&Mode::ALL, Mode::name))]
     mode: Mode,
+    #[command(flatten)]
+    model: ModelFlags,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Model options")]
+struct ModelFlags {
+    /// The material of a colour (8b5a2b=wood), palette indices (57-72=wood), or a mesh's material or a block by name; repeatable
+    #[arg(long, value_name = "WHICH=MATERIAL")]
+    material: Vec<MaterialRule>,
+    /// What one voxel measures [default: 0.1, and for a Minecraft build what makes a block a metre]
+    #[arg(long, value_name = "METRES", value_parser = metres(0.001, 100.0))]
+    voxel_size: Option<f32>,
+    /// Scale a mesh to this height [default: its units are metres]
+    #[arg(long, value_name = "METRES", value_parser = metres(0.001, 100_000.0))]
+    height: Option<f32>,
+    /// A mesh's upward axis
+    #[arg(long, default_value = "y", ignore_case = true, value_parser = one_of(&[Up::Y, Up::Z], |up| if up == Up::Y { "y" } else { "z" }))]
+    up: Up,
+    /// Fill a mesh's closed volumes
+    #[arg(long)]
+    solid: bool,
+    /// Make a Minecraft block N x N x N voxels, from 1 to 16 [default: 8, or fewer for a large build]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..=16))]
+    block: Option<u8>,
+}
+
+impl ModelFlags {
+    fn options(&self) -> ejecta_import::Options {
+        let mut import = ejecta_import::Options::default();
+        (import.voxel_size, import.height, import.up) = (self.voxel_size, self.height, self.up);
+        (import.solid, import.block, import.rules) = (self.solid, self.block, self.material.clone());
+        import
+    }
+}
+
+fn metres(least: f32, most: f32) -> impl Fn(&str) -> Result<f32, String> + Clone {
+    move |text| {
+        let metres = text.parse().ok().filter(|metres| (least..=most).contains(metres));
+        metres.ok_or(format!("give a number of metres from {least} to {most}, with a point and no unit"))
+    }
 }
 
 impl CommonFlags {
@@ -54,7 +93,7 @@ impl CommonFlags {
             mode: self.mode,
             physics: !self.no_physics,
             collapse: !self.no_collapse,
-            materials: self.material.clone(),
+            import: self.model.options(),
             lod: !self.no_lod,
             ..defaults
         }

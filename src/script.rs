@@ -5,8 +5,8 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use ejecta_formats::file;
 use ejecta_formats::script::{self, Line, Statement};
-use ejecta_formats::{Format, file};
 use ejecta_session::engine::{Direction, Engine, Source};
 use ejecta_session::host::Host;
 use ejecta_sim::{Command, TICKS_PER_SECOND};
@@ -128,10 +128,6 @@ fn check_files(line: &Line, saved: &mut HashSet<PathBuf>) -> Result<()> {
         _ if let Some(name) = line.scene() => {
             let source = Source::of(name, &Desktop)?;
             if let Source::File(path) = &source {
-                ensure!(
-                    Format::from_extension(path) != Some(Format::Glb),
-                    "{name} holds meshes and not voxels; use a .vox or .ejecta file"
-                );
                 let will_exist = path.is_file() || saved.contains(path);
                 ensure!(
                     will_exist,

@@ -16,8 +16,8 @@ use kira::AudioManager;
 const MOST_HOURS: f64 = 6.0;
 /// The pairs of samples that are rendered at once.
 const CHUNK: i64 = 4096;
-/// Sounds that begin more than this many seconds before the soundtrack are not heard in it.
-const RUN_UP: f64 = 5.0;
+/// Sounds that begin more than this many seconds before the soundtrack are not heard in it, even after a hold.
+const RUN_UP: f64 = 120.0;
 const NO_ROOM: &str = "cannot keep the sound in the temporary folder";
 
 pub(crate) struct Soundtrack {

@@ -3,35 +3,16 @@
 use std::ops::Range;
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicBool, AtomicU32};
 
 use anyhow::{Result, ensure};
 use ejecta_formats::script::Line;
 use ejecta_session::engine::Engine;
+use ejecta_session::host::Progress;
 use ejecta_sim::{Command, TICKS_PER_SECOND};
 use indicatif::ProgressBar;
 
 use crate::film::Film;
 use crate::soundtrack::Soundtrack;
-
-/// How another thread watches a take, and stops it.
-#[derive(Default)]
-pub(crate) struct Progress {
-    /// The bits of an `f32`.
-    share: AtomicU32,
-    is_cancelled: AtomicBool,
-}
-
-impl Progress {
-    pub(crate) fn share(&self) -> f32 {
-        f32::from_bits(self.share.load(Relaxed))
-    }
-
-    pub(crate) fn cancel(&self) {
-        self.is_cancelled.store(true, Relaxed);
-    }
-}
 
 /// A progress bar counts microseconds of film.
 pub(crate) fn progress_of(seconds: f64) -> u64 {
@@ -93,9 +74,8 @@ impl Take {
             engine.animate((part / seconds * f64::from(ticks) / f64::from(TICKS_PER_SECOND)) as f32);
             bar.inc(progress_of(part));
             if let Some(progress) = &self.progress {
-                ensure!(!progress.is_cancelled.load(Relaxed), "the film was stopped");
                 let share = (self.seconds - self.span.start).max(0.0) / (self.span.end - self.span.start);
-                progress.share.store((share as f32).to_bits(), Relaxed);
+                ensure!(progress.advance(share as f32), "the film was stopped");
             }
             if let Some(film) = &mut self.film {
                 film.pass(part);

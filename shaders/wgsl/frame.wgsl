@@ -49,8 +49,11 @@ struct FrameUniforms {
     // The number of soft-shadow taps, which is 0 where shadows are left sharp.
     penumbra_taps: u32,
     colours: SkyColours,
-    // xy: the x and z of the way toward the sun, even when it has set.
-    sunward: vec4f,
+    // The x and z of the way toward the sun, even when it has set.
+    sunward: vec2f,
+    // 1 if the eye is under water. That of a reflection is below the surface, and is not.
+    submerged: u32,
+    padding: u32,
 }
 
 @group(0) @binding(0) var<uniform> frame: FrameUniforms;

@@ -29,7 +29,7 @@ fn murk() -> vec3f {
 // Alpha is the share that ambient occlusion may darken, which haze dilutes. Under water, the haze is the water.
 fn through_haze(light: vec4f, position: vec3f) -> vec4f {
     let range = length(position);
-    if frame.water > 0.0 {
+    if frame.submerged != 0u {
         let clear = exp2(-range * frame.water / max(position.y, frame.water) * MURK);
         return vec4f(mix(murk(), light.rgb * vec3f(0.45, 0.8, 0.85), clear), light.a * clear.g);
     }

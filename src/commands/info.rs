@@ -4,8 +4,9 @@ use std::fmt;
 
 use anyhow::Result;
 use clap::Args;
+use ejecta_formats::MaterialSource;
 use ejecta_octree::Entry;
-use ejecta_session::engine::{Engine, Report, entries_in_use};
+use ejecta_session::engine::{Engine, Report, SceneInfo, entries_in_use};
 use ejecta_session::table::{Table, count};
 use serde::Serialize;
 
@@ -39,9 +40,10 @@ impl Info {
         let _spinner = output::spinner(format!("meshing {}", self.scene));
         let description = Description {
             report: engine.report()?,
-            palette: self
-                .palette
-                .then(|| entries_in_use(engine.world().model()).into_iter().map(PaletteRow::new).collect()),
+            palette: self.palette.then(|| {
+                let row = |counted| PaletteRow::new(counted, engine.scene());
+                entries_in_use(engine.world().model()).into_iter().map(row).collect()
+            }),
             map: engine.scene().cave.map(|code| code.map()),
         };
         output::print_report(&description, self.common.json)
@@ -64,11 +66,16 @@ struct PaletteRow {
     material: &'static str,
     glow: u8,
     voxels: u64,
+    /// Where in a user's file its material came from.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    source: Option<&'static str>,
 }
 
 impl PaletteRow {
-    fn new((Entry { colour: [r, g, b], material, glow, .. }, voxels): (Entry, u64)) -> Self {
-        Self { colour: format!("{r:02x}{g:02x}{b:02x}"), material: material.name(), glow, voxels }
+    fn new((entry, voxels): (Entry, u64), scene: &SceneInfo) -> Self {
+        let Entry { colour: [r, g, b], material, glow, .. } = entry;
+        let source = scene.source_of(entry).map(MaterialSource::name);
+        Self { colour: format!("{r:02x}{g:02x}{b:02x}"), material: material.name(), glow, voxels, source }
     }
 }
 
@@ -80,9 +87,17 @@ impl fmt::Display for Description {
         }
         if let Some(palette) = &self.palette {
             let mut table = Table::numeric();
-            table.row("colour", ["material", "glow", "voxels"].map(str::to_owned));
+            table.row("colour", ["material", "glow", "voxels", "from"].map(str::to_owned));
             for row in palette {
-                table.row(&row.colour, [row.material.to_owned(), row.glow.to_string(), count(row.voxels)]);
+                table.row(
+                    &row.colour,
+                    [
+                        row.material.to_owned(),
+                        row.glow.to_string(),
+                        count(row.voxels),
+                        row.source.unwrap_or("the scene").to_owned(),
+                    ],
+                );
             }
             write!(f, "\n\n{table}")?;
         }

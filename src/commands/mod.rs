@@ -15,14 +15,15 @@ use std::env;
 use anyhow::Result;
 use clap::error::ErrorKind;
 use clap::{Parser, Subcommand};
-use ejecta_session::engine::{self, Loaded, Options};
+use ejecta_import::Up;
+use ejecta_session::engine::{self, Loaded, Options, SceneKind};
 
 use crate::output;
 use crate::script::Script;
 
 const SCENES_AND_EXAMPLES: &str = "\
 Scenes:
-  FILE                  a .vox or .ejecta file
+  FILE                  .vox, .ejecta; .glb, .gltf, .obj; .schem, .schematic, .litematic, .nbt
   harbour, castle       composed scenes
   downtown              a few blocks, made for demolition
   tower, house, bridge  small buildings, which are also the built-in blueprints
@@ -107,8 +108,28 @@ fn load_scene_for(script: Option<&Script>, name: &str, options: &Options) -> Res
     let _spinner = output::spinner(format!("loading {name}"));
     let mut loaded = engine::load(name, options)?;
     loaded.warnings.drain(..).for_each(output::warn);
-    if !loaded.scene.is_vox && !options.materials.is_empty() && !script.is_some_and(Script::reads_files) {
-        output::warn(format_args!("--material does not change {name}: it applies only to .vox files"));
+    let (import, kind) = (&options.import, loaded.scene.kind);
+    let flags = [
+        (
+            "--material",
+            !import.rules.is_empty(),
+            loaded.scene.is_model(),
+            ".vox files, meshes and Minecraft builds",
+        ),
+        (
+            "--height",
+            import.height.is_some(),
+            kind == SceneKind::Mesh,
+            "meshes; --voxel-size scales any scene",
+        ),
+        ("--up", import.up != Up::Y, kind == SceneKind::Mesh, "meshes"),
+        ("--solid", import.solid, kind == SceneKind::Mesh, "meshes"),
+        ("--block", import.block.is_some(), matches!(kind, SceneKind::Build(_)), "Minecraft builds"),
+    ];
+    for (flag, is_given, applies, what) in flags {
+        if is_given && !applies && !script.is_some_and(Script::reads_files) {
+            output::warn(format_args!("{flag} does not change {name}: it applies only to {what}"));
+        }
     }
     Ok(loaded)
 }

@@ -14,7 +14,7 @@ use crate::{BadUsage, output, paths};
 
 #[derive(Args)]
 pub(super) struct Play {
-    /// A .vox or .ejecta file, or one of the scenes below
+    /// A file, or one of the scenes below
     #[arg(default_value_t = SceneName::default().to_string())]
     scene: String,
     /// Taken so that a mistyped command gets a better message than an unexpected argument would.

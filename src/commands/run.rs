@@ -62,7 +62,7 @@ pub(super) struct Run {
     film: Option<PathBuf>,
     /// The film's frames a second: at most 120, and 50 for a GIF
     #[arg(long, value_name = "N", default_value_t = 30, requires = "film")]
-    #[arg(value_parser = clap::value_parser!(u32).range(1..=120))]
+    #[arg(value_parser = parse_rate)]
     fps: u32,
     /// Begin the film and the sound this far into the script's time
     #[arg(long, value_name = "SECONDS", default_value_t = 0.0)]
@@ -133,4 +133,8 @@ impl Run {
         self.film.inspect(|path| output::note(format_args!("Wrote {frames} frames to {}", path.display())));
         Ok(())
     }
+}
+
+fn parse_rate(text: &str) -> Result<u32, &'static str> {
+    text.parse().ok().filter(|rate| (1..=120).contains(rate)).ok_or("give a whole number from 1 to 120")
 }

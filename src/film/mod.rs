@@ -15,7 +15,8 @@ use self::video::{CONTAINERS, VideoWriter};
 use crate::{BadUsage, paths};
 
 /// Names that ask for a kind of file, and would surprise as the name of a folder.
-const OTHER_FORMATS: [&str; 8] = ["apng", "avi", "jpeg", "jpg", "mkv", "mov", "png", "webp"];
+const OTHER_FORMATS: [&str; 11] =
+    ["apng", "avi", "jpeg", "jpg", "m4v", "mpg", "wmv", "mkv", "mov", "png", "webp"];
 const FORMATS: &str = "give an .mp4, .webm or .gif file, or a folder for PNG frames";
 /// Rounding must not move a frame that falls on a tick into the next one. In seconds.
 const SLACK: f64 = 1e-7;

@@ -9,6 +9,7 @@ mod edits;
 mod files;
 mod harness;
 mod history;
+mod imports;
 mod meshing;
 mod pictures;
 mod samples;

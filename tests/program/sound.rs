@@ -81,6 +81,7 @@ fn a_shot_rings_in_a_cave_lasts_longer_in_slow_motion_and_is_silent_in_a_hold() 
     let held = listen("camera 0 20 0 0 20 -1\nblast 0 20 -90 40\nstep 6\nhold 2\nstep 6");
     let [frozen, after] = [&held[72_000..96_000], &held[101_000..]].map(|samples| power(samples, 0));
     assert!(after > 1.0 && frozen < 1e-3, "{frozen} {after}");
+    assert!(power(&shot("hold 0.5", "hold 1"), 0) > 1.0);
 }
 
 #[test]

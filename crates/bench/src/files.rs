@@ -69,7 +69,7 @@ fn repeated(workload: &Workload, copies: i32) -> Save {
 }
 
 /// A row for the time of `job`, and one for its memory.
-fn growth<I, T>(
+pub(crate) fn growth<I, T>(
     work: &str,
     bench: &Bench,
     [one, ten]: &[I; 2],

@@ -13,6 +13,7 @@ mod frames;
 mod game;
 mod heap;
 mod hull;
+mod import;
 mod joints;
 mod lockstep;
 mod memory;
@@ -63,6 +64,7 @@ const SUITES: &[(&str, Suite)] = &[
     ("colours", colours::run),
     ("memory", memory::run),
     ("files", files::run),
+    ("import", import::run),
     ("collapse", collapse::run),
     ("support", support::run),
     ("debris", debris::run),

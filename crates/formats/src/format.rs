@@ -8,7 +8,7 @@ use std::path::Path;
 pub enum Format {
     /// MagicaVoxel's format.
     Vox,
-    /// Binary glTF 2.0. It is written but not read.
+    /// Binary glTF 2.0. This crate writes it, and `ejecta-import` reads it.
     Glb,
     /// A save: the whole state of a world.
     Ejecta,
@@ -21,7 +21,8 @@ pub struct UnknownFormat(String);
 
 const CONVERT: &str = "export it as a MagicaVoxel .vox file, for example with vengi";
 const UNPACK: &str = "unpack it first";
-const CHOOSE: &str = "choose a .vox or .ejecta file";
+const CHOOSE: &str = "choose a .vox or .ejecta file, a mesh or a Minecraft build";
+const EXPORT: &str = "export it as a .glb or .obj file";
 
 /// What people mistake for a scene: its first bytes, its name, and what to do.
 const STRANGERS: &[(&[u8], &str, &str)] = &[
@@ -32,6 +33,11 @@ const STRANGERS: &[(&[u8], &str, &str)] = &[
     (b"VXM", "a VoxEdit model", CONVERT),
     (b"VENG", "a vengi scene", CONVERT),
     (b"#binvox", "a binvox grid", CONVERT),
+    (b"Kaydara FBX", "an FBX model", EXPORT),
+    (b"BLENDER", "a Blender project", EXPORT),
+    (b"\xff\xfe\xff\x0eS\0k\0", "a SketchUp model", EXPORT),
+    (b"solid ", "an STL mesh", EXPORT),
+    (b"ply\n", "a PLY mesh", EXPORT),
     (b"Creative Voice File", "a sound recording", CHOOSE),
     (b"RIFF", "a sound or video file", CHOOSE),
     (b"\x89PNG", "a PNG picture", CHOOSE),
@@ -98,7 +104,7 @@ fn describe(bytes: &[u8]) -> (&'static str, &'static str) {
     } else if bytes.starts_with(Format::Ejecta.magic()) {
         ("an Ejecta save", "read it as an .ejecta file")
     } else if bytes.starts_with(Format::Glb.magic()) {
-        ("a glTF file, which holds triangles and not voxels", CHOOSE)
+        ("a glTF file, which holds triangles and not voxels", "read it with ejecta-import")
     } else if Format::Vox.magic().starts_with(bytes) || Format::Ejecta.magic().starts_with(bytes) {
         ("cut short", "save or download it again")
     } else if is_voxlap(bytes) {

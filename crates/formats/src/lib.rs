@@ -35,11 +35,14 @@ mod rule;
 pub mod save;
 #[cfg(feature = "sim")]
 pub mod script;
-mod text;
+mod source;
+#[doc(hidden)]
+pub mod text;
 pub mod vox;
 mod warning;
 
 pub use format::{Format, UnknownFormat};
 pub use open::{Opened, open, open_bytes};
 pub use placement::Placement;
+pub use source::MaterialSource;
 pub use warning::Warning;

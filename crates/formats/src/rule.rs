@@ -8,8 +8,8 @@ use ejecta_octree::Material;
 
 use crate::text::{colour_text, material_names, parse_colour, quoted};
 
-/// Gives a material to a colour (`8b5a2b=wood`), or to palette indices as MagicaVoxel shows them (`57=wood`,
-/// `57-72=wood`). Where several rules apply, the last counts.
+/// Gives a material to a colour (`8b5a2b=wood`), to palette indices as MagicaVoxel shows them (`57=wood`,
+/// `57-72=wood`), or to a name (`Roof=wood`): that of a palette's row, of a mesh's material or of a block. Where several rules apply, the last counts.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct MaterialRule {
     which: Which,
@@ -20,6 +20,7 @@ pub struct MaterialRule {
 enum Which {
     Colour([u8; 3]),
     Shown(RangeInclusive<u8>),
+    Name(String),
 }
 
 /// Text that is not a [`MaterialRule`].
@@ -28,11 +29,24 @@ enum Which {
 pub struct RuleError(String);
 
 impl MaterialRule {
+    /// The rule for one colour.
+    pub fn for_colour(colour: [u8; 3], material: Material) -> Self {
+        Self { which: Which::Colour(colour), material }
+    }
+
+    /// The material for this name, in any letter case, if the rule has one. `facade` is a name as well as a colour.
+    #[doc(hidden)]
+    pub fn material_for_name(&self, name: &str) -> Option<Material> {
+        (self.which.to_string().to_lowercase() == name.trim().to_lowercase()).then_some(self.material)
+    }
+
     /// The material for an entry of this colour that the editor shows at this number, if the rule has one.
-    pub(crate) fn material_for(&self, colour: [u8; 3], shown: Option<u8>) -> Option<Material> {
+    #[doc(hidden)]
+    pub fn material_for(&self, colour: [u8; 3], shown: Option<u8>) -> Option<Material> {
         let applies = match &self.which {
             Which::Colour(wanted) => *wanted == colour,
             Which::Shown(range) => shown.is_some_and(|shown| range.contains(&shown)),
+            Which::Name(_) => false,
         };
         applies.then_some(self.material)
     }
@@ -42,15 +56,19 @@ impl FromStr for MaterialRule {
     type Err = RuleError;
 
     fn from_str(text: &str) -> Result<Self, RuleError> {
-        let Some((which, name)) = text.split_once('=').map(|(which, name)| (which.trim(), name.trim()))
+        let Some((which, name)) = text.rsplit_once('=').map(|(which, name)| (which.trim(), name.trim()))
         else {
             return Err(RuleError(format!("{} has no \"=\"; write 8b5a2b=wood or 57-72=wood", quoted(text))));
         };
         let colour = parse_colour(which.strip_prefix('#').unwrap_or(which));
+        // What is nearly a colour or an index is a slip, and no name.
+        let is_slip = which.chars().all(|c| c.is_ascii_hexdigit() || "#-– ".contains(c))
+            && which.contains(|c: char| !c.is_alphabetic());
+        let name_of = || (!which.is_empty() && !is_slip).then(|| Which::Name(which.to_owned()));
         let which =
-            colour.map(Which::Colour).or_else(|| parse_range(which).map(Which::Shown)).ok_or_else(|| {
+            colour.map(Which::Colour).or_else(|| parse_range(which).map(Which::Shown)).or_else(name_of).ok_or_else(|| {
                 RuleError(format!(
-                    "{} is neither a colour (8b5a2b) nor palette indices from 1 to 255 (57, or 57-72)",
+                    "{} is neither a colour (8b5a2b) nor palette indices from 1 to 255 (57, or 57-72), nor a name",
                     quoted(which)
                 ))
             })?;
@@ -70,13 +88,19 @@ fn parse_range(text: &str) -> Option<RangeInclusive<u8>> {
     Some(first.min(last)..=first.max(last))
 }
 
+impl fmt::Display for Which {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Colour(colour) => f.write_str(&colour_text(*colour)),
+            Self::Shown(range) if range.len() == 1 => write!(f, "{}", range.start()),
+            Self::Shown(range) => write!(f, "{}-{}", range.start(), range.end()),
+            Self::Name(name) => f.write_str(name),
+        }
+    }
+}
+
 impl fmt::Display for MaterialRule {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match &self.which {
-            Which::Colour(colour) => write!(f, "{}", colour_text(*colour))?,
-            Which::Shown(range) if range.len() == 1 => write!(f, "{}", range.start())?,
-            Which::Shown(range) => write!(f, "{}-{}", range.start(), range.end())?,
-        }
-        write!(f, "={}", self.material.name())
+        write!(f, "{}={}", self.which, self.material.name())
     }
 }

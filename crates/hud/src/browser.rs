@@ -69,7 +69,7 @@ impl Browser {
             }
         }
         if files.is_empty() {
-            ui.colored_label(FAINT, "No .vox or .ejecta file is here");
+            ui.colored_label(FAINT, "No model, build or save is here");
         } else if files.len().max(folders.len()) > MOST_ROWS {
             ui.colored_label(FAINT, "There are more: type a name above");
         }

@@ -30,6 +30,7 @@ pub const HELP: [(&str, &[(&str, &str)]); 4] = [
             ("Right button", "hold to carry; click throws"),
             ("E or Enter", "set off the charges"),
             ("B", "blueprints and materials"),
+            ("O", "your model's size and materials"),
             ("T, X", "turn, mirror the blueprint"),
         ],
     ),

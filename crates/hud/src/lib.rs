@@ -6,6 +6,7 @@ mod browser;
 mod help;
 mod icons;
 mod menu;
+mod model;
 mod picker;
 mod sights;
 mod statistics;
@@ -21,12 +22,14 @@ use self::browser::Browser;
 pub use self::help::HELP;
 pub use self::icons::window_icon;
 use self::menu::Menu;
+use self::model::ModelPanel;
 pub use self::theme::install as install_theme;
 
 /// The state of the panels.
 pub struct Hud {
     adapter: String,
     menu: Menu,
+    model: ModelPanel,
     /// The picker's file list, while it is open.
     blueprint_browser: Option<Browser>,
 }
@@ -34,7 +37,7 @@ pub struct Hud {
 impl Hud {
     /// `adapter` is the name that the statistics show.
     pub fn new(adapter: String) -> Self {
-        Self { adapter, menu: Menu::default(), blueprint_browser: None }
+        Self { adapter, menu: Menu::default(), model: ModelPanel::default(), blueprint_browser: None }
     }
 
     /// Lays out one frame, and carries out what was clicked.
@@ -46,7 +49,7 @@ impl Hud {
                 sights::show(context, &app.game);
                 toolbar::show(context, app);
             }
-            if app.playback.is_none() && app.panel != Some(Panel::Picker) && !app.shows_help {
+            if app.playback.is_none() && matches!(app.panel, None | Some(Panel::Menu)) && !app.shows_help {
                 timeline::show(context, app);
             }
             statistics::show(context, app, &self.adapter);
@@ -56,7 +59,8 @@ impl Hud {
             Some(_) if app.shows_help => {}
             Some(Panel::Menu) => self.menu.show(context, app),
             Some(Panel::Picker) => picker::show(context, app, &mut self.blueprint_browser),
-            None => (self.menu, self.blueprint_browser) = Default::default(),
+            Some(Panel::Model) => self.model.show(context, app),
+            None => (self.menu, self.model, self.blueprint_browser) = Default::default(),
         }
         status::show_loading(context, app);
         status::show(context, app, shows_hud);

@@ -97,6 +97,9 @@ fn action(ui: &mut Ui, app: &mut App, text: &str, action: Action) {
 fn files(ui: &mut Ui, app: &mut App) {
     theme::caption(ui, &storage::title(&app.game.engine.scene().name));
     ui.horizontal_wrapped(|ui| {
+        if app.game.engine.scene().is_model() {
+            action(ui, app, "Size and materials…", Action::Model);
+        }
         action(ui, app, "Reset", Action::Reset);
         action(ui, app, "Save", Action::Save);
         if ui.button("Save as a script").on_hover_text("All that happened here, to play again").clicked() {
@@ -117,7 +120,7 @@ fn files(ui: &mut Ui, app: &mut App) {
             let button =
                 egui::Button::new(format!("Film .{extension}")).wrap_mode(egui::TextWrapMode::Extend);
             if ui.add(button).on_hover_text("The last half minute, as you saw it").clicked() {
-                let started = app.storage.film(&app.game, app.size, extension);
+                let started = app.storage.film(&app.game, app.size, app.view, extension);
                 app.report(started);
             }
         }

@@ -88,16 +88,21 @@ fn state(app: &App, quads: u64) -> impl Iterator<Item = String> {
     labels.into_iter().flatten()
 }
 
-pub(crate) fn show_loading(context: &Context, app: &App) {
+pub(crate) fn show_loading(context: &Context, app: &mut App) {
     let Some(scene) = app.opening() else { return };
-    theme::layer("loading", Align2::CENTER_CENTER, Vec2::ZERO).show(context, |ui| {
+    let done = match app.opening_progress() {
+        0.0 => String::new(),
+        share => format!(": {:.0}%", (100.0 * share).floor()),
+    };
+    let text = RichText::new(format!("Loading {}{done}", storage::title(scene))).size(18.0);
+    theme::layer("loading", Align2::CENTER_CENTER, Vec2::ZERO).interactable(true).show(context, |ui| {
         theme::card(PANEL).inner_margin(16).show(ui, |ui| {
             ui.horizontal(|ui| {
                 ui.add(Spinner::new().size(20.0).color(ACCENT));
-                ui.add(
-                    egui::Label::new(RichText::new(format!("Loading {}", storage::title(scene))).size(18.0))
-                        .extend(),
-                );
+                ui.add(egui::Label::new(text).extend());
+                if theme::choice(ui, false, if app.panel.is_none() { "Cancel (Esc)" } else { "Cancel" }) {
+                    app.cancel_opening();
+                }
             });
         });
     });

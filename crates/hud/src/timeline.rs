@@ -6,20 +6,23 @@ use ejecta_sim::TICKS_PER_SECOND;
 
 use crate::theme::{self, ACCENT, FAINT, MARGIN, PANEL_WIDTH, RAISED, TEXT, VEIL};
 
-/// It lies above the tools and their two lines of text, in points.
-const HEIGHT_ABOVE_TOOLS: f32 = 130.0;
+/// What the labels in the two upper corners take, in points.
+const CORNERS: f32 = 260.0;
 
 pub(crate) fn show(context: &Context, app: &mut App) {
     let beside_panel = if app.panel.is_some() { PANEL_WIDTH } else { 0.0 };
-    let room = context.content_rect().width() - beside_panel - 6.0 * MARGIN;
+    let room = context.content_rect().width()
+        - beside_panel
+        - if app.panel.is_some() { 6.0 * MARGIN } else { CORNERS };
     let is_still = app.game.clock.paused || app.game.is_scrubbing || app.panel.is_some();
     let (back, ahead) = app.game.timeline().into_inner();
     if !is_still || back == ahead || room < 100.0 {
         return;
     }
-    let height = if app.panel.is_some() { MARGIN } else { HEIGHT_ABOVE_TOOLS };
-    let area = theme::layer("timeline", Align2::CENTER_BOTTOM, Vec2::ZERO);
-    area.anchor(Align2::CENTER_BOTTOM, vec2(beside_panel / 2.0, -height)).interactable(true).show(
+    // The tools have the foot of the screen, unless a panel is open.
+    let anchor = if app.panel.is_some() { Align2::CENTER_BOTTOM } else { Align2::CENTER_TOP };
+    let area = theme::layer("timeline", anchor, Vec2::ZERO);
+    area.anchor(anchor, vec2(beside_panel / 2.0, -anchor.y().to_sign() * MARGIN)).interactable(true).show(
         context,
         |ui| {
             theme::card(VEIL).show(ui, |ui| {

@@ -47,6 +47,7 @@ pub enum Action {
     /// Closes any panel and takes the mouse.
     Play,
     Picker,
+    Model,
     Help,
     Statistics,
     Hud,
@@ -98,7 +99,7 @@ impl Controls {
 
     pub fn act(&mut self, action: Action) {
         // The mouse is freed at once, or a click before the next frame would still fire.
-        if matches!(action, Action::Menu | Action::Picker) {
+        if matches!(action, Action::Menu | Action::Picker | Action::Model) {
             self.free_mouse();
         }
         self.actions.push(action);

@@ -2,6 +2,8 @@
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU32};
 use std::time::Duration;
 
 use anyhow::{Result, anyhow};
@@ -37,6 +39,31 @@ pub(crate) fn hand_over<T: Send + 'static>(
     match host.spawn(name, Box::new(move || _ = receiver.recv().map(run))) {
         true => sender.send(input).map_err(|refused| refused.0),
         false => Err(input),
+    }
+}
+
+/// How another thread watches some work, and stops it.
+#[derive(Default)]
+pub struct Progress {
+    /// The bits of an `f32`.
+    share: AtomicU32,
+    is_cancelled: AtomicBool,
+}
+
+impl Progress {
+    /// From 0 to 1.
+    pub fn share(&self) -> f32 {
+        f32::from_bits(self.share.load(Relaxed))
+    }
+
+    /// Notes how far the work is, and returns whether it should go on.
+    pub fn advance(&self, share: f32) -> bool {
+        self.share.store(share.to_bits(), Relaxed);
+        !self.is_cancelled.load(Relaxed)
+    }
+
+    pub fn cancel(&self) {
+        self.is_cancelled.store(true, Relaxed);
     }
 }
 

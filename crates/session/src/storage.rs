@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::Result;
+use ejecta_render::View;
 
 use crate::game::Game;
 use crate::notices::Notices;
@@ -27,8 +28,8 @@ pub trait Storage {
     /// The kinds of film that it can make, by their extensions.
     fn film_formats(&self) -> &'static [&'static str];
 
-    /// Starts to film the last half minute of what the player saw, at `size`.
-    fn film(&mut self, game: &Game, size: [u32; 2], extension: &str) -> Result<()>;
+    /// Starts to film the last half minute of what the player saw, at `size` and in one view.
+    fn film(&mut self, game: &Game, size: [u32; 2], view: View, extension: &str) -> Result<()>;
 
     /// How much of the film that is being made is done, from 0 to 1.
     fn film_progress(&self) -> Option<f32>;

@@ -72,7 +72,7 @@ impl Voice {
 
     /// Adds itself to a block of samples that are `dt` seconds apart, while the world runs at `speed`. In slow motion it
     /// lasts as much longer as the world does, but falls only half as many octaves, so that it is still heard.
-    pub(crate) fn add_to(&mut self, block: &mut [Frame], dt: f32, speed: f32) {
+    pub(crate) fn add_to(&mut self, block: &mut [Frame], dt: f32, speed: f32, volume: f32) {
         let Layer { excitation, frequency, quality, attack, decay, gain } = self.layer;
         let step = dt * speed;
         let waiting = ((-self.age / step).max(0.0) as usize).min(block.len());
@@ -87,7 +87,7 @@ impl Voice {
         // So that any excitation and any bandwidth give about the same power.
         let envelope =
             |age: f32| (2.0 * loss).sqrt().min(1.0) * (1.0 - (-age / attack).exp()) * (-age / decay).exp();
-        let (mut drive, pan) = (envelope(start), self.pan * gain);
+        let (mut drive, pan) = (envelope(start), self.pan * gain * volume);
         let slope = (envelope(start + block.len() as f32 * step) - drive) / block.len() as f32;
         for frame in block {
             drive += slope;

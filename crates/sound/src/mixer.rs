@@ -30,24 +30,26 @@ pub(crate) enum Message {
 
 pub(crate) struct Mixer {
     messages: Receiver<Message>,
-    voices: Vec<Voice>,
+    /// Each with whether it began while the world stood still. Such a one, a shot in a pause, does not wait.
+    voices: Vec<(Voice, bool)>,
     speed: f32,
-    /// The volume that is wanted, and the one that follows it.
-    volume: [f32; 2],
+    volume: f32,
+    /// The volume of the voices that go with the world, which follows `volume` or fades out.
+    faded: f32,
 }
 
 impl Mixer {
     pub(crate) fn new(messages: Receiver<Message>) -> Self {
-        Self { messages, voices: Vec::with_capacity(MOST_VOICES), speed: 1.0, volume: [1.0; 2] }
+        Self { messages, voices: Vec::with_capacity(MOST_VOICES), speed: 1.0, volume: 1.0, faded: 1.0 }
     }
 
     fn play(&mut self, voice: Voice) {
         if self.voices.len() < MOST_VOICES {
-            return self.voices.push(voice);
+            return self.voices.push((voice, self.speed == 0.0));
         }
-        let quietest = self.voices.iter_mut().min_by(|a, b| a.level().total_cmp(&b.level()));
-        if let Some(quietest) = quietest.filter(|quietest| quietest.level() < voice.level()) {
-            *quietest = voice;
+        let quietest = self.voices.iter_mut().min_by(|a, b| a.0.level().total_cmp(&b.0.level()));
+        if let Some(quietest) = quietest.filter(|quietest| quietest.0.level() < voice.level()) {
+            *quietest = (voice, self.speed == 0.0);
         }
     }
 }
@@ -66,10 +68,7 @@ impl Sound for Mixer {
         while let Ok(message) = self.messages.try_recv() {
             match message {
                 Message::Play(voice) => self.play(voice),
-                Message::Set(speed, volume) => {
-                    (self.speed, self.volume[0]) =
-                        (speed.max(LEAST_SPEED), if speed > 0.0 { volume } else { 0.0 })
-                }
+                Message::Set(speed, volume) => (self.speed, self.volume) = (speed, volume),
                 Message::Silence => self.voices.clear(),
             }
         }
@@ -77,15 +76,20 @@ impl Sound for Mixer {
 
     fn process(&mut self, out: &mut [Frame], dt: f64, _: &Info) {
         out.fill(Frame::ZERO);
-        let [wanted, volume] = &mut self.volume;
-        if *wanted > 0.0 || *volume > 1e-4 {
-            self.voices.iter_mut().for_each(|voice| voice.add_to(out, dt as f32, self.speed));
-            self.voices.retain(|voice| !voice.is_over());
-            for frame in out {
-                *volume += (*wanted - *volume) * dt as f32 / FADE;
-                *frame *= *volume;
+        let (dt, is_still) = (dt as f32, self.speed == 0.0);
+        if !is_still || self.faded > 1e-4 {
+            for (voice, _) in self.voices.iter_mut().filter(|(_, is_free)| !is_free) {
+                voice.add_to(out, dt, self.speed.max(LEAST_SPEED), 1.0);
+            }
+            for frame in &mut *out {
+                self.faded += (if is_still { 0.0 } else { self.volume } - self.faded) * dt / FADE;
+                *frame *= self.faded;
             }
         }
+        for (voice, _) in self.voices.iter_mut().filter(|(_, is_free)| *is_free) {
+            voice.add_to(out, dt, if is_still { 1.0 } else { self.speed }, self.volume);
+        }
+        self.voices.retain(|(voice, _)| !voice.is_over());
     }
 
     fn finished(&self) -> bool {

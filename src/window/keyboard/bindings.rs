@@ -93,6 +93,7 @@ fn plain_letter(letter: char) -> Option<Action> {
         'k' | '?' => Action::Help,
         'l' => Action::FullScreen,
         'm' => Action::NextMode,
+        'o' => Action::Model,
         'p' => Action::Pause,
         't' => Action::Turn,
         'v' => Action::NextView,

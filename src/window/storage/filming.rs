@@ -4,16 +4,17 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::{Result, ensure};
+use ejecta_render::View;
 use ejecta_session::engine::{Engine, Graphics, Options};
 use ejecta_session::game::{Game, TIMELINE_TICKS};
-use ejecta_session::host::Job;
+use ejecta_session::host::{Job, Progress};
 use ejecta_sim::TICKS_PER_SECOND;
 
 use crate::film::Film;
 use crate::host::Desktop;
 use crate::paths;
 use crate::script::Script;
-use crate::take::{Progress, Take};
+use crate::take::Take;
 
 const RATE: u32 = 30;
 /// A wider GIF would be too large to post, in pixels.
@@ -26,10 +27,10 @@ pub(super) struct Filming {
 }
 
 impl Filming {
-    pub(super) fn start(game: &Game, [width, height]: [u32; 2], path: PathBuf) -> Result<Self> {
+    pub(super) fn start(game: &Game, [width, height]: [u32; 2], view: View, path: PathBuf) -> Result<Self> {
         let shown = if paths::has_extension(&path, "gif") { width.min(GIF_WIDTH) } else { width };
         let size = [shown, (height * shown / width.max(1)).max(1)];
-        let options = Options { sim_thread: false, size, ..game.engine.options().clone() };
+        let options = Options { sim_thread: false, size, view, ..game.engine.options().clone() };
         let script = Script::of_lines("the recording", game.engine.recording().lines().to_vec());
         let start = (script.seconds() - f64::from(TIMELINE_TICKS / TICKS_PER_SECOND)).max(0.0);
         let film = Film::new(&path, size, RATE)?;

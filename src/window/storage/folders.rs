@@ -114,8 +114,8 @@ pub(crate) fn beside(path: &Path) -> PathBuf {
 
 /// Whether a file's name says that it holds a scene.
 pub(crate) fn is_scene_file(path: &Path) -> bool {
-    path.extension()
-        .is_some_and(|extension| ["vox", "ejecta"].iter().any(|known| extension.eq_ignore_ascii_case(known)))
+    let mut known = ["vox", "ejecta"].iter().chain(ejecta_import::Format::EXTENSIONS);
+    path.extension().is_some_and(|extension| known.any(|known| extension.eq_ignore_ascii_case(known)))
 }
 
 /// The folders and then the scene files in `folder`, each by name. Hidden ones are left out.

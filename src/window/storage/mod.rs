@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::Result;
+use ejecta_render::View;
 use ejecta_session::engine::{Export, fingerprint};
 use ejecta_session::game::Game;
 use ejecta_session::host::{Host, Job};
@@ -93,7 +94,7 @@ impl DiskStorage {
     /// The file that was opened, if it is the player's own save. It is spared while a recording starts from it.
     fn opened_save(&self, game: &Game) -> Option<KnownFile> {
         let scene = game.engine.scene();
-        let path = scene.path.as_ref().filter(|_| !scene.is_vox && self.record.is_none())?;
+        let path = scene.path.as_ref().filter(|_| !scene.is_model() && self.record.is_none())?;
         let is_save = path.extension()?.eq_ignore_ascii_case("ejecta");
         let recovery = self.folders.recovery().canonicalize().ok();
         let is_recovery =
@@ -195,8 +196,9 @@ impl Storage for DiskStorage {
         &["mp4", "gif"]
     }
 
-    fn film(&mut self, game: &Game, size: [u32; 2], extension: &str) -> Result<()> {
-        self.filming = Some(Filming::start(game, size, self.new_file(&game.engine.scene().name, extension))?);
+    fn film(&mut self, game: &Game, size: [u32; 2], view: View, extension: &str) -> Result<()> {
+        self.filming =
+            Some(Filming::start(game, size, view, self.new_file(&game.engine.scene().name, extension))?);
         Ok(())
     }
 

@@ -245,3 +245,24 @@ fn a_switch_is_remembered_and_shows_in_the_next_runs_recording() {
     assert!(!rig.world().settings().physics);
     assert!(!replay("tower", &rig.recording()).world().settings().physics);
 }
+
+#[test]
+fn what_is_chosen_for_a_model_is_recorded_and_survives_a_reset_but_not_another_scene() {
+    let folder = TempDir::new().unwrap();
+    let path = folder.path().join("wall.obj");
+    fs::write(&path, "v 0 0 0\nv 4 0 0\nv 4 3 0\nv 0 3 0\nf 1 2 3 4").unwrap();
+    let mut rig = Rig::in_folder(folder, launch(path.to_str().unwrap()));
+    let mut import = rig.app.game.engine.options().import.clone();
+    (import.height, import.rules) = (Some(6.0), vec!["ffffff=wood".parse().unwrap()]);
+    rig.app.remake(import);
+    rig.finish_work();
+    rig.perform(Action::Reset);
+    assert_eq!((rig.voxels(), rig.world().voxel([0; 3]).unwrap().material.name()), (9600, "wood"));
+    assert!(String::from_utf8(rig.recording()).unwrap().contains("--material ffffff=wood --height 6"));
+    rig.app.open("castle".to_owned());
+    rig.perform(Action::Menu);
+    assert_eq!((rig.voxels(), rig.app.panel), (9600, None));
+    rig.app.open(path.to_str().unwrap().to_owned());
+    rig.finish_work();
+    assert_eq!(rig.voxels(), 2400);
+}

@@ -362,7 +362,7 @@ fn the_menu_films_what_the_player_saw_of_a_frozen_moment_and_of_slow_motion() {
     }
     let recording = lines(&rig.recording());
     assert!(recording.iter().filter(|line| matches!(line, Line::Glide { .. })).count() > 5);
-    rig.app.storage.film(&rig.app.game, [48, 32], "gif").unwrap();
+    rig.app.storage.film(&rig.app.game, [48, 32], rig.app.view, "gif").unwrap();
     rig.frames_until(|rig| rig.app.storage.film_progress().is_none());
     let mut film = gif::Decoder::new(fs::File::open(rig.path("empty.gif")).unwrap()).unwrap();
     let mut hundredths = 0;

@@ -14,7 +14,7 @@ use gltf_json::{Accessor, Buffer, Image, Index, Mesh, Node, Root, Scene, Texture
 use super::atlas::Picture;
 use super::face::{PLAIN_BYTES, TRIANGLES};
 use super::look::{Look, PageTextures};
-use super::{Error, Part, Primitive};
+use super::{Error, Primitive};
 use crate::Format;
 
 /// A description, and what goes into the buffer that it describes.
@@ -35,14 +35,14 @@ enum Content<'a> {
 }
 
 impl<'a> Document<'a> {
-    pub(super) fn new(parts: &[Part<'_>], primitives: &'a [Primitive], pictures: &'a [Picture]) -> Self {
+    pub(super) fn new(names: Vec<String>, primitives: &'a [Primitive], pictures: &'a [Picture]) -> Self {
         let counts = || primitives.iter().map(|primitive| primitive.faces.len());
         let quads = counts().sum::<usize>() as u64;
         let mut document = Self { root: Root::default(), contents: Vec::new(), buffer_bytes: 0, quads };
         document.root.asset.generator = Some(concat!("Ejecta ", env!("CARGO_PKG_VERSION")).into());
         let pages: Vec<_> = pictures.iter().map(|picture| document.page(picture)).collect();
 
-        let mut by_part = vec![Vec::new(); parts.len()];
+        let mut by_node = vec![Vec::new(); names.len()];
         // glTF allows nothing to be empty, so a scene without faces has no buffer at all.
         if let Some(longest) = counts().max() {
             let indices = document.view(Content::Indices(longest));
@@ -53,7 +53,7 @@ impl<'a> Document<'a> {
                     *materials.entry(look).or_insert_with(|| document.root.push(look.material(&pages)));
                 let picture =
                     if let Look::Textured { page, .. } = look { Some(&pictures[page]) } else { None };
-                by_part[primitive.part].push(document.primitive(primitive, picture, indices, material));
+                by_node[primitive.node].push(document.primitive(primitive, picture, indices, material));
             }
             let byte_length = document.buffer_bytes.into();
             document.root.push(Buffer {
@@ -67,8 +67,8 @@ impl<'a> Document<'a> {
 
         let root = &mut document.root;
         let mut nodes = Vec::new();
-        for (part, primitives) in parts.iter().zip(by_part) {
-            let name = Some(part.name.clone());
+        for (name, primitives) in names.into_iter().zip(by_node) {
+            let name = Some(name);
             let mesh =
                 Mesh { name: name.clone(), primitives, weights: None, extensions: None, extras: none() };
             let mesh = (!mesh.primitives.is_empty()).then(|| root.push(mesh));

@@ -12,8 +12,8 @@ mod look;
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 
-use ejecta_hull::{Mesh, Mode};
-use ejecta_octree::Model;
+use ejecta_hull::{Layer, Mesh, Mode, Quad};
+use ejecta_octree::{Direction, Model};
 use glam::{DAffine3, DVec3};
 
 use self::atlas::Atlas;
@@ -62,15 +62,15 @@ pub enum Error {
     Io(#[from] io::Error),
 }
 
-/// The faces of one part that have one look.
+/// The faces of one node that have one look.
 struct Primitive {
-    part: usize,
+    node: usize,
     look: Look,
     to_metres: DAffine3,
     faces: Vec<Face>,
 }
 
-/// Writes a node for each part. `mode` is the one that the meshes were built in, and `voxel_size` is in metres.
+/// Writes a node for each part, and one for its opaque faces that glass covers, if it has any. `mode` is the one that the meshes were built in, and `voxel_size` is in metres.
 ///
 /// # Panics
 /// If a mesh holds an ID that its part's palette lacks.
@@ -81,28 +81,45 @@ pub fn write(out: &mut dyn Write, parts: &[Part<'_>], mode: Mode, voxel_size: f6
         return Err(Error::TooLarge(quads));
     }
     let mut atlas = Atlas::default();
-    let mut primitives = Vec::new();
-    for (index, part) in parts.iter().enumerate() {
+    let (mut nodes, mut primitives) = (Vec::new(), Vec::new());
+    for (part, is_behind_glass) in
+        [false, true].into_iter().flat_map(|is| parts.iter().map(move |part| (part, is)))
+    {
         let to_metres = DAffine3::from_scale(DVec3::splat(voxel_size)) * part.placement.affine();
-        let groups = group_faces(part, (mode == Mode::Textured).then_some(&mut atlas));
-        primitives.extend(groups.into_iter().map(|(look, faces)| Primitive {
-            part: index,
-            look,
-            to_metres,
-            faces,
-        }));
+        let groups = group_faces(part, is_behind_glass, (mode == Mode::Textured).then_some(&mut atlas));
+        if !is_behind_glass || !groups.is_empty() {
+            primitives.extend(groups.into_iter().map(|(look, faces)| Primitive {
+                node: nodes.len(),
+                look,
+                to_metres,
+                faces,
+            }));
+            nodes.push(if is_behind_glass {
+                format!("{} behind glass", part.name)
+            } else {
+                part.name.clone()
+            });
+        }
     }
     let pictures = atlas.into_pictures().map_err(io::Error::other)?;
-    Document::new(parts, &primitives, &pictures).write(out)
+    Document::new(nodes, &primitives, &pictures).write(out)
 }
 
-fn group_faces(part: &Part<'_>, mut atlas: Option<&mut Atlas>) -> BTreeMap<Look, Vec<Face>> {
+fn group_faces(
+    part: &Part<'_>,
+    is_behind_glass: bool,
+    mut atlas: Option<&mut Atlas>,
+) -> BTreeMap<Look, Vec<Face>> {
     // Sorted, so that the file does not depend on which worker finished first.
     let mut meshes = part.meshes.clone();
     meshes.sort_unstable_by_key(|&(cell, _)| cell);
     let mut groups = BTreeMap::<Look, Vec<Face>>::new();
     for (cell, mesh) in meshes {
-        for quad in mesh.surface() {
+        let covered =
+            Direction::ALL.into_iter().flat_map(|direction| mesh.quads(Layer::BehindGlass, direction));
+        let quads: Vec<Quad> =
+            if is_behind_glass { covered.copied().collect() } else { mesh.surface().collect() };
+        for quad in quads {
             let mut face = Face::new(cell, quad);
             let look = match &mut atlas {
                 Some(atlas) => atlas.paint(&mut face, part.model),

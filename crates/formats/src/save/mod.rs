@@ -4,6 +4,7 @@
 //! private to this module, so the engine's own types can change without changing the format.
 
 mod container;
+mod layout;
 mod list;
 pub(crate) mod rigging;
 pub(crate) mod sections;
@@ -14,6 +15,7 @@ use std::io::{self, Write};
 use ejecta_sim::State;
 
 use self::container::{Sections, Tag, Writer, invalid};
+use self::layout::SavedLayout;
 use self::list::List;
 use self::rigging::SavedRigging;
 use self::sections::{SavedBody, SavedClock, SavedFracture, SavedLoad, SavedModel, SavedSettings};
@@ -45,10 +47,13 @@ const RIGGING: Tag = *b"RIGS";
 const GAME: Tag = *b"game";
 const SCORCHES: Tag = *b"burn";
 const SOOT: Tag = *b"soot";
+const LAYOUT: Tag = *b"vpal";
 const PLAYER: Tag = *b"play";
 const SCENERY: Tag = *b"scen";
-const KNOWN: &[Tag] =
-    &[WORLD, SETTINGS, CLOCK, BODIES, BOMBS, LOAD, FRACTURE, RIGGING, SCORCHES, SOOT, PLAYER, SCENERY, GAME];
+const KNOWN: &[Tag] = &[
+    WORLD, SETTINGS, CLOCK, BODIES, BOMBS, LOAD, FRACTURE, RIGGING, SCORCHES, SOOT, LAYOUT, PLAYER, SCENERY,
+    GAME,
+];
 
 /// What a save holds.
 #[derive(Clone, Debug)]
@@ -63,12 +68,14 @@ pub struct Save {
     /// A game's own state, in any form. Ejecta keeps these bytes and does not look at them.
     #[doc(alias = "user_data")]
     pub game_data: Vec<u8>,
+    /// The palette of the `.vox` file that it came from.
+    pub layout: Option<crate::vox::Layout>,
 }
 
 impl Save {
     /// A save of a world alone, with no player and no scenery.
     pub fn new(state: State) -> Self {
-        Self { state, player: None, scenery: Scenery::default(), game_data: Vec::new() }
+        Self { state, player: None, scenery: Scenery::default(), game_data: Vec::new(), layout: None }
     }
 }
 
@@ -137,7 +144,10 @@ pub enum ReadError {
 
 /// Writes a save. Nothing is written if it would pass [`MAX_UNPACKED_BYTES`], [`MAX_BODIES`], [`MAX_ATTACHMENTS`] or
 /// [`MAX_MESHES`].
-pub fn write(out: &mut dyn Write, Save { state, player, scenery, game_data }: &Save) -> io::Result<()> {
+pub fn write(
+    out: &mut dyn Write,
+    Save { state, player, scenery, game_data, layout }: &Save,
+) -> io::Result<()> {
     if state.bodies.len() > MAX_BODIES {
         return Err(io::Error::other(format!(
             "a save holds at most {MAX_BODIES} bodies; lower the body budget"
@@ -175,6 +185,9 @@ pub fn write(out: &mut dyn Write, Save { state, player, scenery, game_data }: &S
     file.section(SCENERY, &sections::save_scenery(scenery))?;
     if !game_data.is_empty() {
         file.section(GAME, game_data)?;
+    }
+    if let Some(layout) = layout {
+        file.section(LAYOUT, &SavedLayout::new(layout))?;
     }
     file.finish(out)
 }
@@ -228,6 +241,10 @@ pub fn read(bytes: &[u8]) -> Result<Save, ReadError> {
         player: player.transpose()?,
         scenery: scenery.ok_or_else(|| invalid(SCENERY))?,
         game_data,
+        layout: file
+            .optional::<SavedLayout>(LAYOUT)?
+            .map(|saved| saved.restore().ok_or_else(|| invalid(LAYOUT)))
+            .transpose()?,
     })
 }
 

@@ -10,7 +10,7 @@ pub(super) const HEADER_BYTES: usize = 12;
 pub(super) struct Chunk<'a> {
     pub(super) name: [u8; 4],
     offset: usize,
-    unread: &'a [u8],
+    pub(super) unread: &'a [u8],
     child_bytes: usize,
 }
 

@@ -16,5 +16,8 @@ mod write;
 
 pub use crate::rule::{MaterialRule, RuleError};
 pub use error::{Limit, ReadError, WriteError};
+pub use layout::Layout;
 pub use read::{Object, Scene, read, read_objects};
-pub use write::write;
+pub use write::{write, write_like};
+#[cfg(feature = "sim")]
+pub(crate) use {read::read_palette, write::write_palette};

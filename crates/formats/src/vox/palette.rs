@@ -4,6 +4,8 @@ use ejecta_octree::{Entry, Material};
 
 use super::chunk::Chunk;
 use super::{MaterialRule, ReadError};
+use crate::MaterialSource;
+use crate::text::material_named_in;
 
 /// The editor shows its palette in rows of eight, and numbers their labels from the last row.
 pub(super) const ROWS: usize = 32;
@@ -11,25 +13,20 @@ pub(super) const ROWS: usize = 32;
 /// Our own key in `MATL`, for a material that no label can give because its row is mixed.
 pub(super) const MATERIAL_KEY: &str = "_ejecta_material";
 
-/// What Teardown's palette, which many artists start from, calls some materials.
-const SYNONYMS: [(&str, Material); 7] = [
-    ("rock", Material::Stone),
-    ("grass", Material::Dirt),
-    ("plaster", Material::Brick),
-    ("masonry", Material::Brick),
-    ("plastic", Material::Wood),
-    ("leaf", Material::Foliage),
-    ("leaves", Material::Foliage),
-];
+/// A blend of render materials is glass or metal if it has this much of one, and more than of the other.
+const LEAST_BLEND: f32 = 0.25;
 
 /// All that a file says about its palette. Arrays of 256 are by the index that voxels hold.
+#[derive(Clone, Debug)]
 pub(super) struct FilePalette {
-    colours: [[u8; 3]; 256],
+    pub colours: [[u8; 3]; 256],
     materials: [Option<Material>; 256],
     glows: [u8; 256],
+    /// The name and the content of the chunk of each render material, to be written again as it is.
+    pub render_materials: Vec<Option<([u8; 4], Vec<u8>)>>,
     /// The index at each position in the editor.
-    order: [u8; 256],
-    labels: [Option<Material>; ROWS],
+    pub order: [u8; 256],
+    pub labels: [Vec<u8>; ROWS],
 }
 
 impl Default for FilePalette {
@@ -39,7 +36,8 @@ impl Default for FilePalette {
             materials: [None; 256],
             glows: [0; 256],
             order: std::array::from_fn(|position| (position + 1) as u8),
-            labels: [None; ROWS],
+            render_materials: vec![None; 256],
+            labels: Default::default(),
         }
     }
 }
@@ -57,7 +55,7 @@ fn default_colour(index: usize) -> [u8; 3] {
 
 impl FilePalette {
     /// Reads an `RGBA` chunk.
-    pub(super) fn read_colours(&mut self, chunk: &mut Chunk<'_>) -> Result<(), ReadError> {
+    fn read_colours(&mut self, chunk: &mut Chunk<'_>) -> Result<(), ReadError> {
         let bytes = chunk.rest();
         let (colours, odd) = bytes.as_chunks::<4>();
         if colours.len() > 256 || !odd.is_empty() {
@@ -70,27 +68,35 @@ impl FilePalette {
     }
 
     /// Reads an `IMAP` chunk.
-    pub(super) fn read_order(&mut self, chunk: &mut Chunk<'_>) -> Result<(), ReadError> {
+    fn read_order(&mut self, chunk: &mut Chunk<'_>) -> Result<(), ReadError> {
         self.order.copy_from_slice(chunk.bytes(256)?);
         Ok(())
     }
 
     /// Reads a `NOTE` chunk.
-    pub(super) fn read_labels(&mut self, chunk: &mut Chunk<'_>) -> Result<(), ReadError> {
+    fn read_labels(&mut self, chunk: &mut Chunk<'_>) -> Result<(), ReadError> {
         for note in 0..chunk.count(4)? {
             let text = chunk.string()?;
             if let Some(row) = (ROWS - 1).checked_sub(note) {
-                self.labels[row] = named_material(&String::from_utf8_lossy(text));
+                self.labels[row] = text.to_vec();
             }
         }
         Ok(())
     }
 
     /// Reads a `MATL` chunk.
-    pub(super) fn read_material(&mut self, chunk: &mut Chunk<'_>) -> Result<(), ReadError> {
-        let index = chunk.int()?;
-        let [kind, emit, weight, flux, ours] =
-            chunk.dictionary(["_type", "_emit", "_weight", "_flux", MATERIAL_KEY])?;
+    fn read_material(&mut self, chunk: &mut Chunk<'_>) -> Result<(), ReadError> {
+        let index = self.keep(chunk)?;
+        let [kind, emit, weight, flux, metal, trans, alpha, ours] = chunk.dictionary([
+            "_type",
+            "_emit",
+            "_weight",
+            "_flux",
+            "_metal",
+            "_trans",
+            "_alpha",
+            MATERIAL_KEY,
+        ])?;
         // An exporter that formats numbers by its user's locale writes a decimal comma.
         let number = |text: Option<&str>| text.and_then(|text| text.replace(',', ".").parse::<f32>().ok());
         let (material, emission) = match kind {
@@ -98,7 +104,11 @@ impl FilePalette {
             Some("_metal") => (Some(Material::Metal), None),
             // Older versions of MagicaVoxel keep the strength of every type in `_weight`.
             Some("_emit") => (None, number(emit.or(weight))),
-            Some("_blend") => (None, number(emit)),
+            Some("_blend") => {
+                let [glass, metal] = [trans.or(alpha), metal].map(|share| number(share).unwrap_or(0.0));
+                let material = if glass >= metal { Material::Glass } else { Material::Metal };
+                ((glass.max(metal) >= LEAST_BLEND).then_some(material), number(emit))
+            }
             _ => (None, None),
         };
         let emission = emission.unwrap_or(0.0) * (1.0 + number(flux).unwrap_or(0.0).max(0.0));
@@ -107,8 +117,8 @@ impl FilePalette {
     }
 
     /// Reads a `MATT` chunk, which `MATL` replaced.
-    pub(super) fn read_old_material(&mut self, chunk: &mut Chunk<'_>) -> Result<(), ReadError> {
-        let (index, kind, weight, properties) = (chunk.int()?, chunk.int()?, chunk.int()?, chunk.int()?);
+    fn read_old_material(&mut self, chunk: &mut Chunk<'_>) -> Result<(), ReadError> {
+        let (index, kind, weight, properties) = (self.keep(chunk)?, chunk.int()?, chunk.int()?, chunk.int()?);
         // A number follows for each property's bit, but writers disagree on whether the eighth has one.
         if chunk.rest().len() > 4 * properties.count_ones() as usize {
             return Err(chunk.fault("its length is more than what it holds"));
@@ -120,6 +130,15 @@ impl FilePalette {
             _ => {}
         }
         Ok(())
+    }
+
+    /// Reads the index that the chunk of a render material starts with, and keeps all of the chunk.
+    fn keep(&mut self, chunk: &mut Chunk<'_>) -> Result<i32, ReadError> {
+        let (content, index) = (chunk.unread, chunk.int()?);
+        if let Ok(index) = u8::try_from(index) {
+            self.render_materials[usize::from(index)] = Some((chunk.name, content.to_vec()));
+        }
+        Ok(index)
     }
 
     fn set_material(&mut self, index: i32, material: Option<Material>, emission: f32) {
@@ -134,29 +153,47 @@ impl FilePalette {
     /// The material that `rule` gives to an index, if any.
     pub(super) fn ruled(&self, index: u8, rule: &MaterialRule) -> Option<Material> {
         let shown = self.position(index).and_then(|position| u8::try_from(position + 1).ok());
-        rule.material_for(self.colours[usize::from(index)], shown)
+        let by_label = || rule.material_for_name(&String::from_utf8_lossy(&self.labels[self.row(index)?]));
+        rule.material_for(self.colours[usize::from(index)], shown).or_else(by_label)
     }
 
-    pub(super) fn entry(&self, index: u8, rules: &[MaterialRule]) -> Entry {
-        let material = (rules.iter().rev().find_map(|rule| self.ruled(index, rule)))
-            .or_else(|| self.labels[self.position(index)? / 8])
-            .or(self.materials[usize::from(index)])
-            .unwrap_or(Material::Brick);
-        Entry::new(self.colours[usize::from(index)], material).with_glow(self.glows[usize::from(index)])
+    pub(super) fn entry(&self, index: u8, rules: &[MaterialRule]) -> (Entry, MaterialSource) {
+        let reasons = [
+            (rules.iter().rev().find_map(|rule| self.ruled(index, rule)), MaterialSource::Rule),
+            (self.row(index).and_then(|row| self.label(row)), MaterialSource::Label),
+            (self.materials[usize::from(index)], MaterialSource::RenderMaterial),
+        ];
+        let reason = reasons.into_iter().find_map(|(material, source)| Some((material?, source)));
+        let (material, source) = reason.unwrap_or((Material::Brick, MaterialSource::Default));
+        (
+            Entry::new(self.colours[usize::from(index)], material).with_glow(self.glows[usize::from(index)]),
+            source,
+        )
+    }
+
+    /// The material that a row's label names.
+    pub(super) fn label(&self, row: usize) -> Option<Material> {
+        material_named_in(&String::from_utf8_lossy(&self.labels[row]))
+    }
+
+    pub(super) fn row(&self, index: u8) -> Option<usize> {
+        self.position(index).map(|position| position / 8)
     }
 
     fn position(&self, index: u8) -> Option<usize> {
         self.order.iter().position(|&at| at == index)
     }
-}
 
-/// The first material that a label names, as in "Heavy metal" or "bricks_2". Whole words only: "rocket" names none.
-fn named_material(label: &str) -> Option<Material> {
-    let by_word = |word: &str| {
-        let synonym = || SYNONYMS.iter().find(|(name, _)| name.eq_ignore_ascii_case(word));
-        Material::from_name(word).or_else(|| synonym().map(|&(_, material)| material))
-    };
-    label
-        .split(|c: char| !c.is_alphabetic())
-        .find_map(|word| by_word(word).or_else(|| by_word(word.strip_suffix(['s', 'S'])?)))
+    /// Reads a chunk if it is one of the palette's, and returns whether it is.
+    pub(super) fn read_chunk(&mut self, chunk: &mut Chunk<'_>) -> Result<bool, ReadError> {
+        match &chunk.name {
+            b"RGBA" => self.read_colours(chunk)?,
+            b"IMAP" => self.read_order(chunk)?,
+            b"NOTE" => self.read_labels(chunk)?,
+            b"MATL" => self.read_material(chunk)?,
+            b"MATT" => self.read_old_material(chunk)?,
+            _ => return Ok(false),
+        }
+        Ok(true)
+    }
 }

@@ -6,11 +6,12 @@ use ejecta_octree::{Builder, Entry, Id, Model, Octree, Palette};
 
 use super::chunk::Chunks;
 use super::graph::{Graph, Instances};
+use super::layout::{Layout, twin_id};
 use super::model::{RawModel, Voxels, read_size};
 use super::palette::FilePalette;
 use super::transform::Transform;
 use super::{Limit, MaterialRule, ReadError};
-use crate::Warning;
+use crate::{MaterialSource, Warning};
 
 /// What a `.vox` file shows.
 #[derive(Clone, Debug)]
@@ -22,19 +23,29 @@ pub struct Scene {
     pub origin: [i64; 3],
     /// What the user should know.
     pub warnings: Vec<Warning>,
+    /// Why each entry has its material.
+    pub sources: Vec<(Entry, MaterialSource)>,
+    /// How the file arranges its palette.
+    pub layout: Layout,
 }
 
 /// Reads a whole `.vox` file and places its visible models.
 ///
 /// A colour's material comes from the last of `rules` that applies; else from the label of its palette row; else
-/// from a glass or metal render material; else it is brick.
+/// from a render material that is mostly glass or metal; else it is brick.
 pub fn read(bytes: &[u8], rules: &[MaterialRule]) -> Result<Scene, ReadError> {
     let Contents { version, models, graph, palette, mut warnings } = Contents::parse(bytes)?;
     let Some(instances) = graph.resolve(&models)? else {
         if models.iter().any(|model| model.survey().is_ok_and(|survey| survey.voxels > 0)) {
             warnings.push(Warning::NothingVisible);
         }
-        return Ok(Scene { model: Model::default(), origin: [0; 3], warnings });
+        return Ok(Scene {
+            model: Model::default(),
+            origin: [0; 3],
+            warnings,
+            sources: Vec::new(),
+            layout: bare_layout(palette),
+        });
     };
 
     let placer = Placer::new(&instances, &models, version)?;
@@ -43,7 +54,7 @@ pub fn read(bytes: &[u8], rules: &[MaterialRule]) -> Result<Scene, ReadError> {
     let is_unused = |rule: &&MaterialRule| used.iter().all(|&index| palette.ruled(index, rule).is_none());
     warnings.extend(rules.iter().filter(is_unused).cloned().map(Warning::UnusedRule));
 
-    let mut entries: Vec<_> = used.iter().map(|&index| (index, palette.entry(index, rules))).collect();
+    let mut entries: Vec<_> = used.iter().map(|&index| (index, palette.entry(index, rules).0)).collect();
     let mut placed = placer.place(&entries);
     if placed.merged > 0 {
         // Colours that overlaps hid altogether make room, so that others need not merge.
@@ -54,7 +65,19 @@ pub fn read(bytes: &[u8], rules: &[MaterialRule]) -> Result<Scene, ReadError> {
         }
     }
     warnings.extend((placed.merged > 0).then_some(Warning::MergedColours(placed.merged)));
-    Ok(Scene { model: placed.model, origin: instances.origin, warnings })
+    let sources = used.iter().map(|&index| palette.entry(index, rules)).collect();
+    let layout = placer.layout(&placed, palette);
+    Ok(Scene { model: placed.model, origin: instances.origin, warnings, sources, layout })
+}
+
+fn bare_layout(palette: FilePalette) -> Layout {
+    Layout { palette, entries: Vec::new(), twin_voxels: Octree::world(), twins: Vec::new() }
+}
+
+/// The layout of a file's palette, with none of it in use.
+#[cfg(feature = "sim")]
+pub(crate) fn read_palette(bytes: &[u8]) -> Option<Layout> {
+    Contents::parse(bytes).ok().map(|contents| bare_layout(contents.palette))
 }
 
 /// What an artist has given a name to, such as a door or a spawn point.
@@ -74,7 +97,7 @@ pub fn read_objects(bytes: &[u8], rules: &[MaterialRule]) -> Result<Vec<Object>,
     let Some(instances) = graph.resolve(&models)? else { return Ok(Vec::new()) };
     let placer = Placer::new(&instances, &models, version)?;
     let entries: Vec<_> =
-        placer.used_indices().into_iter().map(|index| (index, palette.entry(index, rules))).collect();
+        placer.used_indices().into_iter().map(|index| (index, palette.entry(index, rules).0)).collect();
     let (palette, ids, _) = intern(&entries);
     let mut objects = BTreeMap::<_, Vec<_>>::new();
     instances.for_each_by_object(false, |object, model, transform| {
@@ -119,7 +142,7 @@ impl<'a> Contents<'a> {
         let mut size = None;
         let mut compressed_cells = 0;
         while let Some(mut chunk) = chunks.next()? {
-            match &chunk.name {
+            match &{ chunk.name } {
                 b"SIZE" if size.is_some() => {
                     return Err(chunk.fault("the model before it has no voxel chunk"));
                 }
@@ -136,11 +159,7 @@ impl<'a> Contents<'a> {
                 b"PACK" => _ = chunk.int()?,
                 b"nTRN" | b"nGRP" | b"nSHP" => contents.graph.read_node(&mut chunk)?,
                 b"LAYR" => contents.graph.read_layer(&mut chunk)?,
-                b"RGBA" => contents.palette.read_colours(&mut chunk)?,
-                b"IMAP" => contents.palette.read_order(&mut chunk)?,
-                b"NOTE" => contents.palette.read_labels(&mut chunk)?,
-                b"MATL" => contents.palette.read_material(&mut chunk)?,
-                b"MATT" => contents.palette.read_old_material(&mut chunk)?,
+                _ if contents.palette.read_chunk(&mut chunk)? => {}
                 _ => continue,
             }
             chunk.finish()?;
@@ -187,10 +206,34 @@ impl<'a> Placer<'a> {
     }
 
     fn place(&self, entries: &[(u8, Entry)]) -> Placed {
-        let ((palette, ids, merged), mut builder) = (intern(entries), Builder::new());
+        let (palette, ids, merged) = intern(entries);
+        Placed { model: Model::new(self.draw_all(&ids), palette), ids, merged }
+    }
+
+    fn layout(&self, placed: &Placed, palette: FilePalette) -> Layout {
+        let (mut layout, mut ids) = (bare_layout(palette), [Id::EMPTY; 256]);
+        for index in 1..=255 {
+            let Some(entry) = placed.model.palette.get(placed.ids[usize::from(index)]) else { continue };
+            if layout.entries.iter().any(|&(_, earlier)| earlier == entry)
+                && layout.twins.len() < Palette::CAPACITY
+            {
+                ids[usize::from(index)] = twin_id(layout.twins.len());
+                layout.twins.push(index);
+            }
+            layout.entries.push((index, entry));
+            layout.palette.colours[usize::from(index)] = entry.colour;
+        }
+        if !layout.twins.is_empty() {
+            layout.twin_voxels = self.draw_all(&ids);
+        }
+        layout
+    }
+
+    fn draw_all(&self, ids: &[Id; 256]) -> Octree {
+        let mut builder = Builder::new();
         self.instances
-            .for_each(self.earlier_wins, |model, transform| self.draw(&mut builder, model, transform, &ids));
-        Placed { model: Model::new(builder.finish(), palette), ids, merged }
+            .for_each(self.earlier_wins, |model, transform| self.draw(&mut builder, model, transform, ids));
+        builder.finish()
     }
 
     fn draw(&self, builder: &mut Builder, model: usize, transform: &Transform, ids: &[Id; 256]) {

@@ -7,12 +7,12 @@ use ejecta_octree::{Block, Entry, Id, Mask, Material, Model, Octree, Region, Sha
 
 use super::chunk::HEADER_BYTES;
 use super::flatten::flatten;
-use super::layout::Layout;
+use super::layout::{Arrangement, Layout};
 use super::model::RawModel;
-use super::palette::{MATERIAL_KEY, ROWS};
+use super::palette::{FilePalette, MATERIAL_KEY, ROWS};
 use super::transform::Bounds;
 use super::{Limit, WriteError};
-use crate::{Format, Placement, Warning};
+use crate::{Format, MaterialSource, Placement, Warning};
 
 /// Every reader knows version 150, and nothing written here needs 200.
 const VERSION: i32 = 150;
@@ -39,6 +39,17 @@ pub fn write(
     world: &Model,
     bodies: &[(&Model, Placement)],
 ) -> Result<Vec<Warning>, WriteError> {
+    write_like(out, world, bodies, None)
+}
+
+/// As [`write`](fn@write), with the indices, labels, order and render materials of the file that the world was read
+/// from, wherever they still apply.
+pub fn write_like(
+    out: &mut dyn Write,
+    world: &Model,
+    bodies: &[(&Model, Placement)],
+    original: Option<&Layout>,
+) -> Result<Vec<Warning>, WriteError> {
     let (model, lost) = flatten(world, bodies);
     let bounds = model.tree.bounding_box().unwrap_or(Region::new([0; 3], [0; 3]));
     let side = bounds.size().into_iter().fold(0, i32::max);
@@ -48,11 +59,11 @@ pub fn write(
 
     let tiles = tiles(&model.tree, bounds);
     check(Limit::Instances, tiles.len() as u64)?;
-    let layout = Layout::of(&model);
+    let layout = Arrangement::of(&model, original);
     check_blocks(&model.tree, &tiles, bounds, &layout)?;
     let mut tail = Encoder::default();
     tail.graph(&tiles, bounds);
-    tail.palette(&layout);
+    tail.palette(&layout.palette, &layout.slots);
     let main_bytes = voxel_bytes + MODEL_BYTES * tiles.len() as u64 + tail.0.len() as u64;
     check(Limit::Bytes, FILE_HEADER_BYTES + main_bytes)?;
 
@@ -71,12 +82,26 @@ pub fn write(
     Ok(lost.into_iter().chain(too_large).collect())
 }
 
+/// A file with no model, which holds the palette of a layout. [`read_palette`](super::read::read_palette) reads it.
+#[cfg(feature = "sim")]
+pub(crate) fn write_palette(layout: &Layout) -> Vec<u8> {
+    let mut file = Encoder(Format::Vox.magic().to_vec());
+    file.ints(&[VERSION, i32::from_le_bytes(*b"MAIN"), 0, 0]);
+    file.palette(&layout.palette, &[None; 256]);
+    file.0
+}
+
 fn check(limit: Limit, count: u64) -> Result<(), WriteError> {
     limit.check(count).map_err(|_| WriteError::TooLarge(limit))
 }
 
 /// Counts the occupied blocks of both sizes as the reader will, unless the models' boxes alone have too few.
-fn check_blocks(tree: &Octree, tiles: &[Region], bounds: Region, layout: &Layout) -> Result<(), WriteError> {
+fn check_blocks(
+    tree: &Octree,
+    tiles: &[Region],
+    bounds: Region,
+    layout: &Arrangement<'_>,
+) -> Result<(), WriteError> {
     let bricks_in = |tile: &Region| tile.size().map(|side| (side as u64).div_ceil(8)).iter().product::<u64>();
     let meshes_in = |tile: &Region| {
         let placed = |voxel: [i32; 3]| [0, 1, 2].map(|axis| i64::from(voxel[axis] - bounds.min[axis]));
@@ -152,9 +177,9 @@ impl Encoder {
         self.0.extend(ints.iter().flat_map(|int| int.to_le_bytes()));
     }
 
-    fn string(&mut self, text: &str) {
-        self.ints(&[text.len() as i32]);
-        self.0.extend(text.as_bytes());
+    fn string(&mut self, text: impl AsRef<[u8]>) {
+        self.ints(&[text.as_ref().len() as i32]);
+        self.0.extend(text.as_ref());
     }
 
     fn dictionary(&mut self, pairs: &[(&str, &str)]) {
@@ -174,14 +199,14 @@ impl Encoder {
         self.0[offset..][..4].copy_from_slice(&(count as u32).to_le_bytes());
     }
 
-    fn model(&mut self, tree: &Octree, tile: Region, layout: &Layout) {
+    fn model(&mut self, tree: &Octree, tile: Region, layout: &Arrangement<'_>) {
         self.chunk(b"SIZE", |chunk| chunk.ints(&to_file_axes(tile).1));
         self.chunk(b"XYZI", |chunk| {
             let start = chunk.0.len();
             chunk.ints(&[0]);
             let mut put = |[x, y, z]: [i32; 3], id: Id| {
                 let local = [x - tile.min[0], tile.max[2] - 1 - z, y - tile.min[1]].map(|c| c as u8);
-                chunk.0.extend_from_slice(&[local[0], local[1], local[2], layout.index(id)]);
+                chunk.0.extend_from_slice(&[local[0], local[1], local[2], layout.index(id, [x, y, z])]);
             };
             tree.blocks(tile, |block| match block {
                 Block::Leaf(key, id) => {
@@ -228,34 +253,53 @@ impl Encoder {
         });
     }
 
-    fn palette(&mut self, layout: &Layout) {
+    fn palette(&mut self, palette: &FilePalette, slots: &[Option<Entry>; 256]) {
         self.chunk(b"RGBA", |chunk| {
-            for slot in layout.slots() {
-                chunk.0.extend(slot.map_or([0; 3], |entry| entry.colour));
-                chunk.0.push(255);
-            }
+            palette.colours[1..]
+                .iter()
+                .chain(&palette.colours[..1])
+                .for_each(|&[r, g, b]| chunk.0.extend([r, g, b, 255]));
         });
-        for (position, slot) in layout.slots().iter().enumerate() {
-            if let Some(entry) = *slot {
-                self.material(position as i32 + 1, entry, layout.label(position / 8).is_some());
+        if palette.order != FilePalette::default().order {
+            self.chunk(b"IMAP", |chunk| chunk.0.extend(palette.order));
+        }
+        for (index, (slot, kept)) in (0..=u8::MAX).zip(slots.iter().zip(&palette.render_materials)) {
+            let (read, source) = palette.entry(index, &[]);
+            let is_labelled = source == MaterialSource::Label;
+            let is_right = |entry: &Entry| (entry.material, entry.glow) == (read.material, read.glow);
+            // Other readers know no labels, so glass and metal say what they are in any case.
+            let is_plain = |entry: &Entry| {
+                entry.glow == 0 && !matches!(entry.material, Material::Glass | Material::Metal)
+            };
+            match (slot, kept) {
+                (_, Some((name, content))) if slot.as_ref().is_none_or(is_right) => {
+                    self.chunk(name, |chunk| chunk.0.extend(content))
+                }
+                (Some(entry), None)
+                    if is_plain(entry) && is_right(entry) && source == MaterialSource::Default => {}
+                (Some(entry), _) => self.material(index.into(), *entry, is_labelled),
+                (None, _) => {}
             }
         }
         self.chunk(b"NOTE", |chunk| {
             chunk.ints(&[ROWS as i32]);
-            (0..ROWS).rev().for_each(|row| chunk.string(layout.label(row).map_or("", Material::name)));
+            palette.labels.iter().rev().for_each(|label| chunk.string(label));
         });
     }
 
     fn material(&mut self, index: i32, entry: Entry, is_labelled: bool) {
         let emission = (f32::from(entry.glow) / 255.0).to_string();
         let mut pairs = match entry.material {
-            _ if entry.glow > 0 => vec![("_type", "_emit"), ("_emit", &*emission)],
             Material::Glass => {
                 vec![("_type", "_glass"), ("_alpha", "0.6"), ("_trans", "0.6"), ("_ior", "0.3")]
             }
             Material::Metal => vec![("_type", "_metal"), ("_metal", "0.8"), ("_rough", "0.4")],
             _ => vec![("_type", "_diffuse")],
         };
+        if entry.glow > 0 {
+            pairs[0].1 = if pairs.len() > 1 { "_blend" } else { "_emit" };
+            pairs.push(("_emit", &emission));
+        }
         if !is_labelled {
             pairs.push((MATERIAL_KEY, entry.material.name()));
         }

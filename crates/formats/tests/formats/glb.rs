@@ -175,8 +175,11 @@ fn each_body_is_a_node_of_its_own_where_it_lies() {
     let (body, placement) = (random_model(4, 3, 10), tilted());
     let glb =
         Glb::parse(&written(&[(&Model::default(), Placement::IDENTITY), (&body, placement)], Mode::Greedy));
-    assert_eq!(glb.json["nodes"], json!([{"name": "part \"0\""}, {"name": "part \"1\"", "mesh": 0}]));
-    assert_eq!(glb.json["scenes"][0]["nodes"], json!([0, 1]));
+    assert_eq!(
+        glb.json["nodes"],
+        json!([{"name": "part \"0\""}, {"name": "part \"1\"", "mesh": 0}, {"name": "part \"1\" behind glass", "mesh": 1}])
+    );
+    assert_eq!(glb.json["scenes"][0]["nodes"], json!([0, 1, 2]));
     let (rotation, unmoved) =
         (DQuat::from_array(placement.rotation).as_quat(), exported(&body, Mode::Greedy).triangles(0));
     assert_eq!(glb.triangles(1).len(), unmoved.len());
@@ -232,4 +235,18 @@ fn the_khronos_validator_finds_no_error_or_warning() {
     let output = node.output().expect("Node.js is installed");
     let report = String::from_utf8_lossy(&output.stdout) + String::from_utf8_lossy(&output.stderr);
     assert!(output.status.success() && report.matches(": valid").count() == 19, "{report}");
+}
+
+#[test]
+fn a_voxel_within_glass_has_its_six_faces_in_a_node_of_their_own() {
+    let mut model = Model::default();
+    for (material, low, high) in [(Material::Glass, 0, 3), (Material::Brick, 1, 2)] {
+        let id = model.palette.add(Entry::new([255, 0, 0], material)).unwrap();
+        model.tree.fill(&ejecta_octree::Region::new([low; 3], [high; 3]), id);
+    }
+    for mode in [Mode::Greedy, Mode::Culled, Mode::Textured] {
+        let glb = exported(&model, mode);
+        assert!(glb.json["nodes"][1]["name"].as_str().unwrap().ends_with("behind glass"));
+        assert_eq!(glb.triangles(1).len(), 12);
+    }
 }

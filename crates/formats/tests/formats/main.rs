@@ -9,6 +9,7 @@ mod save;
 mod script;
 mod vox_bad;
 mod vox_file;
+mod vox_layout;
 mod vox_materials;
 mod vox_placement;
 mod vox_samples;

@@ -49,7 +49,9 @@ pub(crate) struct FrameUniforms {
     light_count: u32,
     penumbra_taps: u32,
     colours: SkyColours,
-    sunward: Vec4,
+    sunward: Vec2,
+    submerged: u32,
+    padding: u32,
 }
 
 impl FrameUniforms {
@@ -82,7 +84,8 @@ impl FrameUniforms {
             water: water.map_or(NO_WATER, |level| level - eye.y),
             sun: day.toward,
             colours: day.colours,
-            sunward: day.sunward.extend(0.0).extend(0.0),
+            sunward: day.sunward,
+            submerged: water.is_some_and(|level| level > eye.y && !projection.mirrored).into(),
             daylight,
             half_size: projection.half_size(),
             depth_mapping,
@@ -180,7 +183,7 @@ mod tests {
         assert_layout!(Stage::Normals, "FrameUniforms", FrameUniforms {
             clip_from_relative, right, focal, up, time, forward, haze, eye, water, sun, daylight, half_size,
             depth_mapping, shadow_from_relative, sky_from_relative, shadow_texel, lights, ambient_floor, cascades,
-            light_count, penumbra_taps, colours, sunward
+            light_count, penumbra_taps, colours, sunward, submerged, padding
         });
     }
 }

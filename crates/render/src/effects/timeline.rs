@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 
 use ejecta_octree::Octree;
+use rand::rngs::Xoshiro256PlusPlus;
 
 use super::Effects;
 
@@ -15,8 +16,8 @@ const LENGTH: f64 = 31.0;
 #[derive(Clone, Debug, Default)]
 pub(super) struct Timeline {
     moments: VecDeque<Arc<Effects>>,
-    /// Whether the present has been sought among the moments, the last of which is then the end of the timeline.
-    is_sought: bool,
+    /// If the present has been sought among the moments, the generator as it was then. A new effect draws from it.
+    sought: Option<Xoshiro256PlusPlus>,
 }
 
 impl Effects {
@@ -24,7 +25,8 @@ impl Effects {
     /// [`advance`](Self::advance) then forgets what lay ahead.
     #[doc(alias("rewind", "scrub"))]
     pub fn seek(&mut self, seconds: f32, world: &Octree) {
-        if !std::mem::replace(&mut self.timeline.is_sought, true) {
+        if self.timeline.sought.as_ref() != Some(&self.random) {
+            self.forget_the_future();
             self.push_moment();
         }
         let (marks, timeline) = (std::mem::take(&mut self.marks), std::mem::take(&mut self.timeline));
@@ -36,15 +38,19 @@ impl Effects {
             before.map_or(Effects { seconds: goal, ..Effects::default() }, |moment| Effects::clone(moment));
         *self = Effects { marks, timeline, ..moment };
         self.pass((goal - self.seconds).max(0.0) as f32, world);
-        self.shake = 0.0;
+        (self.shake, self.timeline.sought) = (0.0, Some(self.random.clone()));
+    }
+
+    fn forget_the_future(&mut self) {
+        if self.timeline.sought.take().is_some() {
+            self.timeline.moments.retain(|moment| moment.seconds <= self.seconds);
+        }
     }
 
     /// Keeps a copy if one is due, or if a blast has just begun: that is too brief to wait for the next.
     pub(super) fn keep_moment(&mut self) {
-        let (now, Timeline { moments, is_sought }) = (self.seconds, &mut self.timeline);
-        if std::mem::take(is_sought) {
-            moments.retain(|moment| moment.seconds <= now);
-        }
+        self.forget_the_future();
+        let (now, moments) = (self.seconds, &mut self.timeline.moments);
         while moments.get(1).is_some_and(|second| second.seconds < now - LENGTH) {
             moments.pop_front();
         }
@@ -92,5 +98,10 @@ mod tests {
             now = goal;
         }
         assert!(seen[64].0 == 1 && seen[400].2 > seen[66].2 + 20.0 && seen[30] == (0, 0, 0.0));
+
+        effects.seek(-1.0, &world);
+        effects.blast([0.0; 3], 9.0);
+        [-0.5, 0.5].into_iter().for_each(|seconds| effects.seek(seconds, &world));
+        assert_eq!(effects.flashes.len(), 1);
     }
 }

@@ -86,6 +86,10 @@ impl App {
             }
             Action::NextMode => self.next_mode()?,
             Action::Picker => self.show((self.panel != Some(Panel::Picker)).then_some(Panel::Picker)),
+            Action::Model if !game.engine.scene().is_model() => {
+                notices.status("Open a .vox file, a mesh or a Minecraft build first")
+            }
+            Action::Model => self.show((self.panel != Some(Panel::Model)).then_some(Panel::Model)),
             Action::Hud => {
                 self.shows_hud ^= true;
                 notices.clear_status();
@@ -103,6 +107,7 @@ impl App {
         let closes_help = std::mem::take(&mut self.shows_help);
         match self.panel {
             _ if closes_help => {}
+            None if self.opening().is_some() => self.cancel_opening(),
             None => self.show(Some(Panel::Menu)),
             Some(_) => self.show(None),
         }

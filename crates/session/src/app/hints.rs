@@ -59,7 +59,7 @@ impl Hints {
                 "The wheel widens the bit. For more, 3 is a rocket and 5 a meteor storm",
             ),
             (edits > 0 && !self.given.contains(&Tool::Charge.traits().hint), CHARGES),
-            (edits > 0, "Esc opens the menu, with more scenes and your own .vox files"),
+            (edits > 0, "Esc opens the menu, with more scenes and your own models"),
         ];
         let next = lessons.into_iter().find(|(due, text)| *due && !self.given.contains(text));
         if let Some((_, text)) = next.filter(|_| self.seconds_left <= 0.0) {

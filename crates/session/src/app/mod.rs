@@ -38,6 +38,7 @@ const INSISTENCE: Duration = Duration::from_secs(8);
 pub enum Panel {
     Menu,
     Picker,
+    Model,
 }
 
 /// What a front end starts the sandbox with.
@@ -77,6 +78,8 @@ pub struct App {
     /// After a refusal to quit: the game's revision then, and how much longer the player may insist.
     refusal: Option<(u64, Duration)>,
     remembered: Settings,
+    /// How files are read until the model panel says otherwise.
+    first_import: ejecta_import::Options,
     opening: Option<Opening>,
 }
 
@@ -92,7 +95,7 @@ impl App {
             Settings::default()
         });
         options.quality = options.quality.or(settings.quality());
-        let (view, size) = (options.view, options.size);
+        let (view, size, first_import) = (options.view, options.size, options.import.clone());
         let engine = Engine::new(engine::load(&SceneName::Empty.to_string(), &options)?, options);
         let mut app = Self {
             game: Game::new(engine, Blueprints::new(blueprints)),
@@ -115,6 +118,7 @@ impl App {
             printouts: Vec::new(),
             has_quit: false,
             refusal: None,
+            first_import,
             opening: None,
         };
         app.start_opening(scene, OpeningKind::First);

@@ -1,19 +1,28 @@
 //! Going from one scene to the next.
 
+use std::sync::Arc;
+
 use anyhow::Result;
 use ejecta_formats::script::Line;
 use ejecta_hull::Mode;
 use ejecta_sim::Command;
 
 use super::App;
-use crate::engine::{self, Loaded};
-use crate::host::Job;
+use crate::engine::{self, Loaded, Options, SceneKind};
+use crate::host::{Job, Progress};
 
 /// A scene on its way in.
 pub(super) struct Opening {
     scene: String,
     kind: OpeningKind,
+    progress: Arc<Progress>,
     job: Job<Loaded>,
+}
+
+impl Drop for Opening {
+    fn drop(&mut self) {
+        self.progress.cancel();
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -22,6 +31,10 @@ pub(super) enum OpeningKind {
     First,
     Another,
     Reset,
+    /// The same model with other choices. The camera stays unless its size or its axes change.
+    Remake {
+        stays: bool,
+    },
 }
 
 impl App {
@@ -30,11 +43,39 @@ impl App {
         self.start_opening(scene, if self.has_scene() { OpeningKind::Another } else { OpeningKind::First });
     }
 
+    /// Reads the open model again, in another way.
+    pub fn remake(&mut self, import: ejecta_import::Options) {
+        let old = &self.game.engine.options().import;
+        let stays = (old.height, old.up, old.block) == (import.height, import.up, import.block);
+        self.load(self.game.engine.scene().name.clone(), OpeningKind::Remake { stays }, import);
+    }
+
+    /// What was chosen for a model lasts through a reset, and another scene has what the sandbox was started with.
     pub(super) fn start_opening(&mut self, scene: String, kind: OpeningKind) {
-        let (name, options) = (scene.clone(), self.game.engine.options().clone());
-        let job =
-            Job::start(&*self.game.engine.options().host, "scene", move || engine::load(&name, &options));
-        self.opening = Some(Opening { scene, kind, job });
+        let import =
+            if kind == OpeningKind::Reset { &self.game.engine.options().import } else { &self.first_import };
+        self.load(scene, kind, import.clone());
+    }
+
+    fn load(&mut self, scene: String, kind: OpeningKind, import: ejecta_import::Options) {
+        let (name, options) = (scene.clone(), Options { import, ..self.game.engine.options().clone() });
+        let (host, progress) = (options.host.clone(), Arc::<Progress>::default());
+        let watched = progress.clone();
+        let job = Job::start(&*host, "scene", move || engine::load_watched(&name, &options, &watched));
+        self.opening = Some(Opening { scene, kind, progress, job });
+    }
+
+    /// The share of the loading that is done. It stays 0 for a scene that cannot tell.
+    pub fn opening_progress(&self) -> f32 {
+        self.opening.as_ref().map_or(0.0, |opening| opening.progress.share())
+    }
+
+    /// Stays in the scene that is open, which before the first is an empty one.
+    pub fn cancel_opening(&mut self) {
+        if let Some(opening) = self.opening.take() {
+            self.playback.take_if(|_| opening.kind == OpeningKind::First);
+            self.notices.status(format!("{} was not opened", crate::storage::title(&opening.scene)));
+        }
     }
 
     /// The scene that is being loaded.
@@ -78,12 +119,16 @@ impl App {
             // The next scene may be far too large for it.
             self.game.engine.set_mode(Mode::Greedy)?;
         }
-        self.game.open(loaded, kind == OpeningKind::Reset)?;
+        self.game.open(loaded, matches!(kind, OpeningKind::Reset | OpeningKind::Remake { stays: true }))?;
+        if self.game.engine.scene().is_model() && matches!(kind, OpeningKind::First | OpeningKind::Another) {
+            self.notices.status("O sets this model's size and materials");
+        }
         // A script means the same everywhere, and a save has switches of its own.
         let scene = self.game.engine.scene();
-        if self.playback.is_some() || (scene.path.is_some() && !scene.is_vox) {
+        if self.playback.is_some() || scene.kind == SceneKind::Save {
             return Ok(());
         }
+        self.game.hang_doors()?;
         let now = self.game.engine.world().settings();
         let switched_off = [
             (now.physics && !self.settings.physics, Command::SetPhysics(false), "Falling"),

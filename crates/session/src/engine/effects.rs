@@ -13,16 +13,19 @@ const DUSTY_IMPACT: f32 = 5e3;
 pub(super) fn show(
     effects: &mut Effects,
     world: &Octree,
-    command: &Command,
+    (command, ticks): (&Command, i64),
     outcome: &Outcome,
     events: &[Event],
 ) {
     match (command, &outcome.hit) {
         // These shape a model, and are no act of violence.
         (Command::Ball { .. } | Command::Box { .. } | Command::Loosen { .. }, _) => return,
-        (Command::Undo | Command::Redo, _) => effects.clear(),
-        (Command::Rewind(ticks), _) => effects.seek(-(*ticks as f32) / TICKS_PER_SECOND as f32, world),
-        (Command::Seek(ticks), _) => effects.seek(*ticks as f32 / TICKS_PER_SECOND as f32, world),
+        (Command::Undo | Command::Redo, _) if outcome.warning.is_some() => {}
+        (Command::Undo | Command::Redo | Command::Rewind(_) | Command::Seek(_), _) => {
+            // An edit and its effects share a tick, so an undo has to reach a little farther.
+            let beyond = f32::from(*command == Command::Redo) - f32::from(*command == Command::Undo);
+            effects.seek((ticks as f32 + beyond / 2.0) / TICKS_PER_SECOND as f32, world)
+        }
         (Command::Shoot { tool: Tool::Rifle | Tool::Rocket, origin: [x, y, z], .. }, Some(hit)) => {
             // From below the eye: seen along its length, a trail would be a dot.
             effects.tracer([*x, y - 3.0, *z], hit.point);

@@ -19,6 +19,7 @@ pub struct Export {
     state: State,
     scenery: Scenery,
     game_data: Arc<[u8]>,
+    layout: Option<Arc<vox::Layout>>,
     pub player: Option<Player>,
     /// How the meshes of a `.glb` are built.
     pub meshing: ejecta_hull::Options,
@@ -46,6 +47,7 @@ impl Export {
             state: world.state(),
             scenery,
             game_data: scene.game_data.clone(),
+            layout: scene.layout.clone(),
             player: scene.player,
             meshing: ejecta_hull::Options::new(options.mode),
             threads: options.cores,
@@ -58,6 +60,7 @@ impl Export {
         match format_of(path)? {
             Format::Ejecta => {
                 let mut save = Save::new(self.state);
+                save.layout = self.layout.as_deref().cloned();
                 (save.player, save.scenery, save.game_data) =
                     (self.player, self.scenery, self.game_data.to_vec());
                 self.host.write(path, &mut |out| Ok(save::write(out, &save)?))?;
@@ -71,7 +74,7 @@ impl Export {
                     self.state.bodies.iter().map(|body| (&body.model, body.pose.into())).collect();
                 let mut warnings = Vec::new();
                 self.host.write(path, &mut |out| {
-                    warnings = vox::write(out, &self.state.model, &bodies)?;
+                    warnings = vox::write_like(out, &self.state.model, &bodies, self.layout.as_deref())?;
                     Ok(())
                 })?;
                 return Ok(warnings.iter().map(|warning| format!("{}: {warning}", path.display())).collect());

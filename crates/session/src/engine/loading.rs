@@ -4,16 +4,20 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
-use ejecta_formats::Opened;
 use ejecta_formats::save::Save;
-use ejecta_octree::{Model, Region};
+use ejecta_formats::{Format, Opened};
+use ejecta_octree::{Material, Model, Region};
 use ejecta_scenes::{SceneError, SceneName};
 use ejecta_sim::{Settings, State, World};
 
 use super::meshes::check_meshable;
-use super::{Options, Recording, SceneInfo};
+use super::{Options, Recording, SceneInfo, SceneKind};
 use crate::BadUsage;
-use crate::host::Host;
+use crate::host::{Host, Progress};
+
+/// A Minecraft block of wood stands for framing and boards, which give way at their joints under this share of what a
+/// metre of solid timber bears. At full strength, a wooden house survives the fall of a storey whole.
+const JOINERY: f32 = 0.4;
 
 /// Where a scene comes from.
 #[derive(Clone, PartialEq)]
@@ -47,11 +51,19 @@ pub struct Loaded {
     pub warnings: Vec<String>,
     /// Empty as yet, but for the command that opens this same world.
     pub(super) recording: Recording,
+    /// How it was read, as its blueprints are to be.
+    pub(super) import: ejecta_import::Options,
 }
 
 impl Loaded {
     pub(crate) fn new(scene: SceneInfo, world: World, options: &Options) -> Self {
-        Self { recording: Recording::new(&scene, options), scene, world, warnings: Vec::new() }
+        Self {
+            recording: Recording::new(&scene, options),
+            scene,
+            world,
+            warnings: Vec::new(),
+            import: options.import.clone(),
+        }
     }
 }
 
@@ -62,6 +74,11 @@ pub fn fingerprint(bytes: &[u8]) -> u64 {
 
 /// Reads or generates a scene.
 pub fn load(name: &str, options: &Options) -> Result<Loaded> {
+    load_watched(name, options, &Progress::default())
+}
+
+/// The same, for another thread to watch and to cancel.
+pub fn load_watched(name: &str, options: &Options, progress: &Progress) -> Result<Loaded> {
     let (scene, mut state, warnings) = match Source::of(name, &*options.host)? {
         Source::BuiltIn(built_in) => {
             let built = built_in.build_on(options.cores)?;
@@ -73,9 +90,10 @@ pub fn load(name: &str, options: &Options) -> Result<Loaded> {
             };
             (scene, built.state(Settings::default())?, Vec::new())
         }
-        Source::File(_) => read(name, options)?,
+        Source::File(_) => read(name, options, progress)?,
     };
     check_meshable(&state.model, options.mode)?;
+    state.settings.voxel_size = options.import.voxel_size.unwrap_or(state.settings.voxel_size);
     state.settings.physics &= options.physics;
     state.settings.collapse &= options.collapse;
     let world = World::from_state(state).with_context(|| format!("cannot open {name}"))?;
@@ -86,24 +104,69 @@ pub fn load(name: &str, options: &Options) -> Result<Loaded> {
 pub fn load_blueprint(name: &str, options: &Options) -> Result<(Arc<Model>, Vec<String>)> {
     let (model, warnings) = match Source::of(name, &*options.host)? {
         Source::BuiltIn(built_in) => (built_in.build_on(options.cores)?.model, Vec::new()),
-        Source::File(_) => read(name, options).map(|(_, state, warnings)| (state.model, warnings))?,
+        Source::File(_) => {
+            read(name, options, &Progress::default()).map(|(_, state, warnings)| (state.model, warnings))?
+        }
     };
     check_meshable(&model, options.mode)?;
     Ok((Arc::new(model), warnings))
 }
 
-fn read(name: &str, options: &Options) -> Result<(SceneInfo, State, Vec<String>)> {
+/// A model's own folder, and the progress of reading it.
+struct Surroundings<'a> {
+    host: &'a dyn Host,
+    model: &'a Path,
+    progress: &'a Progress,
+}
+
+impl ejecta_import::Host for Surroundings<'_> {
+    fn file(&self, path: &str) -> Option<Vec<u8>> {
+        let path = self.model.parent()?.join(path);
+        // A device or a pipe would never end.
+        self.host.is_file(&path).then(|| self.host.read(&path).ok())?
+    }
+
+    fn progress(&self, share: f32) -> bool {
+        self.progress.advance(share)
+    }
+}
+
+fn read(name: &str, options: &Options, progress: &Progress) -> Result<(SceneInfo, State, Vec<String>)> {
     let scene = SceneInfo { name: name.to_owned(), ..SceneInfo::default() };
     let bytes = options.host.read(Path::new(name))?;
     let scene = SceneInfo { path: Some(name.into()), fingerprint: Some(fingerprint(&bytes)), ..scene };
-    Ok(match ejecta_formats::open_bytes(&bytes, Path::new(name), &options.materials)? {
+    let is_native = matches!(Format::detect(&bytes), Ok(Format::Vox | Format::Ejecta));
+    if let Some(format) = ejecta_import::Format::detect(&bytes, Path::new(name)).filter(|_| !is_native) {
+        let (mut import, host) =
+            (options.import.clone(), Surroundings { host: &*options.host, model: Path::new(name), progress });
+        import.threads = options.cores;
+        let imported = ejecta_import::read(&bytes, format, &import, &host)
+            .with_context(|| format!("cannot read {name}"))?;
+        let (kind, sources) =
+            (imported.block.map_or(SceneKind::Mesh, SceneKind::Build), imported.sources.into());
+        let mut state = State::new(imported.model, Settings::default());
+        state.settings.voxel_size = imported.voxel_size;
+        if imported.block.is_some() {
+            state.settings.materials[Material::Wood].compressive_strength *= JOINERY;
+        }
+        let warnings = imported.warnings.iter().map(|warning| format!("{name}: {warning}")).collect();
+        return Ok((SceneInfo { kind, sources, doors: imported.doors.into(), ..scene }, state, warnings));
+    }
+    Ok(match ejecta_formats::open_bytes(&bytes, Path::new(name), &options.import.rules)? {
         Opened::Vox(vox) => {
             let warnings = vox.warnings.iter().map(|warning| format!("{name}: {warning}")).collect();
-            let scene = SceneInfo { is_vox: true, origin: Some(vox.origin), ..scene };
+            let scene = SceneInfo {
+                kind: SceneKind::Vox,
+                origin: Some(vox.origin),
+                sources: vox.sources.into(),
+                layout: Some(vox.layout.into()),
+                ..scene
+            };
             (scene, State::new(vox.model, Settings::default()), warnings)
         }
         Opened::Save(save) => {
-            let Save { mut state, player, scenery, game_data, .. } = *save;
+            let Save { mut state, player, scenery, game_data, layout, .. } = *save;
+            let scene = SceneInfo { kind: SceneKind::Save, layout: layout.map(Arc::new), ..scene };
             // Water that was only drawn becomes water that things float in.
             let drawn = scenery.water_level.map(|level| level.clamp(0.0, Region::WORLD.max[1] as f32));
             state.settings.water_level = state.settings.water_level.or(drawn);

@@ -48,14 +48,14 @@ pub use self::drawing::FrameParams;
 pub use self::export::{Export, format_of};
 pub use self::faults::graphics_fault;
 pub use self::graphics::Graphics;
-pub use self::loading::{Loaded, Source, fingerprint, load, load_blueprint};
+pub use self::loading::{Loaded, Source, fingerprint, load, load_blueprint, load_watched};
 use self::loads::LoadView;
 use self::meshes::{Meshes, check_meshable};
 pub use self::options::Options;
 pub use self::pieces::Pieces;
 pub use self::recording::Recording;
 pub use self::report::{Report, Stats, entries_in_use};
-pub use self::scene::SceneInfo;
+pub use self::scene::{SceneInfo, SceneKind};
 use self::simulation::Simulation;
 pub use self::stopwatch::{Stopwatch, Timing};
 
@@ -110,7 +110,8 @@ impl fmt::Display for Printout {
 impl Engine {
     /// Returns at once, while the workers mesh the scene, starting where it is first seen from.
     pub fn new(loaded: Loaded, options: Options) -> Self {
-        let Loaded { scene, world, warnings, recording } = loaded;
+        let Loaded { scene, world, warnings, recording, import } = loaded;
+        let options = Options { import, ..options };
         let mut engine = Self {
             simulation: Simulation::new(world, &options.host, options.sim_thread),
             edits: 0,

@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use ejecta_formats::vox::MaterialRule;
 use ejecta_hull::Mode;
 use ejecta_render::{DrawPath, Quality, View};
 
@@ -22,8 +21,8 @@ pub struct Options {
     pub physics: bool,
     /// `false` turns this switch off too.
     pub collapse: bool,
-    /// For every `.vox` file that is read, blueprints too.
-    pub materials: Vec<MaterialRule>,
+    /// How files become voxels, blueprints too. Its voxel size is that of any scene.
+    pub import: ejecta_import::Options,
     /// Part of the name of a graphics adapter. `None` is the fastest.
     pub adapter: Option<String>,
     /// The size of pictures and of the window, in pixels.
@@ -49,7 +48,7 @@ impl Options {
             mode: Mode::Greedy,
             physics: true,
             collapse: true,
-            materials: Vec::new(),
+            import: Default::default(),
             adapter: None,
             size: [1280, 720],
             view: View::Shaded,

@@ -88,7 +88,7 @@ impl Engine {
 
     fn absorb(
         &mut self,
-        Done { line, command, outcome, events, laps }: Done,
+        Done { line, command, outcome, events, ticks, laps }: Done,
     ) -> Result<Outcome, ejecta_sim::Error> {
         let outcome = outcome?;
         self.recording.add(&line);
@@ -104,7 +104,7 @@ impl Engine {
             effects::show(
                 &mut graphics.effects,
                 &self.simulation.world().model().tree,
-                &command,
+                (&command, ticks),
                 &outcome,
                 &events,
             );

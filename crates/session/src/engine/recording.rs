@@ -6,6 +6,7 @@ use std::path::Path;
 use anyhow::Result;
 use ejecta_formats::script::{self, Line};
 use ejecta_hull::Mode;
+use ejecta_import::Up;
 use ejecta_sim::Command;
 
 use super::{Options, SceneInfo};
@@ -26,7 +27,14 @@ pub struct Recording {
 
 impl Recording {
     pub(super) fn new(scene: &SceneInfo, options: &Options) -> Self {
-        let mut flags: Vec<_> = options.materials.iter().map(|rule| format!("--material {rule}")).collect();
+        let import = &options.import;
+        let mut flags: Vec<_> =
+            import.rules.iter().map(|rule| format!("--material {}", shell_word(&rule.to_string()))).collect();
+        flags.extend(import.voxel_size.map(|metres| format!("--voxel-size {metres}")));
+        flags.extend(import.height.map(|metres| format!("--height {metres}")));
+        flags.extend((import.up == Up::Z).then(|| "--up z".to_owned()));
+        flags.extend(import.solid.then(|| "--solid".to_owned()));
+        flags.extend(import.block.map(|side| format!("--block {side}")));
         flags.extend((options.mode != Mode::Greedy).then(|| format!("--mode {}", options.mode.name())));
         flags.extend((!options.physics).then(|| "--no-physics".to_owned()));
         flags.extend((!options.collapse).then(|| "--no-collapse".to_owned()));
@@ -83,7 +91,7 @@ impl Recording {
 
 /// Quotes an argument for this system's shell, if it needs that.
 fn shell_word(word: &str) -> String {
-    let is_plain = |c: char| c.is_alphanumeric() || "_-+./:".contains(c) || (cfg!(windows) && c == '\\');
+    let is_plain = |c: char| c.is_alphanumeric() || "_-+./:=".contains(c) || (cfg!(windows) && c == '\\');
     if word.chars().all(is_plain) {
         word.to_owned()
     } else if cfg!(windows) {
@@ -117,7 +125,8 @@ mod tests {
     #[cfg(unix)]
     #[test]
     fn the_first_line_is_the_command_that_replays_it() {
-        let options = Options { physics: false, materials: vec!["57-72=wood".parse().unwrap()], ..options() };
+        let mut options = Options { physics: false, ..options() };
+        options.import.rules.push("57-72=wood".parse().unwrap());
         let expected =
             "# ejecta run 'Ann'\\''s $5 house.vox' play.txt --material 57-72=wood --no-physics\nreport\n";
         assert_eq!(recorded("Ann's $5 house.vox", &options, ""), expected);

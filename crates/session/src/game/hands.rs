@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use ejecta_formats::script::Line;
-use ejecta_sim::{Command, MAX_DELAY};
+use ejecta_sim::{Command, JointKind, MAX_DELAY};
 use glam::DVec3;
 
 use super::Game;
@@ -16,8 +16,22 @@ const REACH_STEP: f64 = 1.2;
 const LEAST_REACH: f64 = 12.0;
 /// A notch of the wheel changes a charge's delay by a tenth of a second.
 const DELAY_STEP: i32 = 6;
+/// A build with more doors than this keeps the others shut.
+const MOST_DOORS: usize = 200;
 
 impl Game {
+    /// Lets the doors of a build swing. That is done by script lines, so that the recording has it.
+    pub(crate) fn hang_doors(&mut self) -> Result<()> {
+        let kind = JointKind::Hinge { axis: [0.0, 1.0, 0.0], limits: Some([-95.0, 95.0]) };
+        for door in self.engine.scene().doors.clone().iter().take(MOST_DOORS) {
+            self.steer(Command::Loosen { corners: [door.leaf.min, door.leaf.max.map(|c| c - 1)] })?;
+            door.hinges
+                .iter()
+                .try_for_each(|&voxels| self.steer(Command::Join { voxels, kind, strength: None }))?;
+        }
+        Ok(())
+    }
+
     pub fn is_holding(&self) -> bool {
         self.reach.is_some()
     }

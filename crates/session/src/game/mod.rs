@@ -4,6 +4,7 @@ mod aim;
 mod ballistics;
 pub mod blueprints;
 mod clock;
+pub mod guess;
 mod hands;
 mod intent;
 pub mod playback;
@@ -105,6 +106,9 @@ impl Game {
             self.go_home();
             self.toolbox.scale_to_scene(extent(&self.engine));
         }
+        if std::mem::replace(&mut self.player.scale, self.start.scale) != self.start.scale {
+            self.player.set_walking(self.player.is_walking());
+        }
         self.cease_fire();
         self.blueprints.forget();
         (self.clock, self.recorded_view, self.revision, self.reach, self.has_timeline) = Default::default();
@@ -132,10 +136,10 @@ impl Game {
         elapsed.mul_f64(self.pace)
     }
 
-    /// Has the sound follow the world's speed, but not its stalls. Tools are heard while it is paused.
+    /// Has the sound follow the world's speed, but not its stalls.
     pub(crate) fn set_volume(&mut self, volume: f32, is_scripted: bool) {
         let scripted = if is_scripted { self.engine.direction.speed } else { 1.0 };
-        let speed = if self.clock.paused { 1.0 } else { self.clock.speed() * scripted };
+        let speed = if self.clock.paused { 0.0 } else { self.clock.speed() * scripted };
         self.engine.sound.iter_mut().for_each(|sound| sound.set(speed as f32, volume));
     }
 
@@ -155,7 +159,10 @@ impl Game {
         let before = self.player.feet();
         self.player.travel(self.engine.world(), intent.movement, elapsed.min(LONGEST_STRIDE).as_secs_f64());
         self.walked += self.player.feet().distance(before);
-        if self.walked > FOOTSTEP && self.player.is_walking() && self.player.velocity().y == 0.0 {
+        if self.walked > FOOTSTEP * self.player.scale
+            && self.player.is_walking()
+            && self.player.velocity().y == 0.0
+        {
             self.walked = 0.0;
             let ankles = (self.player.feet() + DVec3::Y).into();
             self.engine.listen(|sound, listener, world| {
@@ -374,8 +381,14 @@ fn extent(engine: &Engine) -> i32 {
     IVec3::from(engine.extent().size()).max_element()
 }
 
+/// The voxels in a tenth of a metre.
+fn scale(engine: &Engine) -> f64 {
+    f64::from(0.1 / engine.world().settings().voxel_size)
+}
+
 fn opening_player(engine: &Engine) -> Player {
     let mut player = Player::new(opening_camera(engine), extent(engine).into());
+    player.scale = scale(engine);
     let scene = engine.scene();
     player.set_walking(scene.player.as_ref().map_or(scene.cave.is_some(), |saved| saved.walking));
     if let Some(saved) = &scene.player {

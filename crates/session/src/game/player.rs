@@ -43,6 +43,8 @@ pub struct Player {
     /// Voxels a second at the start of a flight.
     pace: f64,
     seconds_in_flight: f64,
+    /// The voxels in a tenth of a metre, by which all that is done on foot grows.
+    pub(crate) scale: f64,
     /// Whether the camera looks down on the player, who then aims level.
     pub overhead: bool,
 }
@@ -58,6 +60,7 @@ impl Player {
             walker: None,
             pace,
             seconds_in_flight: 0.0,
+            scale: 1.0,
             overhead: false,
         };
         player.place(camera);
@@ -78,8 +81,9 @@ impl Player {
     }
 
     pub(crate) fn set_walking(&mut self, walking: bool) {
-        self.walker =
-            walking.then(|| Walker::new(self.feet().max(DVec3::new(f64::MIN, 0.0, f64::MIN)).into()));
+        self.walker = walking.then(|| {
+            Walker::new(self.feet().max(DVec3::new(f64::MIN, 0.0, f64::MIN)).into()).scaled(self.scale)
+        });
     }
 
     /// The walker's velocity, in voxels a second. A flyer has no momentum.
@@ -108,7 +112,8 @@ impl Player {
     }
 
     pub(crate) fn feet(&self) -> DVec3 {
-        self.walker.map_or(self.eye - DVec3::Y * Walker::EYE_HEIGHT, |walker| walker.position.into())
+        self.walker
+            .map_or(self.eye - DVec3::Y * Walker::EYE_HEIGHT * self.scale, |walker| walker.position.into())
     }
 
     /// Where the player aims, as a unit vector.
@@ -147,7 +152,7 @@ impl Player {
         let level =
             (self.heading().cross(DVec3::Y) * movement.x + self.heading() * movement.z).normalize_or_zero();
         let Some(walker) = &mut self.walker else { return self.fly(movement, seconds) };
-        let run = level * if movement.y < 0.0 { RUNNING_SPEED } else { WALKING_SPEED };
+        let run = level * self.scale * if movement.y < 0.0 { RUNNING_SPEED } else { WALKING_SPEED };
         walker.advance(world, [run.x, run.z], movement.y > 0.0, seconds);
         let eye = DVec3::from(walker.eye());
         let lag = if walker.on_ground {

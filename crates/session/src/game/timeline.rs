@@ -53,9 +53,10 @@ impl Game {
     }
 
     /// In slow motion a film has several frames for each tick, so the camera glides from one tick to the next. Each
-    /// glide is cut short halfway by the next, and so keeps its speed.
+    /// glide is cut short halfway by the next, and so keeps its speed. From above, a cave would be all roof.
     pub(super) fn record_view(&mut self) -> Result<()> {
-        let Camera { eye, target, .. } = self.player.own_view();
+        let Camera { eye, target, .. } =
+            if self.in_cave() { self.player.own_view() } else { self.player.camera() };
         if self.recorded_view.replace([eye, target]) != Some([eye, target]) {
             let glides = self.clock.slow && !self.clock.paused && !self.is_scrubbing;
             let seconds = self.engine.direction.seconds_of(2);

@@ -58,6 +58,16 @@ pub(crate) fn unsupported_voxels(model: &Model, region: Region) -> u64 {
     pieces.iter().map(|parts| graph.voxel_count(parts)).sum()
 }
 
+/// The piece that holds a voxel, if it has no support and no more than `limit` parts.
+pub(crate) fn floating_piece_at(model: &Model, voxel: [i32; 3], limit: usize) -> Option<Cut> {
+    let (mut graph, mut seeds) = (Graph::new(&model.tree), Vec::new());
+    graph.within(Region::between(voxel, voxel), &mut |part| seeds.push(part));
+    search(&mut graph, &Columns::default(), &model.palette, seeds, limit)
+        .0
+        .pop()
+        .map(|parts| graph.cut_of(parts))
+}
+
 /// The blocks that are connected to a voxel above the land's skin. The search stops once it has more than `limit`.
 pub(crate) fn structure_at(tree: &Octree, voxel: [i32; 3], limit: usize) -> Vec<(NodeKey, Mask)> {
     let (mut graph, mut land, mut frontier) = (Graph::new(tree), Land::new(tree), Frontier::default());

@@ -19,6 +19,7 @@ pub(super) struct Caches {
     /// The contact points of the last step. Only the debugging view reads them.
     pub contact_points: Vec<[f64; 3]>,
     pub standing_shards: StandingShards,
+    pub firm_bricks: damage::FirmBricks,
     /// Held while the load solver is at work.
     pub analysis: Option<Analysis>,
     pub stale_meshes: StaleMeshes,

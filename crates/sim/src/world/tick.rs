@@ -98,7 +98,7 @@ fn tick(now: &mut Present, caches: &mut Caches, finished: &mut dyn FnMut(Pass)) 
     now.matter.keep_body_budget();
     caches.dispatch_notices(now);
     if !bodies_move(&now.matter) && caches.dynamics.take().is_some() {
-        (caches.standing_shards, caches.contact_points) = Default::default();
+        (caches.standing_shards, caches.firm_bricks, caches.contact_points) = Default::default();
     }
 }
 
@@ -114,6 +114,8 @@ fn step(now: &mut Present, caches: &mut Caches, steps_left: u32, finished: &mut 
     let dynamics = caches.dynamics.get_or_insert_with(|| Box::new(Dynamics::new(&matter.settings)));
     dynamics.handled.append(&mut caches.shoved);
     let mut step = dynamics.step(matter, &buoyancy, steps_left);
+    let floaters = damage::floaters_met(&mut step, &mut caches.firm_bricks, matter);
+    damage::knock_loose(matter, &floaters);
     step.impacts(matter).into_iter().for_each(|impact| matter.outbox.emit(impact));
     if steps_left == 1 && globals.tick.is_multiple_of(SLIDE_PERIOD) {
         step.slides(matter).into_iter().for_each(|slide| matter.outbox.emit(slide));

@@ -9,9 +9,8 @@ use crate::{Body, BodyId, Command, Obstacle, Sweep, World, query};
 
 const HALF_WIDTH: f64 = 2.5;
 const HEIGHT: f64 = 17.5;
-/// A ledge up to this high is climbed without a jump, and a drop this deep is followed down.
-const STEP_HEIGHT: f64 = 4.2;
-/// A ledge that is narrower is not.
+/// A step, which is rounded up to whole voxels. A ledge that is narrower than the next is none.
+const STEP_HEIGHT: f64 = 4.0;
 const LEAST_TREAD: f64 = 0.9;
 const JUMP_HEIGHT: f64 = 11.0;
 /// The terminal velocity, in voxels a second.
@@ -47,6 +46,8 @@ pub struct Walker {
     floor: Option<BodyId>,
     /// Where it last walked into a body, and at what velocity.
     leaning: Option<[[f64; 3]; 2]>,
+    /// What all of its lengths are multiplied by.
+    scale: f64,
 }
 
 impl Walker {
@@ -55,12 +56,30 @@ impl Walker {
 
     /// A walker at rest, with the middle of the soles at `position`.
     pub fn new(position: [f64; 3]) -> Self {
-        Self { position, velocity: [0.0; 3], on_ground: false, drift: [0.0; 2], floor: None, leaning: None }
+        Self {
+            position,
+            velocity: [0.0; 3],
+            on_ground: false,
+            drift: [0.0; 2],
+            floor: None,
+            leaning: None,
+            scale: 1.0,
+        }
+    }
+
+    /// The same walker at this many times the size, from 0.05 to 20. One of 1.75 m has 0.1 over the voxel size.
+    pub fn scaled(self, scale: f64) -> Self {
+        Self { scale: scale.clamp(0.05, 20.0), ..self }
+    }
+
+    /// A ledge up to this high is climbed without a jump, and a drop this deep is followed down.
+    fn step_height(&self) -> f64 {
+        (STEP_HEIGHT * self.scale).ceil() + 0.2
     }
 
     /// Where to put the camera.
     pub fn eye(&self) -> [f64; 3] {
-        (DVec3::from(self.position) + DVec3::Y * Self::EYE_HEIGHT).into()
+        (DVec3::from(self.position) + DVec3::Y * Self::EYE_HEIGHT * self.scale).into()
     }
 
     /// The push that it gives a body which it is walking into.
@@ -74,7 +93,7 @@ impl Walker {
         let metres = f64::from(world.settings().voxel_size);
         let strength = blast_strength(centre, radius.into(), aabb.nearest(centre));
         // A blast that is smaller than the walker catches only a part of them.
-        let speed = strength * MAX_PUSH_SPEED / metres * (f64::from(radius) / HEIGHT).min(1.0);
+        let speed = strength * MAX_PUSH_SPEED / metres * (f64::from(radius) / HEIGHT / self.scale).min(1.0);
         if speed > 0.0 {
             let kick = ((aabb.centre() - centre).normalize_or_zero() + DVec3::Y / 2.0).normalize_or(DVec3::Y)
                 * speed;
@@ -110,7 +129,7 @@ impl Walker {
         let aside = compass.map(|[x, z]: [i32; 2]| DVec3::new(x.into(), 0.0, z.into()).normalize());
         let ways = (1..=2 * ESCAPE_REACH).map(|halves| f64::from(halves) / 2.0).flat_map(|length| {
             let aside = aside.into_iter().flat_map(move |way| {
-                [0.0, STEP_HEIGHT].map(|rise| way * length + DVec3::Y * rise.min(length))
+                [0.0, self.step_height()].map(|rise| way * length + DVec3::Y * rise.min(length))
             });
             std::iter::once(DVec3::Y * length).chain(aside)
         });
@@ -125,7 +144,8 @@ impl Walker {
 
     /// How far below a swimmer's depth the soles are, if they are about there or deeper.
     fn sinking(&self, world: &World) -> Option<f64> {
-        let sinking = f64::from(world.settings().water_level?) - SWIMMING_DEPTH - self.position[1];
+        let sinking =
+            f64::from(world.settings().water_level?) - SWIMMING_DEPTH * self.scale - self.position[1];
         (sinking > -0.5).then_some(sinking)
     }
 
@@ -141,16 +161,21 @@ impl Walker {
             // It pushes straight ahead if it can, and not at a corner, which would only turn the body.
             let (touched, velocity) = (body.pose().apply(voxel_centre(voxel).into()), [run.x, 0.0, run.y]);
             let middle = [self.position[0], touched[1], self.position[2]];
-            let ahead =
-                world.cast_ray_filtered(middle, velocity, 2.0 * HALF_WIDTH, |hit| hit.body == Some(body.id));
+            let ahead = world.cast_ray_filtered(middle, velocity, 2.0 * HALF_WIDTH * self.scale, |hit| {
+                hit.body == Some(body.id)
+            });
             Some([ahead.map_or(touched, |hit| hit.point), velocity])
         });
         if sweep.blocked.contains(&true) && (start.on_ground || is_swimming) {
             let mut climber = Self { leaning: None, ..start };
-            climber.slide(world, [0.0, if is_swimming { CLIMBING_HEIGHT } else { STEP_HEIGHT }, 0.0]);
+            climber.slide(
+                world,
+                [0.0, if is_swimming { CLIMBING_HEIGHT * self.scale } else { self.step_height() }, 0.0],
+            );
             // The side of a body that leans a little is no flight of stairs.
-            let tread = [0, 1, 2]
-                .map(|axis| if sweep.blocked[axis] { LEAST_TREAD.copysign(stride[axis]) } else { 0.0 });
+            let tread = [0, 1, 2].map(|axis| {
+                if sweep.blocked[axis] { (LEAST_TREAD * self.scale).copysign(stride[axis]) } else { 0.0 }
+            });
             let has_tread = { climber }.slide(world, tread).blocked != sweep.blocked;
             climber.slide(world, stride);
             climber.slide(world, [0.0, start.position[1] - climber.position[1], 0.0]);
@@ -162,7 +187,10 @@ impl Walker {
             }
         }
         let mut descender = *self;
-        if start.on_ground && !is_swimming && descender.slide(world, [0.0, -STEP_HEIGHT, 0.0]).blocked[1] {
+        if start.on_ground
+            && !is_swimming
+            && descender.slide(world, [0.0, -self.step_height(), 0.0]).blocked[1]
+        {
             *self = descender;
         }
         let skid = if start.on_ground || is_swimming { libm::exp(-seconds / SKID_EASING) } else { 1.0 };
@@ -175,7 +203,11 @@ impl Walker {
     fn fall(&mut self, world: &World, jump: bool, seconds: f64) {
         let (gravity, sinking) = (f64::from(world.settings().gravity_in_voxels()), self.sinking(world));
         let can_jump = self.on_ground || sinking.is_some_and(|sinking| sinking < 1.0);
-        let before = if jump && can_jump { (2.0 * gravity * JUMP_HEIGHT).sqrt() } else { self.velocity[1] };
+        let before = if jump && can_jump {
+            (2.0 * gravity * JUMP_HEIGHT * self.scale).sqrt()
+        } else {
+            self.velocity[1]
+        };
         let after = match sinking.filter(|_| !(jump && can_jump)) {
             Some(sinking) => {
                 let rising = (sinking / (4.0 * WATER_EASING)).min(ESCAPE_SPEED);
@@ -202,8 +234,8 @@ impl Walker {
     fn aabb(&self) -> Aabb {
         let soles = DVec3::from(self.position);
         Aabb {
-            min: soles - DVec3::new(HALF_WIDTH, 0.0, HALF_WIDTH),
-            max: soles + DVec3::new(HALF_WIDTH, HEIGHT, HALF_WIDTH),
+            min: soles - DVec3::new(HALF_WIDTH, 0.0, HALF_WIDTH) * self.scale,
+            max: soles + DVec3::new(HALF_WIDTH, HEIGHT, HALF_WIDTH) * self.scale,
         }
     }
 }

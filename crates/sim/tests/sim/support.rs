@@ -144,3 +144,13 @@ fn with_physics_off_nothing_comes_loose_and_bodies_hang() {
     assert!(world.content_hash() == hash && world.is_settled());
     assert_eq!(world.only_body().previous_pose(), world.only_body().pose());
 }
+
+#[test]
+fn a_lamp_that_touches_nothing_does_not_hold_up_the_roof_that_falls_on_it() {
+    let mut world = crate::yard::played(
+        "box 0 0 0 1 49 1 metal\nbox 0 50 0 39 53 39 metal\nbox 16 44 16 23 47 23 metal\nstep 60\nbox 0 0 0 1 49 1 air",
+    );
+    assert_eq!(world.model().tree.voxel_count(), 256);
+    world.apply(&ejecta_sim::Command::Step(90)).unwrap();
+    assert!(world.model().tree.is_empty() && world.bodies().all(|body| body.centre_of_mass()[1] < 15.0));
+}

@@ -13,9 +13,9 @@ impl Presses {
         self.0.push(edit_count);
     }
 
-    /// The edit count that undoing one press leads to.
+    /// The edit count that undoing one press leads to. Edits before the first press are not the player's.
     pub(crate) fn undo_goal(&self, edit_count: u64) -> u64 {
-        self.0.iter().copied().rfind(|&start| start < edit_count).unwrap_or(0)
+        self.0.iter().copied().rfind(|&start| start < edit_count).unwrap_or(edit_count)
     }
 
     /// The edit count that redoing one press leads to. The last press has no end.

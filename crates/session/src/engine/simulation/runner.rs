@@ -51,6 +51,8 @@ pub(crate) struct Done {
     pub command: Command,
     pub outcome: Result<Outcome, Error>,
     pub events: Vec<Event>,
+    /// By how many ticks it moved the world, forward or back.
+    pub ticks: i64,
     pub laps: Laps,
 }
 
@@ -76,7 +78,14 @@ impl Runner {
             }
             Order::Record(line) => {
                 let (outcome, events, laps) = Default::default();
-                done.push(Done { line, command: Command::Step(0), outcome: Ok(outcome), events, laps });
+                done.push(Done {
+                    line,
+                    command: Command::Step(0),
+                    outcome: Ok(outcome),
+                    events,
+                    ticks: 0,
+                    laps,
+                });
             }
             Order::UndoPress => {
                 while self.world.edit_count() > self.presses.undo_goal(edits) && self.world.can_undo() {
@@ -92,7 +101,9 @@ impl Runner {
     }
 
     fn apply(&mut self, line: Line, command: Command) -> Done {
+        let before = self.world.tick();
         let (outcome, laps) = Laps::of(&mut self.world, &command, &*self.host);
-        Done { line, command, outcome, events: self.world.take_events(), laps }
+        let ticks = self.world.tick() as i64 - before as i64;
+        Done { line, command, outcome, events: self.world.take_events(), ticks, laps }
     }
 }

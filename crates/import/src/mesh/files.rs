@@ -1,0 +1,64 @@
+//! The other files that a mesh refers to.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use super::texture::Image;
+use crate::{Error, Host, Limit, Warning};
+
+pub(super) struct Files<'a> {
+    pub host: &'a dyn Host,
+    missing: BTreeSet<String>,
+    unread: BTreeSet<String>,
+    /// The textures that have been asked for, by name.
+    images: BTreeMap<String, Option<Arc<Image>>>,
+}
+
+impl<'a> Files<'a> {
+    pub(super) fn new(host: &'a dyn Host) -> Self {
+        Self { host, missing: BTreeSet::new(), unread: BTreeSet::new(), images: BTreeMap::new() }
+    }
+
+    /// An address, a drive or a share is never followed: it is of its maker's machine. The file is then sought by its
+    /// name alone, as is one that has been moved.
+    pub(super) fn read(&mut self, reference: &str) -> Option<Vec<u8>> {
+        let path = reference.replace('\\', "/");
+        let name = path.rsplit(['/', ':']).next().unwrap_or_default();
+        let relative = (!path.starts_with('/') && !path.contains(':')).then(|| path.clone());
+        let nearby = ["", "textures/", "Textures/"].map(|folder| format!("{folder}{name}"));
+        let bytes = relative.into_iter().chain(nearby).find_map(|path| self.host.file(&path));
+        self.missing.extend(bytes.is_none().then(|| reference.to_owned()));
+        bytes
+    }
+
+    /// Decodes textures, each by a name and with its bytes unless they are missing. All are measured first.
+    pub(super) fn decode(
+        &mut self,
+        mut each: impl FnMut(&mut Self, &mut Visit<'_>) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        let mut pixels = 0;
+        each(self, &mut |_, _, bytes| {
+            pixels += Image::pixels_in(bytes);
+            Limit::Pixels.check(pixels)
+        })?;
+        each(self, &mut |files, name, bytes| {
+            let image = Image::decode(bytes).map(Arc::new);
+            files.unread.extend(image.is_none().then(|| name.to_owned()));
+            files.images.insert(name.to_owned(), image);
+            crate::proceed(files.host, 0.0)
+        })
+    }
+
+    pub(super) fn image(&self, name: &str) -> Option<Arc<Image>> {
+        self.images.get(name)?.clone()
+    }
+
+    pub(super) fn into_warnings(self) -> Vec<Warning> {
+        let listed = |names: BTreeSet<_>| (!names.is_empty()).then(|| names.into_iter().collect());
+        let missing = listed(self.missing).map(Warning::MissingFiles);
+        missing.into_iter().chain(listed(self.unread).map(Warning::UnreadTextures)).collect()
+    }
+}
+
+/// Takes a texture's name and bytes.
+pub(super) type Visit<'a> = dyn FnMut(&mut Files<'_>, &str, &[u8]) -> Result<(), Error> + 'a;

@@ -1,0 +1,219 @@
+//! A Wavefront `.obj` file, with its `.mtl` libraries.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::io::Cursor;
+
+use glam::{Affine2, DVec2, DVec3, Vec2, Vec3, Vec4};
+use tobj::LoadError;
+
+use super::files::Files;
+use super::surface::{Alpha, Surface};
+use super::texture::{Texture, Wrap, to_linear};
+use super::{Face, Triangles};
+use crate::{Error, Limit};
+
+/// The statements of a file, each on the line where it starts, in the plain form that `tobj` reads: without comments,
+/// continuations and the forms that it refuses.
+fn tidy(bytes: &[u8]) -> String {
+    let text = encoding_rs::UTF_8.decode(bytes).0.replace("\r\n", "\n");
+    let (mut tidy, mut lines) = (String::with_capacity(text.len()), text.split(['\n', '\r']));
+    let mut words = Vec::new();
+    while let Some(mut line) = lines.next() {
+        let mut length = 1;
+        while let Some((start, next)) = line
+            .strip_suffix('\\')
+            .filter(|_| !line.starts_with('#'))
+            .and_then(|start| Some((start, lines.next()?)))
+        {
+            words.extend(start.split_whitespace());
+            (line, length) = (next, length + 1);
+        }
+        words.extend(line.split_whitespace());
+        let has_name =
+            words.first().is_some_and(|word| ["usemtl", "newmtl", "mtllib", "map_Kd"].contains(word));
+        words.truncate(
+            words
+                .iter()
+                .position(|word| word.starts_with('#') && (!has_name || word.len() == 1))
+                .unwrap_or(words.len()),
+        );
+        match words[..] {
+            ["v", _, _, _, _, _, _, _] => words.truncate(7),
+            ["Kd" | "Ke", grey] => words.extend([grey; 2]),
+            ["vt", _] => words.push("0"),
+            ["usemtl"] => words.push("(null)"),
+            ["vn", ..] => words = vec!["vn 0 0 0"],
+            ["Kd" | "Ke"] | ["Kd" | "Ke", _, _] | ["Ka" | "Ks" | "Ns" | "Ni" | "illum", ..] | [_]
+                if words[0] != "f" && words[0] != "v" =>
+            {
+                words.clear()
+            }
+            _ => {}
+        }
+        words.drain(..).for_each(|word| tidy.extend([word, " "]));
+        tidy.extend(std::iter::repeat_n('\n', length));
+    }
+    tidy
+}
+
+/// What follows a keyword, on each line that has it.
+fn arguments<'a>(text: &'a str, keyword: &'a str) -> impl Iterator<Item = &'a str> {
+    text.lines().filter_map(move |line| Some(line.strip_prefix(keyword)?.strip_prefix(' ')?.trim()))
+}
+
+pub(super) fn read(bytes: &[u8], files: &mut Files<'_>) -> Result<Triangles, Error> {
+    let text = tidy(bytes);
+    let faces = arguments(&text, "f").map(|corners| corners.split(' ').count().saturating_sub(2) as u64);
+    Limit::Triangles.check(faces.sum()).and(Limit::Vertices.check(arguments(&text, "v").count() as u64))?;
+    // A material that no library has still has its name, which may say what it is.
+    let names: Vec<_> = arguments(&text, "usemtl").collect::<BTreeSet<_>>().into_iter().collect();
+    let mut triangles = Triangles { surfaces: surfaces(&text, &names, files)?, ..Triangles::default() };
+
+    let mut reader = std::io::Read::chain(&b"mtllib all\n"[..], Cursor::new(&text));
+    let listed = |path: &std::path::Path| {
+        let indices = names.iter().zip(0..).map(|(&name, index)| (name.to_owned(), index));
+        Ok((Vec::new(), indices.take(if path.as_os_str() == "all" { usize::MAX } else { 0 }).collect()))
+    };
+    let options = tobj::LoadOptions { ignore_points: true, ignore_lines: true, ..Default::default() };
+    let (models, _) = tobj::load_obj_buf(&mut reader, &options, listed).map_err(|error| {
+        let line = text[..reader.get_ref().1.position() as usize].lines().count();
+        Error::Damaged(match error {
+            LoadError::FaceVertexOutOfBounds => "a face has the index of a vertex that is not there".into(),
+            LoadError::FaceTexCoordOutOfBounds | LoadError::FaceNormalOutOfBounds => {
+                "a face has the index of a texture coordinate or a normal that is not there".into()
+            }
+            LoadError::FaceColorOutOfBounds => "only some of its vertices have colours".into(),
+            _ => format!("line {line} has a number that is missing or cannot be read"),
+        })
+    })?;
+    for tobj::Model { mesh, .. } in models {
+        crate::proceed(files.host, 0.0)?;
+        add(&mut triangles, &mesh, mesh.material_id.unwrap_or(names.len()) as u32)?;
+    }
+    Ok(triangles)
+}
+
+fn add(triangles: &mut Triangles, mesh: &tobj::Mesh, surface: u32) -> Result<(), Error> {
+    let position = |corner: usize| DVec3::from_slice(&mesh.positions[3 * mesh.indices[corner] as usize..]);
+    // Scanners write colours from 0 to 255.
+    let full = if mesh.vertex_color.iter().any(|&channel| channel > 2.0) { 255.0 } else { 1.0 };
+    let first = triangles.vertices.len();
+    for corner in 0..mesh.indices.len() {
+        let uv = mesh
+            .texcoord_indices
+            .get(corner)
+            .map_or(DVec2::ZERO, |&index| DVec2::from_slice(&mesh.texcoords[2 * index as usize..]));
+        let colour =
+            mesh.vertex_color.get(3 * mesh.indices[corner] as usize..).and_then(<[f64]>::first_chunk);
+        let colour = colour.map_or(Vec3::ONE, |colour: &[f64; 3]| {
+            colour.map(|channel| to_linear((channel / full) as f32)).into()
+        });
+        triangles.add_vertex(position(corner), uv.as_vec2(), colour.extend(1.0))?;
+    }
+    let (mut start, mut cutter, mut cut) = (0, earcut::Earcut::new(), Vec::<usize>::new());
+    for sides in mesh.face_arities.iter().map(|&sides| sides as usize).chain(std::iter::repeat(3)) {
+        if start >= mesh.indices.len() {
+            break;
+        }
+        let corners = || (start..start + sides).map(|corner| position(corner) - position(start));
+        if sides == 3 {
+            cut = vec![0, 1, 2];
+        } else {
+            // A polygon may be concave. Its ears come out anticlockwise in this plane, as it is itself.
+            let normal: DVec3 = corners().zip(corners().skip(1)).map(|(a, b)| a.cross(b)).sum();
+            let (u, v) = normal.normalize_or(DVec3::Y).any_orthonormal_pair();
+            cutter.earcut(corners().map(|corner| [corner.dot(u), corner.dot(v)]), &[], &mut cut);
+        }
+        let faces = cut
+            .as_chunks()
+            .0
+            .iter()
+            .map(|corners: &[usize; 3]| corners.map(|corner| (first + start + corner) as u32));
+        triangles.faces.extend(faces.map(|corners| Face { corners, surface }));
+        start += sides;
+    }
+    Ok(())
+}
+
+/// A surface for each of the names, and one for none.
+fn surfaces(text: &str, names: &[&str], files: &mut Files<'_>) -> Result<Vec<Surface>, Error> {
+    let mut materials = BTreeMap::new();
+    for line in arguments(text, "mtllib").collect::<BTreeSet<_>>() {
+        // A line names several libraries, or one with spaces in its name.
+        for name in line.split_inclusive(".mtl ").map(str::trim) {
+            let Some(bytes) = files.read(name) else { continue };
+            let library = tobj::load_mtl_buf(&mut tidy(&bytes).as_bytes());
+            let (library, _) = library.map_err(|_| {
+                Error::Damaged(format!(
+                    "{} has a line that cannot be read",
+                    ejecta_formats::text::quoted(name)
+                ))
+            })?;
+            let folder = &name[..name.rfind(['/', '\\']).map_or(0, |slash| slash + 1)];
+            // The format does not say how colours are encoded. Blender writes them linear, and most others do not.
+            materials.extend(
+                library
+                    .into_iter()
+                    .map(|it| (it.name.clone(), (it, folder, bytes.starts_with(b"# Blender")))),
+            );
+        }
+    }
+    let map_of = |name: &str| {
+        let (material, folder, _) = materials.get(name)?;
+        let (file, transform) = parse_map(material.diffuse_texture.as_ref()?);
+        Some((format!("{folder}{file}"), transform))
+    };
+    let used: BTreeSet<_> = names.iter().filter_map(|name| Some(map_of(name)?.0)).collect();
+    files.decode(|files, visit| {
+        used.iter().try_for_each(|name| files.read(name).map_or(Ok(()), |bytes| visit(files, name, &bytes)))
+    })?;
+    let surface = |name: &&str| {
+        let mut surface = Surface::new(name);
+        let Some((material, _, is_linear)) = materials.get(*name) else { return surface };
+        let linear = |colour: [f64; 3]| {
+            Vec3::from(colour.map(|it| if *is_linear { it as f32 } else { to_linear(it as f32) }))
+        };
+        let number = |key: &str| material.unknown_param.get(key).and_then(|text| text.parse::<f32>().ok());
+        let texture = map_of(name).and_then(|(file, transform)| {
+            Some(Texture { image: files.image(&file)?, transform, wrap: [Wrap::Repeat; 2] })
+        });
+        // Some programs write black where a texture has taken the colour's place.
+        let colour = material
+            .diffuse
+            .map(linear)
+            .filter(|colour| *colour != Vec3::ZERO || material.diffuse_texture.is_none());
+        let opacity = material
+            .dissolve
+            .map(|opacity| opacity as f32)
+            .or(number("Tr").filter(|&it| it < 1.0).map(|it| 1.0 - it));
+        surface.colour = (Vec4::from((colour.unwrap_or(Vec3::ONE), opacity.unwrap_or(1.0))), texture);
+        (surface.emission.0, surface.metalness.0) =
+            (material.emissive.map_or(Vec3::ZERO, linear), number("Pm").unwrap_or(0.0));
+        surface.alpha = Alpha::Blend;
+        surface
+    };
+    Ok(names.iter().chain([&""]).map(surface).collect())
+}
+
+/// The file of a `map_Kd` line, which options may come before, and the way into its picture. In OBJ, v runs up.
+fn parse_map(mut line: &str) -> (&str, Affine2) {
+    let (mut scale, mut offset) = (Vec2::ONE, Vec2::ZERO);
+    while let Some((option, rest)) = line.strip_prefix('-').and_then(|line| line.split_once(' ')) {
+        line = rest;
+        for index in 0.. {
+            let Some((word, rest)) =
+                line.split_once(' ').filter(|(word, _)| index == 0 || word.parse::<f32>().is_ok())
+            else {
+                break;
+            };
+            match (option, index, word.parse()) {
+                ("s", 0..2, Ok(number)) => scale[index] = number,
+                ("o", 0..2, Ok(number)) => offset[index] = number,
+                _ => {}
+            }
+            line = rest;
+        }
+    }
+    let flip = Affine2::from_cols(Vec2::X, Vec2::NEG_Y, Vec2::Y);
+    (line.trim_matches('"'), flip * Affine2::from_translation(offset) * Affine2::from_scale(scale))
+}
