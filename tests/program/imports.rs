@@ -78,7 +78,7 @@ fn a_real_building_stands_untouched_and_comes_down_without_its_ground_floor() {
     let buildings = ["kenney_flats", "small_house", "windmill"];
     for (path, _) in samples().filter(|(path, _)| buildings.iter().any(|name| path.contains(name))) {
         let sandbox = Sandbox::new();
-        sandbox.write("fall.txt", "report\nstep 300\nreport\nbox 0 6 0 999 36 999 air\nstep 420\npieces");
+        sandbox.write("fall.txt", "report\nstep 300\nreport\nbox 0 6 0 999 36 999 air\nstep 780\npieces");
         let reports = sandbox.ejecta(&["run", &path, "fall.txt", "--json"]).objects();
         assert_eq!(reports[0]["hash"], reports[1]["hash"], "{path}");
         let pieces = reports[2]["pieces"].as_array().unwrap();

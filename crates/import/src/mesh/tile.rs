@@ -26,7 +26,14 @@ const SPREAD: f32 = 1.5;
 /// in front. These are the weights of those two, beside the square of the distance.
 const TIE_BREAKS: [f32; 2] = [4e-3, 1e-3];
 /// The steps to the neighbours that can expose a voxel, the most visible first.
-const NEIGHBOURS: [i32; 6] = [SIDE * SIDE, 1, -1, SIDE, -SIDE, -SIDE * SIDE];
+const NEIGHBOURS: [(i32, Vec3A); 6] = [
+    (SIDE * SIDE, Vec3A::Y),
+    (1, Vec3A::X),
+    (-1, Vec3A::NEG_X),
+    (SIDE, Vec3A::Z),
+    (-SIDE, Vec3A::NEG_Z),
+    (-SIDE * SIDE, Vec3A::NEG_Y),
+];
 const NO_FACE: u32 = u32::MAX;
 
 /// Which voxels a triangle is tested against. Both give the same model.
@@ -134,12 +141,19 @@ impl<'a> Tile<'a> {
             let centre = voxel.as_vec3a() + 1.5;
             let own = if sample.core.0 == NO_FACE { sample.nearest.0 } else { sample.core.0 };
             // Of several layers within a voxel, the one that is seen gives its colour: the nearest to the air beside it.
-            let beside = NEIGHBOURS.iter().map(|step| &samples[(index + step) as usize]);
-            let mut seen =
-                beside.filter(|air| !air.is_solid() && air.nearest.0 != NO_FACE).map(|air| air.nearest.0);
-            let is_over =
-                |face| triangle(face).and_then(|it| it.bearing(centre, 1.0)).is_some_and(|it| it.is_over);
-            let face = seen.find(|&face| face == own || is_over(face)).unwrap_or(own);
+            let beside = NEIGHBOURS.iter().map(|&(step, way)| (&samples[(index + step) as usize], way));
+            let mut seen = beside
+                .filter(|(air, _)| !air.is_solid() && air.nearest.0 != NO_FACE)
+                .map(|(air, way)| (air.nearest.0, way));
+            let covers = |&(face, way): &(u32, Vec3A)| {
+                let facing = triangle(face).filter(|it| it.normal.dot(way) > 0.0);
+                facing.and_then(|it| it.bearing(centre, 1.0)).is_some_and(|it| it.is_over)
+            };
+            let face = if seen.clone().any(|(face, _)| face == own) {
+                own
+            } else {
+                seen.find(covers).map_or(own, |(face, _)| face)
+            };
             let weights = || {
                 triangle(face)
                     .and_then(|it| Some(it.weights(centre - it.bearing(centre, 2.0 * REACH)?.offset)))
