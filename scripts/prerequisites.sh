@@ -9,10 +9,15 @@ fail() {
 
 has_command() { command -v "$1" >/dev/null 2>&1; }
 
+# Some systems have no ldconfig, or one that lists nothing, so the usual folders are searched too.
 has_library() {
-    local known
-    known=$(PATH=$PATH:/sbin:/usr/sbin ldconfig -p 2>/dev/null) || return 1
-    [[ $known == *"$1 "* ]]
+    local known folder
+    known=$(PATH=$PATH:/sbin:/usr/sbin ldconfig -p 2>/dev/null) || true
+    [[ $known == *"$1 "* ]] && return
+    for folder in /usr/lib /usr/lib64 /usr/lib/*-linux-* /usr/local/lib ${LD_LIBRARY_PATH:+${LD_LIBRARY_PATH//:/ }}; do
+        [[ -e $folder/$1 ]] && return
+    done
+    return 1
 }
 
 has_vulkan_driver() {
@@ -48,15 +53,26 @@ need_rust() {
     fi
 }
 
-need_linker() {
+need_compiler() {
     if on_linux; then
         need build-essential has_command cc
-        # Sound.
-        need pkg-config has_command pkg-config
-        need libasound2-dev has_alsa_headers
     elif [[ $(uname -s) == Darwin ]] && ! xcode-select -p >/dev/null 2>&1; then
         fail "there is no linker. Run 'xcode-select --install' and then this again."
     fi
+}
+
+# With the headers that the desktop's sound needs.
+need_linker() {
+    need_compiler
+    on_linux || return 0
+    need pkg-config has_command pkg-config
+    need libasound2-dev has_alsa_headers
+}
+
+need_webassembly() {
+    [[ -d "$(rustc --print target-libdir --target wasm32-unknown-unknown)" ]] ||
+        rustup target add wasm32-unknown-unknown ||
+        fail "Rust lacks the target wasm32-unknown-unknown. Install that and run this again."
 }
 
 need_graphics_driver() {

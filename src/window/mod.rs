@@ -1,14 +1,13 @@
 //! The sandbox in a window.
 //!
 //! ```text
-//! desktop -> keyboard -> the session's app -> storage
-//!    '-----> ejecta-hud ------'
+//! desktop -> the session's keyboard and app -> storage
+//!    '-----> ejecta-hud -----------------'
 //! ```
 //!
 //! Only `desktop` touches a window. The rest is given its input and its time, so tests drive it without a display.
 
 mod desktop;
-mod keyboard;
 mod storage;
 #[cfg(test)]
 mod tests;

@@ -23,6 +23,18 @@ pub enum MaterialSource {
 }
 
 impl MaterialSource {
+    /// All of them.
+    pub const ALL: &[Self] = &[
+        Self::Rule,
+        Self::Label,
+        Self::RenderMaterial,
+        Self::Name,
+        Self::Transparency,
+        Self::Metalness,
+        Self::Block,
+        Self::Default,
+    ];
+
     /// Its name in reports.
     pub fn name(self) -> &'static str {
         ["rule", "label", "render material", "name", "transparency", "metalness", "block", "default"]

@@ -7,6 +7,7 @@ mod help;
 mod icons;
 mod menu;
 mod model;
+mod painter;
 mod picker;
 mod sights;
 mod statistics;
@@ -19,10 +20,10 @@ use ejecta_render::View;
 use ejecta_session::app::{App, Panel};
 
 use self::browser::Browser;
-pub use self::help::HELP;
 pub use self::icons::window_icon;
 use self::menu::Menu;
 use self::model::ModelPanel;
+pub use self::painter::{Painter, zoom_for};
 pub use self::theme::install as install_theme;
 
 /// The state of the panels.

@@ -4,7 +4,7 @@ use egui::{Align, Context, Layout, Slider, Ui};
 use ejecta_formats::script::Line;
 use ejecta_render::{Quality, View};
 use ejecta_scenes::SceneName;
-use ejecta_session::app::App;
+use ejecta_session::app::{App, Platform, Request};
 use ejecta_session::controls::Action;
 use ejecta_session::settings::MOUSE_SPEEDS;
 use ejecta_session::storage;
@@ -43,8 +43,13 @@ impl Menu {
         ui.horizontal(|ui| {
             ui.heading("Ejecta");
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                action(ui, app, "Quit", Action::Quit);
-                action(ui, app, "Keys", Action::Help);
+                match app.platform {
+                    Platform::Desktop => action(ui, app, "Quit", Action::Quit),
+                    _ => action(ui, app, "Full", Action::FullScreen),
+                }
+                if app.platform != Platform::Touch {
+                    action(ui, app, "Keys", Action::Help);
+                }
                 if theme::choice(ui, true, "Play") {
                     app.perform(Action::Play);
                 }
@@ -61,7 +66,7 @@ impl Menu {
         chosen
     }
 
-    fn scenes(&mut self, ui: &mut Ui, app: &App) -> Option<String> {
+    fn scenes(&mut self, ui: &mut Ui, app: &mut App) -> Option<String> {
         theme::caption(ui, "Scenes");
         let mut chosen = None;
         ui.horizontal_wrapped(|ui| {
@@ -78,7 +83,10 @@ impl Menu {
         });
         ui.horizontal(|ui| {
             if ui.button("Open…").clicked() {
-                self.browser = Some(Browser::new(app.storage.first_listing()));
+                match app.platform {
+                    Platform::Desktop => self.browser = Some(Browser::new(app.storage.first_listing())),
+                    _ => app.requests.push(Request::PickFile),
+                }
             }
             if ui.button("Recover…").on_hover_text("Work that was left unsaved").clicked() {
                 self.browser = Some(Browser::new(app.storage.recovery_listing()));
@@ -105,6 +113,10 @@ fn files(ui: &mut Ui, app: &mut App) {
         if ui.button("Save as a script").on_hover_text("All that happened here, to play again").clicked() {
             let result = app.storage.save_recording(&app.game, &mut app.notices);
             app.report(result);
+        }
+        if app.platform != Platform::Desktop {
+            app.requests.extend(theme::choice(ui, false, "Share as a link").then_some(Request::Share));
+            app.requests.extend(theme::choice(ui, false, "Screenshot").then_some(Request::Screenshot));
         }
         for extension in ["vox", "glb"] {
             if theme::choice(ui, false, &format!("Export .{extension}")) {

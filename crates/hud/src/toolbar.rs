@@ -1,7 +1,7 @@
 //! The row of tools, with the name of the one in hand and the hint above it.
 
 use egui::{Align2, Color32, Context, FontId, Sense, Stroke, StrokeKind, Ui, Vec2, vec2};
-use ejecta_session::app::App;
+use ejecta_session::app::{App, Platform};
 use ejecta_session::game::Game;
 use ejecta_session::game::tools::Tool;
 use ejecta_session::storage;
@@ -39,7 +39,8 @@ pub(crate) fn show(context: &Context, app: &mut App) {
 
     let invitation = ("Click to play. F1 lists all keys", 1.0);
     let hint = if app.controls.has_mouse() { app.hints.current() } else { Some(invitation) };
-    if let Some((text, opacity)) = hint {
+    // The hints speak of keys.
+    if let Some((text, opacity)) = hint.filter(|_| app.platform != Platform::Touch) {
         let mut painter = painter;
         painter.set_opacity(opacity);
         theme::pill(&painter, line(LABEL_HEIGHT), Align2::CENTER_BOTTOM, text, TEXT);

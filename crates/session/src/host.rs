@@ -2,6 +2,7 @@
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU32};
 use std::time::Duration;
@@ -26,7 +27,21 @@ pub trait Host: Send + Sync {
 
     /// One spelling for every path to a file, which need not exist yet.
     fn canonical(&self, path: &Path) -> PathBuf;
+
+    /// A host with no threads may have another copy of the program, such as a web worker, call
+    /// [`serve`](crate::engine::serve) with `request`. It gives `done` back if it has none.
+    fn load_elsewhere(
+        &self,
+        _request: &str,
+        _progress: Arc<Progress>,
+        done: Delivery,
+    ) -> Result<(), Delivery> {
+        Err(done)
+    }
 }
+
+/// Takes what was loaded elsewhere.
+pub type Delivery = Box<dyn FnOnce(Result<Vec<u8>>)>;
 
 /// Has a new thread call `run` with `input`, or gives `input` back if the host has no thread.
 pub(crate) fn hand_over<T: Send + 'static>(
@@ -48,9 +63,15 @@ pub struct Progress {
     /// The bits of an `f32`.
     share: AtomicU32,
     is_cancelled: AtomicBool,
+    watcher: Option<fn(f32)>,
 }
 
 impl Progress {
+    /// One that tells of each advance, for a watcher that shares no memory.
+    pub fn watched(watcher: fn(f32)) -> Self {
+        Self { watcher: Some(watcher), ..Self::default() }
+    }
+
     /// From 0 to 1.
     pub fn share(&self) -> f32 {
         f32::from_bits(self.share.load(Relaxed))
@@ -58,6 +79,7 @@ impl Progress {
 
     /// Notes how far the work is, and returns whether it should go on.
     pub fn advance(&self, share: f32) -> bool {
+        self.watcher.inspect(|watcher| watcher(share));
         self.share.store(share.to_bits(), Relaxed);
         !self.is_cancelled.load(Relaxed)
     }
@@ -76,6 +98,12 @@ impl<T: Send + 'static> Job<T> {
         let (sender, receiver) = crossbeam_channel::bounded(1);
         hand_over(host, name, move || _ = sender.send(work()), |work| work()).unwrap_or_else(|work| work());
         Self(receiver)
+    }
+
+    /// One whose work is done by other means, and the function that ends it.
+    pub(crate) fn pending() -> (Self, impl FnOnce(Result<T>)) {
+        let (sender, receiver) = crossbeam_channel::bounded(1);
+        (Self(receiver), move |result| _ = sender.send(result))
     }
 
     /// The result, if it is there. It is given once.

@@ -23,6 +23,8 @@ pub mod controls;
 pub mod engine;
 pub mod game;
 pub mod host;
+pub mod keyboard;
+pub mod link;
 pub mod notices;
 pub mod percentiles;
 pub mod picture;

@@ -1,6 +1,7 @@
 //! All that needs a display: the event loop, the surface, the pointer and the overlay.
 
 mod cursor;
+mod input;
 mod overlay;
 pub(crate) mod presenter;
 mod screen;

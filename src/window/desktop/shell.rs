@@ -7,21 +7,21 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow};
 use ejecta_hud::Hud;
-use ejecta_session::app::App;
+use ejecta_session::app::{App, Request};
 use ejecta_session::controls::Action;
 use ejecta_session::engine::Graphics;
+use ejecta_session::keyboard::Keyboard;
 use signal_hook::consts::{SIGINT, SIGTERM};
 use winit::application::ApplicationHandler;
 use winit::dpi::LogicalSize;
-use winit::event::{DeviceEvent, DeviceId, ElementState, KeyEvent, MouseButton, WindowEvent};
+use winit::event::{DeviceEvent, DeviceId, ElementState, MouseButton, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::window::{Fullscreen, WindowId};
 
-use super::cursor;
 use super::overlay::Overlay;
 use super::screen::Screen;
+use super::{cursor, input};
 use crate::window::Output;
-use crate::window::keyboard::Keyboard;
 
 /// The time between frames while the window is in the background or cannot be drawn to.
 const IDLE_FRAME: Duration = Duration::from_millis(40);
@@ -73,6 +73,7 @@ struct Display {
     overlay: Overlay,
     hud: Hud,
     keyboard: Keyboard,
+    motion: input::Motion,
     title: String,
     holds_cursor: bool,
     last_frame: Instant,
@@ -100,6 +101,7 @@ impl Shell {
             hud: Hud::new(format!("{}, {:?}", adapter.name, adapter.backend)),
             screen,
             keyboard: Keyboard::default(),
+            motion: input::Motion::default(),
             title: String::new(),
             holds_cursor: false,
             last_frame: Instant::now(),
@@ -159,8 +161,8 @@ impl ApplicationHandler for Shell {
     }
 
     fn device_event(&mut self, _: &ActiveEventLoop, _: DeviceId, event: DeviceEvent) {
-        if let DeviceEvent::MouseMotion { delta } = event {
-            self.app.controls.mouse_moved(delta);
+        if let (DeviceEvent::MouseMotion { delta }, Some(display)) = (event, &mut self.display) {
+            self.app.controls.mouse_moved(display.motion.of(delta));
         }
     }
 
@@ -213,11 +215,11 @@ impl Display {
         match event {
             // Keys that are down when the window gains focus were pressed for another.
             WindowEvent::KeyboardInput { event, is_synthetic: false, .. } => {
-                self.keyboard.set_typing(app.panel.is_some() && self.overlay.context().text_edit_focused());
-                key(&mut self.keyboard, app, event);
+                self.keyboard.typing = app.panel.is_some() && self.overlay.context().text_edit_focused();
+                input::key(&mut self.keyboard, &mut app.controls, event);
             }
             WindowEvent::ModifiersChanged(modifiers) => {
-                self.keyboard.set_modifiers(&mut app.controls, modifiers.state())
+                input::set_modifiers(&mut self.keyboard, modifiers.state())
             }
             WindowEvent::MouseInput { button: MouseButton::Left, .. } if is_release => {
                 app.controls.button_up()
@@ -229,7 +231,7 @@ impl Display {
                 app.controls.set_grabbing(state.is_pressed())
             }
             WindowEvent::MouseWheel { delta, .. } if !on_interface => {
-                self.keyboard.scroll(&mut app.controls, *delta, window.scale_factor())
+                self.keyboard.scroll(&mut app.controls, input::notches(*delta, window.scale_factor()))
             }
             WindowEvent::Resized(size) => self.screen.resize(*size),
             WindowEvent::Focused(false) => self.keyboard.lose_focus(&mut app.controls),
@@ -262,7 +264,7 @@ impl Display {
         self.follow_mouse(app);
 
         let window = &self.screen.window;
-        if std::mem::take(&mut app.wants_full_screen_toggled) {
+        if app.requests.drain(..).any(|request| request == Request::FullScreen) {
             window.set_fullscreen(window.fullscreen().is_none().then_some(Fullscreen::Borderless(None)));
         }
         let title = app.title();
@@ -286,14 +288,5 @@ impl Display {
         self.overlay.draw(&self.screen, &canvas, |context| self.hud.show(context, app));
         self.screen.present(canvas);
         Ok(true)
-    }
-}
-
-fn key(keyboard: &mut Keyboard, app: &mut App, event: &KeyEvent) {
-    match event.state {
-        ElementState::Pressed => {
-            keyboard.key_down(&mut app.controls, event.physical_key, &event.logical_key, event.repeat)
-        }
-        ElementState::Released => keyboard.key_up(&mut app.controls, event.physical_key),
     }
 }

@@ -52,7 +52,7 @@ fn an_opened_save_is_saved_in_place_with_the_player() {
     let mut rig = with_file("ruin.ejecta");
     rig.fire(Tool::Drill, 0);
     rig.perform(Action::Walk);
-    rig.hold(KeyCode::KeyA, "a", 20);
+    rig.hold("KeyA", "a", 20);
     rig.perform(Action::Save);
 
     let again = Rig::new(rig.path("ruin.ejecta").to_str().unwrap());
@@ -212,7 +212,7 @@ fn a_first_scene_that_cannot_be_opened_ends_the_program() {
 #[test]
 fn a_reset_reads_the_file_again_and_keeps_the_camera() {
     let mut rig = with_file("art.vox");
-    rig.hold(KeyCode::KeyA, "a", 20);
+    rig.hold("KeyA", "a", 20);
     let eye = rig.app.game.player.eye();
     save_as(&rig.path("art.vox"), "box 0 0 0 9 9 9 wood");
     rig.perform(Action::Reset);

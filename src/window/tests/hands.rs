@@ -99,7 +99,7 @@ fn the_wheel_times_the_charge_under_the_crosshair_and_one_undo_takes_back_the_de
         rig.world().charges().map(|charge| (charge.radius, charge.delay)).collect::<Vec<_>>(),
         [(16, 30)]
     );
-    rig.hold(KeyCode::KeyE, "e", 1);
+    rig.hold("KeyE", "e", 1);
     rig.play(25);
     assert_eq!(rig.voxels(), standing);
     rig.play(10);

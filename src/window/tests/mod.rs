@@ -15,11 +15,10 @@ use ejecta_session::app::App;
 use ejecta_session::controls::Action;
 use ejecta_session::engine::{self, Engine, Graphics, Options};
 use ejecta_session::game::tools::Tool;
+use ejecta_session::keyboard::Keyboard;
 use ejecta_sim::World;
 use tempfile::TempDir;
-use winit::keyboard::{Key, KeyCode};
 
-use super::keyboard::Keyboard;
 use super::storage::folders::Folders;
 use super::{Launch, start};
 
@@ -125,10 +124,10 @@ impl Rig {
         self.app.controls.button_up();
     }
 
-    fn hold(&mut self, position: KeyCode, typed: &str, frames: u32) {
-        self.keyboard.key_down(&mut self.app.controls, position.into(), &Key::Character(typed.into()), false);
+    fn hold(&mut self, position: &str, typed: &str, frames: u32) {
+        self.keyboard.key_down(&mut self.app.controls, position, typed, false);
         self.frames(frames);
-        self.keyboard.key_up(&mut self.app.controls, position.into());
+        self.keyboard.key_up(&mut self.app.controls, position);
     }
 
     fn recording(&self) -> Vec<u8> {

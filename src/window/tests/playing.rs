@@ -63,13 +63,13 @@ fn a_recording_of_every_tool_and_every_way_through_time_replays_to_the_same_hash
         rig.app.controls.mouse_moved((1.0, f64::from(tool as u8)));
         rig.fire(tool, 20);
         assert!(rig.world().edit_count() > edits, "{tool:?} did nothing");
-        rig.hold(KeyCode::KeyD, "d", 2);
+        rig.hold("KeyD", "d", 2);
     }
     for action in [Action::Undo, Action::Undo, Action::Redo, Action::SlowMotion, Action::Walk] {
         rig.perform(action);
         rig.frames(5);
     }
-    rig.hold(KeyCode::KeyR, "r", 10);
+    rig.hold("KeyR", "r", 10);
     rig.app.set_switches(true, false).unwrap();
     rig.perform(Action::SlowMotion);
     rig.frames(20);
@@ -94,7 +94,7 @@ fn a_held_button_fires_as_often_and_the_world_ages_as_fast_at_any_frame_rate() {
 #[test]
 fn keys_and_clicks_within_one_slow_frame_keep_their_order() {
     let mut rig = Rig::new("terrain:32");
-    for (digit, typed) in [(KeyCode::Digit2, "2"), (KeyCode::Digit3, "3")] {
+    for (digit, typed) in [("Digit2", "2"), ("Digit3", "3")] {
         rig.app.controls.button_down();
         rig.app.controls.button_up();
         rig.hold(digit, typed, 0);
@@ -146,9 +146,9 @@ fn holding_r_stands_the_fallen_up_again() {
     rig.fire(Tool::Drill, 0);
     rig.frames(40);
     assert!(rig.world().counters().bodies > 0);
-    rig.hold(KeyCode::KeyR, "r", 20);
+    rig.hold("KeyR", "r", 20);
     assert!(rig.world().counters().bodies > 0, "rewinding takes its time");
-    rig.hold(KeyCode::KeyR, "r", 30);
+    rig.hold("KeyR", "r", 30);
     assert_eq!(rig.world().content_hash(), standing);
 }
 
@@ -158,7 +158,7 @@ fn a_pause_holds_the_world_but_not_the_camera() {
     rig.fire(Tool::Drill, 5);
     rig.perform(Action::Pause);
     let (hash, eye) = (rig.world().content_hash(), rig.app.game.player.eye());
-    rig.hold(KeyCode::KeyA, "a", 30);
+    rig.hold("KeyA", "a", 30);
     assert_eq!(rig.world().content_hash(), hash);
     assert!(rig.app.game.player.eye().distance(eye) > 5.0);
     rig.perform(Action::Pause);
@@ -231,7 +231,7 @@ fn a_blueprint_from_the_folder_is_meshed_once_and_stamped_turned_at_the_crosshai
     rig.app.game.blueprints.choose(&offered);
     rig.app.game.player.place(Camera::new([0.5, 50.0, 50.5], [0.5, 0.0, 0.5]));
     rig.perform(Action::Select(Tool::Blueprint));
-    rig.hold(KeyCode::KeyD, "d", 10);
+    rig.hold("KeyD", "d", 10);
     rig.perform(Action::Turn);
     rig.app.game.player.place(Camera::new([0.5, 50.0, 50.5], [0.5, 0.0, 0.5]));
     assert_eq!(rig.voxels(), 0);
@@ -340,12 +340,12 @@ fn the_timeline_goes_back_half_a_minute_and_forth_again_and_its_recording_keeps_
     rig.fire(Tool::Drill, 5);
     rig.frames(1700);
     let (fallen, tick) = (rig.world().content_hash(), rig.world().tick());
-    rig.hold(KeyCode::Comma, ",", 1720);
-    rig.hold(KeyCode::KeyA, "a", 60);
+    rig.hold("Comma", ",", 1720);
+    rig.hold("KeyA", "a", 60);
     assert!(rig.app.game.clock.paused && rig.world().counters().bodies == 0);
     rig.app.game.seek(30 - rig.world().tick() as i32).unwrap();
     assert_eq!(rig.world().content_hash(), standing);
-    rig.hold(KeyCode::Period, ".", 1800);
+    rig.hold("Period", ".", 1800);
     assert_eq!((rig.world().content_hash(), rig.world().tick()), (fallen, tick));
     assert_eq!(replay("empty", &rig.recording()).world().content_hash(), fallen);
     let seconds = crate::script::Script::of_lines("", lines(&rig.recording())).seconds();
@@ -358,7 +358,7 @@ fn the_menu_films_what_the_player_saw_of_a_frozen_moment_and_of_slow_motion() {
     rig.fire(Tool::Rocket, 11);
     for action in [Action::SlowMotion, Action::Pause] {
         rig.perform(action);
-        rig.hold(KeyCode::KeyA, "a", 60);
+        rig.hold("KeyA", "a", 60);
     }
     let recording = lines(&rig.recording());
     assert!(recording.iter().filter(|line| matches!(line, Line::Glide { .. })).count() > 5);

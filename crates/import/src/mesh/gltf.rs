@@ -61,9 +61,12 @@ pub(super) fn read(bytes: &[u8], files: &mut Files<'_>) -> Result<Triangles, Err
         gltf_materials::read(&document, files)?.into_iter().unzip::<_, _, _, Vec<_>>();
     for (mesh, transform) in instances {
         crate::proceed(files.host, 0.0)?;
+        let first = triangles.faces.len();
         mesh.primitives
             .iter()
             .try_for_each(|primitive| add(&mut triangles, &document, primitive, transform, &uv_sets))?;
+        let is_covered = mesh.name.as_ref().is_some_and(|name| name.ends_with("behind glass"));
+        triangles.faces[first..].iter_mut().for_each(|face| face.is_covered = is_covered);
     }
     Ok(triangles)
 }
@@ -256,7 +259,7 @@ fn add(
             )));
         }
         let corners = if is_mirrored { [a, c, b] } else { [a, b, c] }.map(|corner| (first + corner) as u32);
-        triangles.faces.push(Face { corners, surface: surface as u32 });
+        triangles.faces.push(Face { corners, surface: surface as u32, is_covered: false });
     }
     Ok(())
 }

@@ -43,6 +43,8 @@ struct Face {
     /// Anticlockwise from the front.
     corners: [u32; 3],
     surface: u32,
+    /// Whether it lies against glass, so that what is before it need not be air. Only Ejecta's own exports say so.
+    is_covered: bool,
 }
 
 /// A whole scene as one list of triangles. It is public for the benchmarks alone.

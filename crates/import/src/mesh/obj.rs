@@ -129,7 +129,7 @@ fn add(triangles: &mut Triangles, mesh: &tobj::Mesh, surface: u32) -> Result<(),
             .0
             .iter()
             .map(|corners: &[usize; 3]| corners.map(|corner| (first + start + corner) as u32));
-        triangles.faces.extend(faces.map(|corners| Face { corners, surface }));
+        triangles.faces.extend(faces.map(|corners| Face { corners, surface, is_covered: false }));
         start += sides;
     }
     Ok(())

@@ -219,7 +219,9 @@ impl<'a> Tile<'a> {
                         Scan::Columns if is_hidden() => None,
                         _ => triangle.bearing(centre, REACH),
                     };
-                    let Some(bearing) = bearing else { continue };
+                    let counts =
+                        |it: &Bearing| !face.is_covered || it.is_over && (0.0..core).contains(&it.depth);
+                    let Some(bearing) = bearing.filter(counts) else { continue };
                     if !has_holes || mesh.entry_at(face, triangle.weights(centre - bearing.offset)).is_some()
                     {
                         self.record(sample, index, &bearing, core, facings);

@@ -44,7 +44,7 @@ impl Gpu {
         // A broken driver can list an adapter and then fail to open it.
         let mut first_failure = None;
         for adapter in adapters {
-            match Self::open_adapter(adapter) {
+            match pollster::block_on(Self::open_adapter(adapter)) {
                 Ok(gpu) => return Ok(gpu),
                 Err(error) => _ = first_failure.get_or_insert(error),
             }
@@ -52,7 +52,8 @@ impl Gpu {
         Err(first_failure.unwrap_or(RenderError::UnknownAdapter { wanted: wanted.to_owned(), available }))
     }
 
-    fn open_adapter(adapter: Adapter) -> Result<Self, RenderError> {
+    /// Opens an adapter that the caller has chosen. This is the way in a browser, where nothing may block.
+    pub async fn open_adapter(adapter: Adapter) -> Result<Self, RenderError> {
         let descriptor = wgpu::DeviceDescriptor {
             label: Some("ejecta"),
             required_features: adapter.features() & wgpu::Features::TIMESTAMP_QUERY,
@@ -60,7 +61,9 @@ impl Gpu {
             memory_hints: wgpu::MemoryHints::MemoryUsage,
             ..Default::default()
         };
-        let (device, queue) = pollster::block_on(adapter.request_device(&descriptor))
+        let (device, queue) = adapter
+            .request_device(&descriptor)
+            .await
             .map_err(|error| RenderError::Driver(error.to_string()))?;
         Ok(Gpu { adapter, device, queue })
     }

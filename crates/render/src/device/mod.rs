@@ -12,8 +12,12 @@ pub(crate) use readback::Readback;
 
 use crate::RenderError;
 
-/// Runs `create`, and returns the driver's complaint if memory ran out meanwhile.
+/// Runs `create`, and returns the driver's complaint if memory ran out meanwhile. A browser cannot be waited for, and
+/// reports that as an uncaptured error.
 pub(crate) fn try_allocate<T>(device: &wgpu::Device, create: impl FnOnce() -> T) -> Result<T, RenderError> {
+    if cfg!(target_family = "wasm") {
+        return Ok(create());
+    }
     let scope = device.push_error_scope(wgpu::ErrorFilter::OutOfMemory);
     let created = create();
     match pollster::block_on(scope.pop()) {

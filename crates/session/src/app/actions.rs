@@ -9,7 +9,7 @@ use ejecta_render::{Quality, View};
 use ejecta_sim::Command;
 
 use super::opening::OpeningKind;
-use super::{App, Panel};
+use super::{App, Panel, Platform, Request};
 use crate::controls::Action;
 
 /// Six faces for each of more voxels than this would take gigabytes.
@@ -20,7 +20,8 @@ impl App {
         match action {
             Action::Help => self.shows_help ^= true,
             Action::Statistics => self.settings.statistics ^= true,
-            Action::FullScreen => self.wants_full_screen_toggled ^= true,
+            Action::FullScreen => self.requests.push(Request::FullScreen),
+            Action::Quit if self.platform != Platform::Desktop => {}
             Action::Quit => self.ask_to_quit(),
             Action::Menu => self.escape(),
             Action::Play => {
@@ -96,6 +97,9 @@ impl App {
                 if !self.shows_hud {
                     notices.status("H brings the interface back");
                 }
+            }
+            Action::Screenshot if self.platform != Platform::Desktop => {
+                self.requests.push(Request::Screenshot)
             }
             Action::Screenshot => self.screenshot()?,
             _ => {}

@@ -41,6 +41,25 @@ pub enum Panel {
     Model,
 }
 
+/// What only the front end can do.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Request {
+    FullScreen,
+    /// The rest are made only of a browser.
+    PickFile,
+    Screenshot,
+    Share,
+}
+
+/// What the sandbox runs on, as far as its interface differs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Platform {
+    Desktop,
+    Browser,
+    /// A browser that is worked by touch.
+    Touch,
+}
+
 /// What a front end starts the sandbox with.
 pub struct Start {
     pub scene: String,
@@ -68,8 +87,9 @@ pub struct App {
     pub frame_times: VecDeque<Duration>,
     /// The size of the picture, in pixels.
     pub size: [u32; 2],
-    /// The front end acts on this flag and the next.
-    pub wants_full_screen_toggled: bool,
+    pub platform: Platform,
+    /// The front end acts on these and on the next.
+    pub requests: Vec<Request>,
     pub wants_to_quit: bool,
     /// What the script has printed, for the front end to take.
     pub printouts: Vec<Printout>,
@@ -113,7 +133,8 @@ impl App {
             shows_counts: false,
             frame_times: VecDeque::new(),
             size,
-            wants_full_screen_toggled: false,
+            platform: Platform::Desktop,
+            requests: Vec::new(),
             wants_to_quit: false,
             printouts: Vec::new(),
             has_quit: false,

@@ -59,9 +59,8 @@ impl App {
 
     fn load(&mut self, scene: String, kind: OpeningKind, import: ejecta_import::Options) {
         let (name, options) = (scene.clone(), Options { import, ..self.game.engine.options().clone() });
-        let (host, progress) = (options.host.clone(), Arc::<Progress>::default());
-        let watched = progress.clone();
-        let job = Job::start(&*host, "scene", move || engine::load_watched(&name, &options, &watched));
+        let progress = Arc::<Progress>::default();
+        let job = engine::start_loading(name, options, progress.clone());
         self.opening = Some(Opening { scene, kind, progress, job });
     }
 

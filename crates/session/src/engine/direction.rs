@@ -47,6 +47,10 @@ impl Direction {
         self.glide = Some(Glide { from, velocity, to, seconds, elapsed: 0.0 });
     }
 
+    pub fn is_gliding(&self) -> bool {
+        self.glide.is_some_and(|glide| glide.elapsed < glide.seconds)
+    }
+
     /// Lets seconds of film pass.
     pub fn pass(&mut self, seconds: f64) {
         self.glide.iter_mut().for_each(|glide| glide.elapsed += seconds);

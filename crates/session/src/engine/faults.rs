@@ -22,9 +22,13 @@ impl Faults {
         let (on_loss, on_error) = (faults.clone(), faults.clone());
         device.set_device_lost_callback(move |_, detail| {
             let detail = if detail.is_empty() { detail } else { format!(" ({detail})") };
+            let advice = if cfg!(target_family = "wasm") {
+                ""
+            } else {
+                ". Start again, with another adapter from `--adapter list` if it keeps happening"
+            };
             on_loss.record(format!(
-                "the graphics device was lost{detail}, as happens when its driver is reset or updated. Start again, \
-                 with another adapter from `--adapter list` if it keeps happening"
+                "the graphics device was lost{detail}, as happens when its driver is reset or updated{advice}"
             ));
         });
         device.on_uncaptured_error(Arc::new(move |error| on_error.on_error(&error)));

@@ -11,9 +11,9 @@ use ejecta_scenes::{SceneError, SceneName};
 use ejecta_sim::{Settings, State, World};
 
 use super::meshes::check_meshable;
-use super::{Options, Recording, SceneInfo, SceneKind};
+use super::{Options, Recording, SceneInfo, SceneKind, parcel};
 use crate::BadUsage;
-use crate::host::{Host, Progress};
+use crate::host::{Host, Job, Progress};
 
 /// A Minecraft block of wood stands for framing and boards, which give way at their joints under this share of what a
 /// metre of solid timber bears. At full strength, a wooden house survives the fall of a storey whole.
@@ -72,32 +72,12 @@ pub fn fingerprint(bytes: &[u8]) -> u64 {
     xxhash_rust::xxh3::xxh3_64(bytes)
 }
 
+/// A scene as plain data, and the warnings of reading it.
+pub(super) type Prepared = (SceneInfo, State, Vec<String>);
+
 /// Reads or generates a scene.
 pub fn load(name: &str, options: &Options) -> Result<Loaded> {
-    load_watched(name, options, &Progress::default())
-}
-
-/// The same, for another thread to watch and to cancel.
-pub fn load_watched(name: &str, options: &Options, progress: &Progress) -> Result<Loaded> {
-    let (scene, mut state, warnings) = match Source::of(name, &*options.host)? {
-        Source::BuiltIn(built_in) => {
-            let built = built_in.build_on(options.cores)?;
-            let scene = SceneInfo {
-                name: name.to_owned(),
-                viewpoint: built.viewpoint,
-                cave: built.cave,
-                ..SceneInfo::default()
-            };
-            (scene, built.state(Settings::default())?, Vec::new())
-        }
-        Source::File(_) => read(name, options, progress)?,
-    };
-    check_meshable(&state.model, options.mode)?;
-    state.settings.voxel_size = options.import.voxel_size.unwrap_or(state.settings.voxel_size);
-    state.settings.physics &= options.physics;
-    state.settings.collapse &= options.collapse;
-    let world = World::from_state(state).with_context(|| format!("cannot open {name}"))?;
-    Ok(Loaded { warnings, ..Loaded::new(scene, world, options) })
+    into_world(prepare(name, options, &Progress::default())?, options)
 }
 
 /// The voxels of a built-in scene or the standing ones of a file, and the warnings of reading it.
@@ -110,6 +90,44 @@ pub fn load_blueprint(name: &str, options: &Options) -> Result<(Arc<Model>, Vec<
     };
     check_meshable(&model, options.mode)?;
     Ok((Arc::new(model), warnings))
+}
+
+/// As [`load`], in the background.
+pub(crate) fn start_loading(name: String, options: Options, progress: Arc<Progress>) -> Job<Loaded> {
+    let (host, copy) = (options.host.clone(), options.clone());
+    let (job, finish) = Job::pending();
+    let done = move |bytes: Result<Vec<u8>>| {
+        finish(bytes.and_then(|bytes| into_world(parcel::unpack(&bytes)?, &copy)))
+    };
+    match host.load_elsewhere(&parcel::request(&name, &options.import), progress.clone(), Box::new(done)) {
+        Ok(()) => job,
+        Err(_) => {
+            Job::start(&*host, "scene", move || into_world(prepare(&name, &options, &progress)?, &options))
+        }
+    }
+}
+
+pub(super) fn prepare(name: &str, options: &Options, progress: &Progress) -> Result<Prepared> {
+    let Source::BuiltIn(built_in) = Source::of(name, &*options.host)? else {
+        return read(name, options, progress);
+    };
+    let built = built_in.build_on(options.cores)?;
+    let scene = SceneInfo {
+        name: name.to_owned(),
+        viewpoint: built.viewpoint,
+        cave: built.cave,
+        ..SceneInfo::default()
+    };
+    Ok((scene, built.state(Settings::default())?, Vec::new()))
+}
+
+fn into_world((scene, mut state, warnings): Prepared, options: &Options) -> Result<Loaded> {
+    check_meshable(&state.model, options.mode)?;
+    state.settings.voxel_size = options.import.voxel_size.unwrap_or(state.settings.voxel_size);
+    state.settings.physics &= options.physics;
+    state.settings.collapse &= options.collapse;
+    let world = World::from_state(state).with_context(|| format!("cannot open {}", scene.name))?;
+    Ok(Loaded { warnings, ..Loaded::new(scene, world, options) })
 }
 
 /// A model's own folder, and the progress of reading it.
@@ -131,7 +149,7 @@ impl ejecta_import::Host for Surroundings<'_> {
     }
 }
 
-fn read(name: &str, options: &Options, progress: &Progress) -> Result<(SceneInfo, State, Vec<String>)> {
+fn read(name: &str, options: &Options, progress: &Progress) -> Result<Prepared> {
     let scene = SceneInfo { name: name.to_owned(), ..SceneInfo::default() };
     let bytes = options.host.read(Path::new(name))?;
     let scene = SceneInfo { path: Some(name.into()), fingerprint: Some(fingerprint(&bytes)), ..scene };
@@ -144,13 +162,18 @@ fn read(name: &str, options: &Options, progress: &Progress) -> Result<(SceneInfo
             .with_context(|| format!("cannot read {name}"))?;
         let (kind, sources) =
             (imported.block.map_or(SceneKind::Mesh, SceneKind::Build), imported.sources.into());
+        let doors = imported
+            .doors
+            .iter()
+            .map(|door| ([door.leaf.min, door.leaf.max.map(|c| c - 1)], door.hinges))
+            .collect();
         let mut state = State::new(imported.model, Settings::default());
         state.settings.voxel_size = imported.voxel_size;
         if imported.block.is_some() {
             state.settings.materials[Material::Wood].compressive_strength *= JOINERY;
         }
         let warnings = imported.warnings.iter().map(|warning| format!("{name}: {warning}")).collect();
-        return Ok((SceneInfo { kind, sources, doors: imported.doors.into(), ..scene }, state, warnings));
+        return Ok((SceneInfo { kind, sources, doors, ..scene }, state, warnings));
     }
     Ok(match ejecta_formats::open_bytes(&bytes, Path::new(name), &options.import.rules)? {
         Opened::Vox(vox) => {
@@ -164,20 +187,18 @@ fn read(name: &str, options: &Options, progress: &Progress) -> Result<(SceneInfo
             };
             (scene, State::new(vox.model, Settings::default()), warnings)
         }
-        Opened::Save(save) => {
-            let Save { mut state, player, scenery, game_data, layout, .. } = *save;
-            let scene = SceneInfo { kind: SceneKind::Save, layout: layout.map(Arc::new), ..scene };
-            // Water that was only drawn becomes water that things float in.
-            let drawn = scenery.water_level.map(|level| level.clamp(0.0, Region::WORLD.max[1] as f32));
-            state.settings.water_level = state.settings.water_level.or(drawn);
-            let cave = scenery.cave_code.map(|code| code.parse()).transpose();
-            let cave = cave.with_context(|| format!("cannot open {name}"))?;
-            (
-                SceneInfo { origin: scenery.origin, cave, player, game_data: game_data.into(), ..scene },
-                state,
-                Vec::new(),
-            )
-        }
+        Opened::Save(save) => from_save(*save, SceneInfo { kind: SceneKind::Save, ..scene })?,
         _ => bail!("cannot open {name}: it is neither a .vox file nor a save"),
     })
+}
+
+pub(super) fn from_save(save: Save, scene: SceneInfo) -> Result<Prepared> {
+    let Save { mut state, player, scenery, game_data, layout, .. } = save;
+    // Water that was only drawn becomes water that things float in.
+    let drawn = scenery.water_level.map(|level| level.clamp(0.0, Region::WORLD.max[1] as f32));
+    state.settings.water_level = state.settings.water_level.or(drawn);
+    let cave = scenery.cave_code.map(|code| code.parse()).transpose();
+    let cave = cave.with_context(|| format!("cannot open {}", scene.name))?;
+    let (game_data, layout) = (game_data.into(), layout.map(Arc::new));
+    Ok((SceneInfo { origin: scenery.origin, cave, player, game_data, layout, ..scene }, state, Vec::new()))
 }

@@ -22,6 +22,7 @@ mod meshes;
 mod options;
 mod orders;
 mod outlines;
+mod parcel;
 mod pieces;
 mod recording;
 mod report;
@@ -32,6 +33,7 @@ mod stopwatch;
 
 use std::fmt;
 use std::sync::Arc;
+use std::time::Duration;
 
 use anyhow::{Result, bail};
 use ejecta_formats::script::{Blueprint, Line};
@@ -48,10 +50,12 @@ pub use self::drawing::FrameParams;
 pub use self::export::{Export, format_of};
 pub use self::faults::graphics_fault;
 pub use self::graphics::Graphics;
-pub use self::loading::{Loaded, Source, fingerprint, load, load_blueprint, load_watched};
+pub(crate) use self::loading::start_loading;
+pub use self::loading::{Loaded, Source, fingerprint, load, load_blueprint};
 use self::loads::LoadView;
 use self::meshes::{Meshes, check_meshable};
 pub use self::options::Options;
+pub use self::parcel::serve;
 pub use self::pieces::Pieces;
 pub use self::recording::Recording;
 pub use self::report::{Report, Stats, entries_in_use};
@@ -80,6 +84,8 @@ pub struct Engine {
     /// Whether the user has been told that the palette is full.
     has_merged_colours: bool,
     pub stopwatch: Stopwatch,
+    /// How long the last tick took.
+    tick_cost: Duration,
 }
 
 /// What a line gave back.
@@ -122,6 +128,7 @@ impl Engine {
             blueprints: Blueprints::default(),
             loads: LoadView::default(),
             stopwatch: Stopwatch::default(),
+            tick_cost: Duration::ZERO,
             direction: Direction::default(),
             framed: None,
             options,

@@ -1,6 +1,7 @@
 //! The choices that a front end makes for an engine.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use ejecta_hull::Mode;
 use ejecta_render::{DrawPath, Quality, View};
@@ -12,6 +13,8 @@ pub struct Options {
     pub host: Arc<dyn Host>,
     /// Whether the sim gets a thread of its own, so that a slow tick is no slow frame.
     pub sim_thread: bool,
+    /// For a sim without one: a frame runs no more ticks than fit in this time, but at least one.
+    pub tick_budget: Option<Duration>,
     /// Threads that build meshes.
     pub workers: usize,
     /// Threads, the caller's among them, that generate a built-in scene or mesh a whole world for a file.
@@ -42,6 +45,7 @@ impl Options {
         Self {
             host,
             sim_thread: false,
+            tick_budget: None,
             // One core is left to the main thread, which takes jobs too while it waits for them.
             workers: cores.saturating_sub(1).max(1),
             cores,

@@ -91,6 +91,7 @@ impl Engine {
         Done { line, command, outcome, events, ticks, laps }: Done,
     ) -> Result<Outcome, ejecta_sim::Error> {
         let outcome = outcome?;
+        self.tick_cost = laps.last_tick().unwrap_or(self.tick_cost);
         self.recording.add(&line);
         self.stopwatch.add(&command, &laps, self.simulation.world());
         match outcome.warning {
@@ -131,6 +132,13 @@ impl Engine {
     pub(crate) fn is_behind(&self) -> bool {
         let Backlog { steps, others } = self.simulation.backlog();
         steps >= FULL_BACKLOG.steps || others >= FULL_BACKLOG.others
+    }
+
+    /// The seconds of the world that a frame can afford.
+    pub(crate) fn affordable_seconds(&self) -> f64 {
+        let ticks =
+            self.options.tick_budget.map_or(f64::INFINITY, |budget| budget.div_duration_f64(self.tick_cost));
+        ticks.max(1.0) / f64::from(ejecta_sim::TICKS_PER_SECOND)
     }
 
     /// How many orders other than steps the world does not show yet.

@@ -6,7 +6,6 @@ use std::sync::Arc;
 use ejecta_formats::MaterialSource;
 use ejecta_formats::save::Player;
 use ejecta_formats::vox::Layout;
-use ejecta_import::Door;
 use ejecta_octree::Entry;
 use ejecta_scenes::{CaveCode, Viewpoint};
 
@@ -34,7 +33,10 @@ pub struct SceneInfo {
     pub doors: Arc<[Door]>,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+/// The two corner voxels of a door's leaf, and the two voxels that each of its hinges joins.
+pub(super) type Door = ([[i32; 3]; 2], [[[i32; 3]; 2]; 2]);
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub enum SceneKind {
     #[default]
     BuiltIn,

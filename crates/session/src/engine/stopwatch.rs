@@ -50,6 +50,10 @@ pub(crate) struct Laps {
 }
 
 impl Laps {
+    pub(super) fn last_tick(&self) -> Option<Duration> {
+        self.ticks.last().map(|passes| Duration::from_secs_f64(passes.iter().sum::<f64>() / 1e3))
+    }
+
     /// Applies a command, and times it by the host's clock.
     pub(super) fn of(
         world: &mut World,

@@ -23,9 +23,9 @@ impl Game {
     /// Lets the doors of a build swing. That is done by script lines, so that the recording has it.
     pub(crate) fn hang_doors(&mut self) -> Result<()> {
         let kind = JointKind::Hinge { axis: [0.0, 1.0, 0.0], limits: Some([-95.0, 95.0]) };
-        for door in self.engine.scene().doors.clone().iter().take(MOST_DOORS) {
-            self.steer(Command::Loosen { corners: [door.leaf.min, door.leaf.max.map(|c| c - 1)] })?;
-            door.hinges
+        for &(corners, hinges) in self.engine.scene().doors.clone().iter().take(MOST_DOORS) {
+            self.steer(Command::Loosen { corners })?;
+            hinges
                 .iter()
                 .try_for_each(|&voxels| self.steer(Command::Join { voxels, kind, strength: None }))?;
         }

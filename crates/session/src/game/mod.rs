@@ -132,7 +132,8 @@ impl Game {
     /// The real time that the world may follow. While the sim is behind there is none: the world slows, and the
     /// frames do not.
     fn time_for_world(&mut self, elapsed: Duration, speed: f64) -> Duration {
-        self.pace = if self.engine.is_behind() { 0.0 } else { speed };
+        let affordable = self.engine.affordable_seconds() / (elapsed.as_secs_f64() * self.clock.speed());
+        self.pace = if self.engine.is_behind() { 0.0 } else { speed.min(affordable) };
         elapsed.mul_f64(self.pace)
     }
 

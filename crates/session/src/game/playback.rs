@@ -25,7 +25,7 @@ pub struct Playback {
 }
 
 impl Playback {
-    pub(crate) fn new(lines: Vec<Line>) -> Self {
+    pub fn new(lines: Vec<Line>) -> Self {
         let ticks_in_all = lines.iter().map(|line| u64::from(ticks_of(line))).sum();
         Self { ticks_in_all, ticks_played: 0, hold: 0.0, lines: lines.into(), follows_camera: true }
     }
