@@ -113,8 +113,8 @@ install_missing() {
     missing=()
 }
 
-# announce_first_build PROFILE_FOLDER
+# announce_first_build PROFILE_FOLDER [MINUTES]
 announce_first_build() {
     [[ -d ${CARGO_TARGET_DIR:-target}/$1/deps ]] ||
-        echo "The first build takes about 10 minutes on two cores, and less on more. Later ones are quick." >&2
+        echo "The first build takes about ${2:-10} minutes on two cores, and less on more. Later ones are quick." >&2
 }

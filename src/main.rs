@@ -2,6 +2,8 @@
 //!
 //! It is the desktop's front end to `ejecta-session`: the command line, files, signals and the window.
 
+#![cfg_attr(feature = "no-console", windows_subsystem = "windows")]
+
 mod commands;
 mod film;
 mod flags;
@@ -44,12 +46,14 @@ fn main() -> ExitCode {
                 ),
             };
             let _ = std::io::Write::write_all(&mut std::io::stderr(), message.as_bytes());
+            output::alert(&message);
         }));
     }
     match panic::catch_unwind(|| command_line.run()) {
         Ok(Ok(())) => ExitCode::SUCCESS,
         Ok(Err(error)) => {
             output::note(format_args!("error: {error:#}"));
+            output::alert(&format!("{error:#}"));
             ExitCode::from(if error.is::<BadUsage>() { 2 } else { 1 })
         }
         Err(_) => ExitCode::FAILURE,

@@ -33,6 +33,18 @@ pub(crate) fn note(text: impl Display) {
     let _ = BARS.suspend(|| writeln!(io::stderr(), "{text}"));
 }
 
+/// Shows a fatal error in a message box if there is no standard error, as on Windows after a double click.
+#[cfg_attr(not(windows), expect(unused_variables))]
+pub(crate) fn alert(text: &str) {
+    #[cfg(windows)]
+    if std::os::windows::io::AsRawHandle::as_raw_handle(&io::stderr()).is_null() {
+        use windows_sys::Win32::UI::WindowsAndMessaging::{MB_ICONERROR, MessageBoxW};
+        let text: Vec<u16> = text.encode_utf16().chain([0]).collect();
+        // SAFETY: both strings end in a zero, and outlive the call.
+        unsafe { MessageBoxW(std::ptr::null_mut(), text.as_ptr(), windows_sys::w!("Ejecta"), MB_ICONERROR) };
+    }
+}
+
 /// Tells the user of something that did not stop the work.
 pub(crate) fn warn(text: impl Display) {
     note(format_args!("warning: {text}"));

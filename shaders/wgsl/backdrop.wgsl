@@ -1,9 +1,10 @@
-// Sky, ground and water, none of which is made of voxels.
+// Sky, ground, water and the top of a table, none of which is made of voxels.
 
 @group(1) @binding(0) var reflection: texture_2d<f32>;
 @group(1) @binding(1) var reflection_sampler: sampler;
 
 const GROUND = vec3f(0.215, 0.27, 0.155);
+const WOOD = vec3f(0.36, 0.22, 0.11);
 const UP = vec3f(0.0, 1.0, 0.0);
 
 // The reciprocal of the depth at which `ray` meets the level plane `height` above the eye. It is linear on the screen.
@@ -23,6 +24,10 @@ fn has_water() -> bool {
     return frame.water + frame.eye.y > 0.0;
 }
 
+fn is_over_table(position: vec3f) -> bool {
+    return all(position.xz == clamp(position.xz, frame.table.xy, frame.table.zw));
+}
+
 struct Painted {
     @builtin(position) clip: vec4f,
     @location(0) colour: vec4f,
@@ -39,13 +44,17 @@ fn grid(@builtin(vertex_index) index: u32) -> Painted {
     let corner = (0x312210u >> (index % 6u * 4u)) & 3u;
     let column = f32(cell % COLUMNS + (corner & 1u)) / f32(COLUMNS) * 2.0 - 1.0;
     let row = f32(cell / COLUMNS + (corner >> 1u)) / f32(ROWS) * 2.0 - 1.0;
-    let level = clamp(-frame.forward.y / max(frame.up.y, 1e-6), -1.0, 1.0);
-    let clip = vec2f(column, mix(level, sign(row), row * row));
+    // The grid is turned as the horizon is, and is large enough to cover the picture all the same.
+    let rise = vec2f(frame.right.y, frame.up.y + 1e-6);
+    let upward = normalize(rise);
+    let reach = abs(upward.x) + abs(upward.y);
+    let level = clamp(-frame.middle.y / length(rise), -reach, reach);
+    let clip = vec2f(upward.y, -upward.x) * column * reach + upward * mix(level, sign(row) * reach, row * row);
     let ray = ray_through(clip);
     let direction = normalize(ray);
 
-    let afloat = has_water() && frame.water < 0.0;
-    let near = max(inverse_depth(ray, select(-frame.eye.y, frame.water, afloat)), 0.0);
+    let afloat = has_water() && frame.water < 0.0 && !has_table();
+    let near = max(inverse_depth(ray, select(frame.ground, frame.water, afloat)), 0.0);
     let position = ray / max(near, 1e-7);
     let ground = shade_diffuse(GROUND, 0.0, UP, sunlight(UP)).rgb;
     let water = mix(1.6 * DEEP_WATER * frame.daylight, sky(reflect(direction, UP)), 0.1 + 0.8 * fresnel(-direction.y));
@@ -85,7 +94,7 @@ fn cloudy_sky(direction: vec3f) -> vec3f {
 @fragment
 fn sky_and_ground(in: ViewRay) -> @location(0) vec4f {
     let direction = normalize(in.ray);
-    let near = inverse_depth(in.ray, -frame.eye.y);
+    let near = inverse_depth(in.ray, frame.ground);
     if near <= 0.0 {
         let disc = smoothstep(0.9995, 0.9997, dot(direction, frame.sun)) * frame.daylight;
         return expose_opaque(vec4f(cloudy_sky(direction) + 20.0 * disc * frame.colours.sunlight, 0.0));
@@ -98,8 +107,35 @@ fn sky_and_ground(in: ViewRay) -> @location(0) vec4f {
     let patches = (value_noise(floor(place / 2.0) / 11.0) - 0.5) * saturate(pixels * 6.0);
     let fields = (value_noise(place / 170.0) - 0.5) * saturate(pixels * 40.0);
     let albedo = GROUND * (1.0 + 0.07 * tufts + 0.09 * patches + vec3f(0.26, 0.12, 0.1) * fields);
-    let direct = sunlight(UP) * sun_visibility(position, UP) + point_light(position, UP);
-    return expose_opaque(through_haze(through_water(shade_diffuse(albedo, 0.0, UP, direct), position), position));
+    // A table is in no shadow map, so the shadow of its top takes the place of those.
+    let below_table = is_over_table(position - frame.sun * (position.y + frame.eye.y) / max(frame.sun.y, 0.01));
+    let sun = select(sun_visibility(position, UP), f32(!below_table), has_table());
+    var light = shade_diffuse(albedo, 0.0, UP, sunlight(UP) * sun + point_light(position, UP));
+    if !has_table() {
+        light = through_water(light, position);
+    }
+    return expose_opaque(through_haze(light, position));
+}
+
+struct Place {
+    @builtin(position) clip: vec4f,
+    @location(0) position: vec3f,
+}
+
+@vertex
+fn table_corner(@builtin(vertex_index) index: u32) -> Place {
+    let corner = (0x312210u >> (index * 4u)) & 3u;
+    let place = mix(frame.table.xy, frame.table.zw, vec2f(f32(corner >> 1u), f32(corner & 1u)));
+    let position = vec3f(place.x, -frame.eye.y, place.y);
+    return Place(frame.clip_from_relative * vec4f(position, 1.0), position);
+}
+
+@fragment
+fn table_top(in: Place) -> @location(0) vec4f {
+    let place = (in.position.xz - frame.table.xy) / (frame.table.z - frame.table.x);
+    let albedo = WOOD * (0.85 + 0.3 * value_noise(place * vec2f(3.0, 70.0)));
+    let direct = sunlight(UP) * sun_visibility(in.position, UP) + point_light(in.position, UP);
+    return expose_opaque(through_haze(through_water(shade_diffuse(albedo, 0.0, UP, direct), in.position), in.position));
 }
 
 // Clipping by depth cuts this triangle off at the horizon.
@@ -146,7 +182,8 @@ fn water(in: ViewRay) -> @location(0) vec4f {
     let silt_share = 0.25 * (1.0 - mirrored_share);
     let opacity = mirrored_share + silt_share;
     let light = (above * mirrored_share + silt * silt_share) / opacity;
-    return vec4f(expose(through_haze(vec4f(light, 0.0), position).rgb) * opacity, opacity);
+    let is_dry = has_table() && !is_over_table(position);
+    return vec4f(expose(through_haze(vec4f(light, 0.0), position).rgb), 1.0) * select(opacity, 0.0, is_dry);
 }
 
 // From below, the sky shows within Snell's window, 49° around the zenith. Beyond that the surface mirrors the deep.

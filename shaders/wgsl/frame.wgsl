@@ -17,15 +17,21 @@ struct SkyColours {
 
 struct FrameUniforms {
     clip_from_relative: mat4x4f,
-    // The ray through the point (x, y) of clip space is forward + x * right + y * up.
+    // The ray through the point (x, y) of clip space is middle + x * right + y * up.
     right: vec3f,
     // Pixels that one voxel spans at a depth of one voxel.
     focal: f32,
     up: vec3f,
     time: f32,
+    // Depth is measured along this.
     forward: vec3f,
     // Reciprocal of the distance at which half of what is seen is haze.
     haze: f32,
+    middle: vec3f,
+    // Height of the ground above the eye.
+    ground: f32,
+    // The least x and z of the table that the world stands on, and the greatest. All are 0 without one.
+    table: vec4f,
     eye: vec3f,
     // Height of the water above the eye; far below zero where there is none.
     water: f32,
@@ -67,7 +73,11 @@ struct FrameUniforms {
 const GOLDEN_TURN = mat2x2f(-0.737369, 0.675490, -0.675490, -0.737369);
 
 fn ray_through(clip: vec2f) -> vec3f {
-    return frame.forward + clip.x * frame.right + clip.y * frame.up;
+    return frame.middle + clip.x * frame.right + clip.y * frame.up;
+}
+
+fn has_table() -> bool {
+    return frame.table.x < frame.table.z;
 }
 
 // A corner of the one triangle that covers the screen.

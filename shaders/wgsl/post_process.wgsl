@@ -24,7 +24,7 @@ fn ray_at(pixel: vec2i) -> vec3f {
 // The reciprocal of a pixel's depth, which is linear across a plane. The ground is not in the depth buffer.
 fn inverse_depth_at(pixel: vec2i) -> f32 {
     let stored = textureLoad(scene_depth, clamp(pixel, vec2i(0), vec2i(2.0 * frame.half_size) - 1), 0).r;
-    let ground = -ray_at(pixel).y / max(frame.eye.y, 0.01);
+    let ground = -ray_at(pixel).y / max(-frame.ground, 0.01);
     let drawn = (stored - frame.depth_mapping.x) / frame.depth_mapping.y;
     return max(select(drawn, ground, stored == f32(frame.depth_mapping.y < 0.0)), 2e-5);
 }

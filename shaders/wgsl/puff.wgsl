@@ -22,7 +22,9 @@ struct Varyings {
 fn vertex(@builtin(vertex_index) index: u32, billboard: Billboard) -> Varyings {
     let corner = (0x312210u >> (index * 4u)) & 3u;
     let end = vec2f(f32(corner & 1u), f32(corner >> 1u)) * 2.0 - 1.0;
-    let across = normalize(frame.right) * end.x + normalize(frame.up) * end.y;
+    // Smoke stays level when the camera rolls. Straight up or down, only the camera can say what level is.
+    let right = normalize(vec3f(-frame.forward.z, 0.0, frame.forward.x) + 1e-4 * frame.right);
+    let across = right * end.x + cross(right, frame.forward) * end.y;
     let range = length(billboard.centre.xyz);
     // The billboard is moved toward the eye, so that the surface that it rose from does not cut it in half.
     let nearer = max(1.0 - 0.7 * billboard.centre.w / range, 0.3);

@@ -35,6 +35,9 @@ pub(super) struct Play {
     /// Play no sound
     #[arg(long)]
     mute: bool,
+    /// Play in an OpenXR headset, with the window as a mirror
+    #[arg(long, conflicts_with = "adapter")]
+    vr: bool,
     #[command(flatten)]
     pub common: CommonFlags,
     #[command(flatten)]
@@ -53,6 +56,7 @@ impl Play {
             options: options.clone(),
             vsync: !self.no_vsync,
             mute: self.mute,
+            vr: self.vr,
             json: self.common.json,
             record: self.record.clone(),
             play: script.as_ref().map(|script| script.lines().cloned().collect()),

@@ -45,7 +45,11 @@ struct Ffmpeg {
 impl Ffmpeg {
     fn start(folder: &Path, arguments: &str, input: Stdio, output: Stdio) -> Result<Self> {
         let log = tempfile::tempfile().context(NO_ROOM)?;
-        let started = Command::new("ffmpeg")
+        let mut command = Command::new("ffmpeg");
+        // CREATE_NO_WINDOW: where Ejecta has no console, Windows would open one for ffmpeg.
+        #[cfg(windows)]
+        std::os::windows::process::CommandExt::creation_flags(&mut command, 0x0800_0000);
+        let started = command
             .args(["-loglevel", "error"])
             .args(arguments.split_whitespace())
             .current_dir(folder)

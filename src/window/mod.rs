@@ -2,12 +2,14 @@
 //!
 //! ```text
 //! desktop -> the session's keyboard and app -> storage
-//!    '-----> ejecta-hud -----------------'
+//!    |-----> ejecta-hud -----------------|
+//!    '-----> headset --------------------'
 //! ```
 //!
 //! Only `desktop` touches a window. The rest is given its input and its time, so tests drive it without a display.
 
 mod desktop;
+mod headset;
 mod storage;
 #[cfg(test)]
 mod tests;
@@ -22,6 +24,7 @@ use winit::event_loop::EventLoop;
 
 pub(crate) use self::desktop::presenter::Presenter;
 use self::desktop::shell;
+use self::headset::Runtime;
 use self::storage::DiskStorage;
 use self::storage::folders::{self, Folders};
 use crate::output;
@@ -35,6 +38,7 @@ pub(crate) struct Launch {
     pub(crate) options: Options,
     pub(crate) vsync: bool,
     pub(crate) mute: bool,
+    pub(crate) vr: bool,
     /// Whether to print a report on exit.
     pub(crate) json: bool,
     /// Where to write the recording on exit.
@@ -54,12 +58,17 @@ pub(crate) enum Error {
 
 /// Runs the sandbox until the player quits.
 pub(crate) fn open(launch: Launch) -> Result<(), Error> {
-    run(connect().map_err(Error::NoDisplay)?, launch).map_err(Error::Failed)
+    let runtime = launch.vr.then(Runtime::find).transpose().map_err(Error::Failed)?;
+    let event_loop = connect().map_err(|reason| match runtime {
+        Some(_) => Error::Failed(anyhow::anyhow!("--vr needs a display for its window ({reason})")),
+        None => Error::NoDisplay(reason),
+    })?;
+    run(event_loop, launch, runtime).map_err(Error::Failed)
 }
 
-fn run(event_loop: EventLoop<()>, mut launch: Launch) -> anyhow::Result<()> {
+fn run(event_loop: EventLoop<()>, mut launch: Launch, runtime: Option<Runtime>) -> anyhow::Result<()> {
     launch.options.sim_thread = true;
-    let (vsync, json, records) = (launch.vsync, launch.json, launch.record.is_some());
+    let (vsync, json, records) = (launch.vsync && !launch.vr, launch.json, launch.record.is_some());
     let mute = launch.mute;
     let (mut app, began) = (start(launch, Folders::of_user())?, Instant::now());
     let _speakers = if mute { None } else { open_speakers(&mut app) };
@@ -67,7 +76,7 @@ fn run(event_loop: EventLoop<()>, mut launch: Launch) -> anyhow::Result<()> {
         std::thread::sleep(Duration::from_millis(1));
         app.poll_opening()?;
     }
-    shell::run(event_loop, app, vsync, Output { json, records })
+    shell::run(event_loop, app, runtime, vsync, Output { json, records })
 }
 
 /// Sound plays for as long as the result is kept.

@@ -5,9 +5,13 @@ mod blueprints;
 mod caves;
 mod debris;
 mod dense;
+#[cfg(target_os = "linux")]
+mod desktop;
 mod edits;
 mod files;
 mod harness;
+#[cfg(target_os = "linux")]
+mod headset;
 mod history;
 mod imports;
 mod meshing;

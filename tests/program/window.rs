@@ -2,104 +2,10 @@
 //!
 //! Nothing here waits for a fixed time: events reach the program in order, and its title tells its state.
 
-use std::io::{BufRead, BufReader};
-use std::process::{Child, Command, Stdio};
-use std::time::{Duration, Instant};
+use std::process::{Command, Stdio};
 
+use crate::desktop::{Desktop, Process, wait_for};
 use crate::harness::{Run, Sandbox, number};
-
-const PATIENCE: Duration = Duration::from_secs(180);
-
-/// A process that does not outlive its test.
-struct Process(Option<Child>);
-
-impl Process {
-    fn child(&mut self) -> &mut Child {
-        self.0.as_mut().unwrap()
-    }
-
-    fn finish(mut self) -> Run {
-        wait_for("the program to end", || self.child().try_wait().unwrap());
-        self.0.take().unwrap().wait_with_output().unwrap().into()
-    }
-}
-
-impl Drop for Process {
-    fn drop(&mut self) {
-        if let Some(child) = &mut self.0 {
-            let _ = child.kill();
-            let _ = child.wait();
-        }
-    }
-}
-
-fn wait_for<T>(what: &str, mut condition: impl FnMut() -> Option<T>) -> T {
-    let deadline = Instant::now() + PATIENCE;
-    loop {
-        if let Some(value) = condition() {
-            return value;
-        }
-        assert!(Instant::now() < deadline, "gave up waiting for {what}");
-        std::thread::sleep(Duration::from_millis(100));
-    }
-}
-
-struct Desktop {
-    sandbox: Sandbox,
-    display: String,
-    _server: Process,
-}
-
-impl Desktop {
-    fn new() -> Self {
-        let mut command = Command::new("Xvfb");
-        // Without `-noreset` the server restarts whenever its last client leaves, and refuses the next.
-        command.args(["-displayfd", "1", "-noreset", "-nolisten", "tcp", "-screen", "0", "480x320x24"]);
-        // No key repeats, however long a busy machine takes to release it.
-        command.arg("-r");
-        let child =
-            command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().expect("Xvfb must be installed");
-        let mut server = Process(Some(child));
-        let mut number = String::new();
-        BufReader::new(server.child().stdout.as_mut().unwrap()).read_line(&mut number).unwrap();
-        assert!(!number.is_empty(), "Xvfb did not start");
-        Self { sandbox: Sandbox::new(), display: format!(":{}", number.trim()), _server: server }
-    }
-
-    /// Starts the program with a small window.
-    fn start(&self, arguments: &str) -> Process {
-        let mut command = self.sandbox.command();
-        command.args(arguments.split_whitespace()).args(["--size", "320x200", "--json"]);
-        command.env("DISPLAY", &self.display).env("EJECTA_HOME", self.sandbox.path("home"));
-        Process(Some(command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()))
-    }
-
-    /// What xdotool prints, if it succeeds.
-    fn try_xdotool<'a>(&self, arguments: impl IntoIterator<Item = &'a str>) -> Option<String> {
-        let output = Command::new("xdotool").args(arguments).env("DISPLAY", &self.display).output();
-        let output = output.expect("xdotool must be installed");
-        output.status.success().then(|| String::from_utf8_lossy(&output.stdout).trim().to_owned())
-    }
-
-    fn xdotool(&self, line: &str) {
-        assert!(self.try_xdotool(line.split_whitespace()).is_some(), "xdotool {line}");
-    }
-
-    /// Waits until the window's title matches a regular expression, and returns the window's ID.
-    fn wait_for_title(&self, program: &mut Process, title: &str) -> String {
-        wait_for(title, || {
-            if program.child().try_wait().unwrap().is_some() {
-                panic!("the program ended: {}", Process(program.0.take()).finish().stderr);
-            }
-            self.try_xdotool(["search", "--onlyvisible", "--name", title])
-        })
-    }
-
-    /// There is no window manager to give the window the keyboard.
-    fn focus(&self, window: &str) {
-        self.xdotool(&format!("windowfocus --sync {window} mousemove --window {window} 160 60"));
-    }
-}
 
 fn lines_starting(script: &[u8], start: &str) -> usize {
     String::from_utf8_lossy(script).lines().filter(|line| line.starts_with(start)).count()
@@ -219,4 +125,37 @@ fn a_missing_scene_or_adapter_is_one_error_and_leaves_an_old_recording_alone() {
     let run = desktop.start("empty --adapter no-such-card --record take.txt").finish();
     assert!(run.status != Some(0) && run.stderr.contains("no-such-card"), "{}", run.stderr);
     assert_eq!(desktop.sandbox.read("take.txt"), b"step 1");
+}
+
+#[test]
+#[ignore = "needs weston"]
+fn under_wayland_the_window_has_its_app_id_and_title_and_plays_a_script() {
+    let (sandbox, script) = (Sandbox::new(), "shoot rocket 9 9 90 0 0 -1\nstep 20\nreport\nsave end.ejecta");
+    sandbox.write("shot.txt", script);
+    let mut weston = Command::new("weston");
+    weston.args([
+        "--backend=headless-backend.so",
+        "--use-pixman",
+        "--socket=wayland",
+        "--shell=kiosk-shell.so",
+        "--no-config",
+    ]);
+    let _compositor =
+        Process(Some(weston.env("XDG_RUNTIME_DIR", sandbox.path("")).stderr(Stdio::null()).spawn().unwrap()));
+    wait_for("weston", || sandbox.path("wayland").exists().then_some(()));
+
+    let mut command = sandbox.command();
+    command.args(["sphere:32", "--play", "shot.txt", "--json"]).env("EJECTA_HOME", sandbox.path("home"));
+    command
+        .envs([("WAYLAND_DISPLAY", "wayland"), ("WAYLAND_DEBUG", "client")])
+        .env("XDG_RUNTIME_DIR", sandbox.path(""));
+    command.stdout(Stdio::piped()).stderr(std::fs::File::create(sandbox.path("protocol")).unwrap());
+    let mut program = Process(Some(command.spawn().unwrap()));
+    wait_for("the script's save", || sandbox.path("end.ejecta").exists().then_some(()));
+    Run::of(Command::new("sh").args(["-c", &format!("kill {}", program.child().id())])).succeeded();
+    assert_eq!(program.finish().objects()[0]["hash"], sandbox.run("sphere:32", script)[0]["hash"]);
+    let protocol = String::from_utf8(sandbox.read("protocol")).unwrap();
+    for request in [r#"set_app_id("ejecta")"#, r#"set_title("sphere:32"#, ".attach(wl_buffer"] {
+        assert!(protocol.contains(request), "no {request}");
+    }
 }

@@ -15,6 +15,7 @@ mod status;
 mod theme;
 mod timeline;
 mod toolbar;
+mod wrist;
 
 use ejecta_render::View;
 use ejecta_session::app::{App, Panel};
@@ -25,6 +26,7 @@ use self::menu::Menu;
 use self::model::ModelPanel;
 pub use self::painter::{Painter, zoom_for};
 pub use self::theme::install as install_theme;
+pub use self::wrist::Wrist;
 
 /// The state of the panels.
 pub struct Hud {
@@ -46,7 +48,11 @@ impl Hud {
         // The `normals` view is an exact picture.
         let shows_hud = app.shows_hud && app.view != View::Normals && app.has_scene();
         if shows_hud {
-            if app.playback.is_none() && app.panel.is_none() && !app.shows_help {
+            if app.playback.is_none()
+                && app.panel.is_none()
+                && !app.shows_help
+                && !app.game.player.is_tracked()
+            {
                 sights::show(context, &app.game);
                 toolbar::show(context, app);
             }

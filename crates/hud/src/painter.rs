@@ -13,6 +13,11 @@ impl Painter {
         Self { renderer: egui_wgpu::Renderer::new(device, format, egui_wgpu::RendererOptions::default()) }
     }
 
+    /// Lets egui draw a picture, whose format is `Rgba8Unorm`.
+    pub fn register(&mut self, device: &wgpu::Device, view: &wgpu::TextureView) -> egui::TextureId {
+        self.renderer.register_native_texture(device, view, wgpu::FilterMode::Linear)
+    }
+
     /// Draws what a pass of `context` has made, and submits it.
     pub fn paint(
         &mut self,

@@ -26,7 +26,7 @@ pub(crate) fn show(context: &Context, app: &mut App) {
         ui.spacing_mut().item_spacing.x = GAP;
         ui.horizontal(|ui| {
             for (index, tool) in Tool::ALL.into_iter().enumerate() {
-                if tool_slot(ui, &app.game, tool, (index + 1) % 10, slot) {
+                if tool_slot(ui, &app.game, tool, Some((index + 1) % 10), slot) {
                     app.game.select(tool);
                 }
             }
@@ -48,7 +48,7 @@ pub(crate) fn show(context: &Context, app: &mut App) {
 }
 
 /// Returns whether it was clicked.
-fn tool_slot(ui: &mut Ui, game: &Game, tool: Tool, key: usize, size: f32) -> bool {
+pub(crate) fn tool_slot(ui: &mut Ui, game: &Game, tool: Tool, key: Option<usize>, size: f32) -> bool {
     let (rect, response) = ui.allocate_exact_size(Vec2::splat(size), Sense::click());
     let in_hand = game.toolbox.tool == tool;
     let border = match (in_hand, response.hovered()) {
@@ -67,13 +67,13 @@ fn tool_slot(ui: &mut Ui, game: &Game, tool: Tool, key: usize, size: f32) -> boo
         Color32::from_rgb(red, green, blue),
     );
     let colour = if in_hand { ACCENT } else { FAINT };
-    if size >= LEAST_NUMBERED_SLOT {
+    if let Some(key) = key.filter(|_| size >= LEAST_NUMBERED_SLOT) {
         painter.text(rect.min + vec2(4.0, 2.0), Align2::LEFT_TOP, key, FontId::monospace(10.0), colour);
     }
     response.on_hover_text(tool.traits().name).clicked()
 }
 
-fn label(game: &Game) -> String {
+pub(crate) fn label(game: &Game) -> String {
     let toolbox = &game.toolbox;
     let traits = toolbox.tool.traits();
     let mut parts = vec![traits.name.to_owned()];

@@ -1,6 +1,6 @@
 //! The description of one picture.
 
-use ejecta_octree::Octree;
+use ejecta_octree::{Octree, Region};
 use glam::{DVec3, Vec3};
 use wgpu::{AdapterInfo, DeviceType};
 
@@ -107,8 +107,13 @@ impl Frame<'_> {
         self.water_in_view().filter(|_| self.is_detailed())
     }
 
+    /// The table, if it is drawn.
+    pub(crate) fn table(&self) -> Option<Region> {
+        self.environment.table.filter(|_| self.environment.backdrop)
+    }
+
     pub(crate) fn is_under_water(&self) -> bool {
-        let is_drawn = self.environment.backdrop && self.view == View::Shaded;
+        let is_drawn = self.environment.backdrop && self.view == View::Shaded && self.table().is_none();
         is_drawn && self.environment.water_level.is_some_and(|level| f64::from(level) > self.camera.eye[1])
     }
 
@@ -231,6 +236,9 @@ pub struct Environment {
     /// The time of day, from 0 to 24. It takes the place of `sun`, and colours the light. The sun rises toward +X at
     /// half past five and sets at half past six, and the night has a moon.
     pub hour: Option<f32>,
+    /// The box of a table that the world stands on, as a model would. Its top belongs at y = 0. The ground is drawn at its
+    /// feet, and the water ends at its edges. It is a part of the backdrop.
+    pub table: Option<Region>,
 }
 
 impl Default for Environment {
@@ -241,6 +249,7 @@ impl Default for Environment {
             underground: false,
             backdrop: true,
             hour: None,
+            table: None,
         }
     }
 }

@@ -58,7 +58,7 @@ mod target;
 mod transform;
 mod visibility;
 
-pub use camera::Camera;
+pub use camera::{Camera, Frustum};
 pub use device::{Gpu, Offscreen};
 pub use draw_path::DrawPath;
 pub use effects::{Bar, Effects, Projectile, Stroke};

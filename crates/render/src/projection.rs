@@ -11,7 +11,10 @@ pub(crate) struct Projection {
     pub(crate) right: Vec3,
     /// The vector from the middle of the picture to its top edge, at a depth of one voxel.
     pub(crate) up: Vec3,
+    /// The unit vector along which depth is measured.
     pub(crate) forward: Vec3,
+    /// Where the middle of the picture is, in multiples of `right` and `up` from `forward`.
+    shift: Vec2,
     pub(crate) size: [u32; 2],
     /// Whether the view is reflected, which reverses the winding of triangles.
     pub(crate) mirrored: bool,
@@ -24,7 +27,8 @@ impl Projection {
         let [right, up, forward] = camera.basis();
         let extent = camera.half_extent(size);
         let (right, up) = ((right * extent.x).as_vec3(), (up * extent.y).as_vec3());
-        Projection { eye: camera.eye.into(), right, up, forward: forward.as_vec3(), size, mirrored: false }
+        let (forward, shift) = (forward.as_vec3(), (camera.middle() / extent).as_vec2());
+        Projection { eye: camera.eye.into(), right, up, forward, shift, size, mirrored: false }
     }
 
     /// The projection for a planar reflection in a level mirror at `height`. It has half the width and height, as
@@ -33,11 +37,16 @@ impl Projection {
         let size = self.size.map(|side| side.div_ceil(2));
         let [right, up, forward] = [self.right, self.up, self.forward].map(|axis| axis.with_y(-axis.y));
         let eye = self.eye.with_y(2.0 * f64::from(height) - self.eye.y);
-        Projection { eye, right, up, forward, size, mirrored: !self.mirrored }
+        Projection { eye, right, up, forward, size, mirrored: !self.mirrored, ..*self }
     }
 
     pub(crate) fn relative(&self, point: impl Into<DVec3>) -> Vec3 {
         (point.into() - self.eye).as_vec3()
+    }
+
+    /// The ray through the middle of the picture, to a depth of one voxel.
+    pub(crate) fn middle(&self) -> Vec3 {
+        self.forward + self.right * self.shift.x + self.up * self.shift.y
     }
 
     pub(crate) fn half_size(&self) -> Vec2 {
@@ -51,7 +60,8 @@ impl Projection {
 
     /// The ratio of distance to depth in a corner of the picture, where it is greatest.
     pub(crate) fn slant(&self) -> f32 {
-        (self.forward + self.right + self.up).length()
+        let corner = 1.0 + self.shift.abs();
+        (self.forward + self.right * corner.x + self.up * corner.y).length()
     }
 
     /// The distance past which a voxel is smaller than a pixel, wherever it is in a picture that is `height` pixels
@@ -62,7 +72,8 @@ impl Projection {
 
     /// The rows of the view-projection matrix that give clip x, clip y and depth.
     pub(crate) fn rows(&self) -> [Vec3; 3] {
-        [self.right / self.right.length_squared(), self.up / self.up.length_squared(), self.forward]
+        let row = |edge: Vec3, shift: f32| edge / edge.length_squared() - self.forward * shift;
+        [row(self.right, self.shift.x), row(self.up, self.shift.y), self.forward]
     }
 
     pub(crate) fn clip_from_relative(&self, depth_mapping: Vec2) -> Mat4 {

@@ -8,6 +8,8 @@ mod distance;
 mod effects;
 #[path = "pictures/exact.rs"]
 mod exact;
+#[path = "pictures/eyes.rs"]
+mod eyes;
 #[path = "pictures/hosting.rs"]
 mod hosting;
 #[path = "pictures/looks.rs"]

@@ -63,8 +63,17 @@ impl Action {
     }
 }
 
+/// What a headset's controllers hold down.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Grip {
+    pub(crate) trigger: bool,
+    pub(crate) grabbing: bool,
+    pub(crate) rewinding: bool,
+}
+
 #[derive(Debug, Default)]
 pub struct Controls {
+    grip: Grip,
     holds: Vec<Hold>,
     has_mouse: bool,
     intent: Intent,
@@ -122,6 +131,12 @@ impl Controls {
         self.actions.extend(self.intent.grabbing.then_some(Action::Grab));
     }
 
+    pub(crate) fn set_grip(&mut self, grip: Grip) {
+        let before = std::mem::replace(&mut self.grip, grip);
+        self.actions.extend((grip.trigger && !before.trigger).then_some(Action::Fire));
+        self.actions.extend((grip.grabbing && !before.grabbing).then_some(Action::Grab));
+    }
+
     pub fn mouse_moved(&mut self, (x, y): (f64, f64)) {
         if self.has_mouse {
             self.intent.look += Vec2::new(x as f32, y as f32);
@@ -143,13 +158,13 @@ impl Controls {
             axis(Hold::Forward, Hold::Back),
         );
         let scrubbing = axis(Hold::Later, Hold::Earlier) as i32;
-        let intent = Intent {
+        Intent {
+            look: std::mem::take(&mut self.intent.look),
             movement,
             scrubbing,
-            rewinding: holds(Hold::Rewind),
-            ..std::mem::take(&mut self.intent)
-        };
-        (self.intent.button_down, self.intent.grabbing) = (intent.button_down, intent.grabbing);
-        intent
+            rewinding: holds(Hold::Rewind) || self.grip.rewinding,
+            button_down: self.intent.button_down || self.grip.trigger,
+            grabbing: self.intent.grabbing || self.grip.grabbing,
+        }
     }
 }

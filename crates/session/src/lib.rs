@@ -9,6 +9,7 @@
 //! - [`game`] is one scene being played: the player, the tools and the clock. It turns them into script lines, which
 //!   is why a recording replays exactly.
 //! - [`app`] goes from scene to scene, and answers keys and the menu.
+//! - [`vr`] plays the app with a tracked head and hands.
 //!
 //! Nothing here opens a file, reads a clock or prints. A [`Host`](host::Host) gives time, bytes and threads, and a
 //! [`Storage`](storage::Storage) keeps the player's work. A host may have no threads at all: only if it says that it has
@@ -33,6 +34,7 @@ pub mod storage;
 pub mod table;
 #[cfg(test)]
 mod tests;
+pub mod vr;
 
 /// A mistake in what the user asked for, as opposed to a failure of the work.
 #[derive(Debug, thiserror::Error)]

@@ -7,7 +7,7 @@ use ejecta_hud::{Hud, Painter};
 use ejecta_render::{Gpu, wgpu};
 use ejecta_scenes::SceneName;
 use ejecta_session::app::{App, Platform, Request, Start};
-use ejecta_session::engine::{Graphics, fingerprint};
+use ejecta_session::engine::{Eyes, Graphics, fingerprint};
 use ejecta_session::keyboard::Keyboard;
 use ejecta_session::link;
 use ejecta_sound::{Offline, Soundscape};
@@ -243,7 +243,11 @@ impl Sandbox {
         if self.is_paused || self.run.is_some() {
             (frame.tick_fraction, frame.seconds) = (1.0, 0.0);
         }
-        self.app.game.engine.draw_adaptively(&view, &frame, self.run.is_none().then_some(elapsed))?;
+        self.app.game.engine.draw_adaptively(
+            Eyes::of_screen(&[(frame.camera, &view)]),
+            &frame,
+            self.run.is_none().then_some(elapsed),
+        )?;
 
         let room = egui::Vec2::from(self.app.size.map(|side| side as f32)) / density;
         let least = if self.app.platform == Platform::Touch { LEAST_ROOM_FOR_TOUCH } else { LEAST_ROOM };

@@ -9,15 +9,16 @@ use super::screen::Screen;
 pub(crate) fn hold(screen: &Screen, held: bool) {
     let window = &screen.window;
     window.set_cursor_visible(!held);
+    // Windows and macOS lock the pointer where it is, which may be over another program, and a confined one has drifted to
+    // some edge. Wayland moves it only while it is locked, so this comes before it is freed. After a switch to another
+    // program the pointer is no longer ours to move.
+    if let Some([width, height]) = screen.size().filter(|_| window.has_focus()) {
+        let _ = window.set_cursor_position(PhysicalPosition::new(width / 2, height / 2));
+    }
     if held {
         // Without a grab the camera still turns, as long as the pointer is over the window.
         grab(|mode| window.set_cursor_grab(mode).is_ok());
     } else {
-        // A confined pointer has drifted to some edge. Wayland moves it only while it is locked, so this comes first.
-        // After a switch to another program the pointer is no longer ours to move.
-        if let Some([width, height]) = screen.size().filter(|_| window.has_focus()) {
-            let _ = window.set_cursor_position(PhysicalPosition::new(width / 2, height / 2));
-        }
         let _ = window.set_cursor_grab(CursorGrabMode::None);
     }
 }

@@ -15,7 +15,7 @@ const LEAST_ROOM: egui::Vec2 = egui::vec2(640.0, 360.0);
 /// egui with its winit and wgpu back ends.
 pub(crate) struct Overlay {
     state: egui_winit::State,
-    painter: Painter,
+    pub(super) painter: Painter,
     /// Where the pointer is, in points.
     pointer: Option<egui::Pos2>,
     start: Instant,

@@ -80,7 +80,8 @@ struct Opener<'a> {
 
 impl ApplicationHandler for Opener<'_> {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
-        self.screen = Some(Screen::open(event_loop, self.options, false));
+        let size = winit::dpi::PhysicalSize::<u32>::from(self.options.size);
+        self.screen = Some(Screen::open(event_loop, self.options, size.into(), false, None));
     }
 
     fn window_event(&mut self, _: &ActiveEventLoop, _: WindowId, _: WindowEvent) {}

@@ -6,12 +6,15 @@ use anyhow::{Context, Result, anyhow, bail};
 use ejecta_render::Gpu;
 use ejecta_render::wgpu::{self, CurrentSurfaceTexture};
 use ejecta_session::engine::Options;
-use winit::dpi::PhysicalSize;
+use winit::dpi::{LogicalSize, PhysicalSize, Size};
 use winit::event_loop::ActiveEventLoop;
 use winit::window::{Icon, Window};
 
 /// A surface that has failed so often in a row, which takes some seconds, will not come back.
 const MOST_FAILURES: u32 = 100;
+
+/// The rest is left to the title bar and the desktop's own panels.
+const MOST_OF_MONITOR: f64 = 0.9;
 
 pub(crate) struct Screen {
     pub(crate) window: Arc<Window>,
@@ -42,21 +45,34 @@ enum Repair {
 }
 
 impl Screen {
-    /// Opens a window of `options.size` pixels, on an adapter that can draw to it.
-    pub(crate) fn open(event_loop: &ActiveEventLoop, options: &Options, vsync: bool) -> Result<Self> {
+    /// Opens a window, on the `given` graphics or else on an adapter that can draw to it.
+    pub(crate) fn open(
+        event_loop: &ActiveEventLoop,
+        options: &Options,
+        size: Size,
+        vsync: bool,
+        given: Option<(wgpu::Instance, Gpu)>,
+    ) -> Result<Self> {
         let [width, height] = options.size;
         let (side, pixels) = ejecta_hud::window_icon();
         let attributes = Window::default_attributes()
             .with_title("Ejecta")
             .with_window_icon(Icon::from_rgba(pixels, side, side).ok())
-            .with_inner_size(PhysicalSize::new(width, height));
+            .with_inner_size(size);
+        // It is Wayland's app id and X11's class, by which a desktop groups windows and finds their icon.
+        #[cfg(target_os = "linux")]
+        let attributes =
+            winit::platform::wayland::WindowAttributesExtWayland::with_name(attributes, "ejecta", "ejecta");
         let window = Arc::new(event_loop.create_window(attributes).context("cannot open a window")?);
-        let display = Box::new(event_loop.owned_display_handle());
-        let instance =
-            wgpu::Instance::new(wgpu::InstanceDescriptor::new_with_display_handle_from_env(display));
+        let (instance, gpu) = given.unzip();
+        let instance = instance.unwrap_or_else(|| {
+            let display = Box::new(event_loop.owned_display_handle());
+            wgpu::Instance::new(wgpu::InstanceDescriptor::new_with_display_handle_from_env(display))
+        });
         // Without a driver there is no surface either, and the search for an adapter has the better advice.
         let surface = instance.create_surface(window.clone());
-        let gpu = Gpu::open_on(&instance, surface.as_ref().ok(), options.adapter.as_deref())?;
+        let gpu = gpu
+            .map_or_else(|| Gpu::open_on(&instance, surface.as_ref().ok(), options.adapter.as_deref()), Ok)?;
         let surface = surface.context("cannot draw to the window")?;
 
         let Some(mut configuration) = surface.get_default_config(&gpu.adapter, width, height) else {
@@ -155,6 +171,25 @@ fn checked<T>(device: &wgpu::Device, call: impl FnOnce() -> T) -> Result<T> {
     pollster::block_on(scope.pop()).map_or(Ok(value), |error| Err(anyhow!("{error}")))
 }
 
+/// The size to open the sandbox with. One that was asked for is in pixels. The usual one is in points, so that it is as
+/// large on a dense display as on another, and it fits the monitor.
+pub(crate) fn opening_size(event_loop: &ActiveEventLoop, [width, height]: [u32; 2]) -> Size {
+    if [width, height] != crate::host::options().size {
+        return PhysicalSize::new(width, height).into();
+    }
+    // Wayland names no primary monitor.
+    let monitor = event_loop.primary_monitor().or_else(|| event_loop.available_monitors().next());
+    fitted(LogicalSize::new(width, height).cast(), monitor.map(|it| it.size().to_logical(it.scale_factor())))
+        .into()
+}
+
+fn fitted(wanted: LogicalSize<f64>, monitor: Option<LogicalSize<f64>>) -> LogicalSize<f64> {
+    let room = monitor
+        .map(|monitor| MOST_OF_MONITOR * (monitor.width / wanted.width).min(monitor.height / wanted.height));
+    let share = room.filter(|&share| share > 0.0 && share < 1.0).unwrap_or(1.0);
+    LogicalSize::new((wanted.width * share).round(), (wanted.height * share).round())
+}
+
 fn drawable_size(window: PhysicalSize<u32>, largest: u32) -> Option<[u32; 2]> {
     (window.width > 0 && window.height > 0).then(|| [window.width.min(largest), window.height.min(largest)])
 }
@@ -178,6 +213,16 @@ mod tests {
         assert_eq!(drawable_size(PhysicalSize::new(0, 0), 8192), None);
         assert_eq!(drawable_size(PhysicalSize::new(640, 0), 8192), None);
         assert_eq!(drawable_size(PhysicalSize::new(11_520, 2160), 8192), Some([8192, 2160]));
+    }
+
+    #[test]
+    fn the_usual_window_shrinks_to_fit_a_small_monitor_and_keeps_its_shape() {
+        let on = |monitor: Option<(f64, f64)>| {
+            fitted(LogicalSize::new(1280.0, 720.0), monitor.map(Into::into)).into()
+        };
+        let sizes: [(f64, f64); 4] =
+            [Some((1280.0, 720.0)), Some((2560.0, 1440.0)), Some((0.0, 0.0)), None].map(on);
+        assert_eq!(sizes, [(1152.0, 648.0), (1280.0, 720.0), (1280.0, 720.0), (1280.0, 720.0)]);
     }
 
     #[test]

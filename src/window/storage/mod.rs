@@ -282,5 +282,11 @@ impl Storage for DiskStorage {
 }
 
 fn listing(folder: PathBuf) -> Listing {
-    Listing { entries: folders::list(&folder), folder }
+    let mut entries = folders::list(&folder);
+    // A drive of Windows has no parent that would lead to the others.
+    if let (true, None, Ok((folders, _))) = (cfg!(windows), folder.parent(), &mut entries) {
+        let drives = ('A'..='Z').map(|letter| PathBuf::from(format!("{letter}:\\")));
+        folders.splice(..0, drives.filter(|drive| *drive != folder && drive.is_dir()));
+    }
+    Listing { entries, folder }
 }

@@ -4,6 +4,7 @@ mod files;
 mod hands;
 mod interface;
 mod playing;
+mod vr;
 
 use std::fs;
 use std::path::PathBuf;
@@ -37,6 +38,7 @@ fn launch(scene: &str) -> Launch {
         options,
         vsync: true,
         mute: true,
+        vr: false,
         json: false,
         record: None,
         play: None,

@@ -12,6 +12,9 @@ use crate::models::{add, checksum, random_model, rng};
 /// Made once from [`collapsing_world`], and never to be made again: every later version must read it.
 const VERSION_1: &[u8] = include_bytes!("../version-1.ejecta");
 
+/// A yard in mid-collapse that has every section, and likewise never to be made again.
+const EVERY_SECTION: &[u8] = include_bytes!("../every-section.ejecta");
+
 fn play(world: &mut World, script: &str) {
     for statement in ejecta_formats::script::parse(script.as_bytes()).unwrap() {
         let ejecta_formats::script::Line::Command(command) = statement.line else { panic!("not a command") };
@@ -203,6 +206,57 @@ fn a_save_of_version_1_loses_nothing_when_it_is_written_again() {
 }
 
 #[test]
+fn a_file_with_every_section_still_means_what_it_meant() {
+    use ejecta_sim::{Attachment, BodyId, JointKind, Protection};
+    let tags = |file| sections(file).into_iter().flat_map(|(tag, _)| tag).map(char::from).collect::<String>();
+    assert_eq!(tags(EVERY_SECTION), "WRLDSETTCLCKBODYBOMBLOADFRACRIGSburnsootplayscengamevpal");
+    let save @ Save { state, game_data, layout, scenery, .. } = &save::read(EVERY_SECTION).unwrap();
+    assert_eq!((checksum(&state.model), state.tick, state.bodies.len()), (3_740_356_479, 64, 34));
+    assert_eq!(
+        (&game_data[..], state.settings.water_level, scenery.origin),
+        (&b"score 12"[..], Some(6.0), Some([20, 0, 20]))
+    );
+
+    let [
+        (_, Attachment::Hand(hand)),
+        (1, Attachment::Joint(rope)),
+        (2, Attachment::Joint(hinge)),
+        _,
+        (4, Attachment::Charge(charge)),
+    ] = &state.attachments[..]
+    else {
+        panic!("{:?}", state.attachments)
+    };
+    assert_eq!((hand.anchor.body, hand.target), (Some(BodyId(1)), [25.0, 25.0, 9.0]));
+    assert_eq!((rope.kind, rope.anchors[0].voxel), (JointKind::Rope { length: Some(16.0) }, [19, 38, 3]));
+    assert_eq!(
+        (hinge.kind, hinge.strength),
+        (JointKind::Hinge { axis: [0.0, 1.0, 0.0], limits: Some([-90.0, 45.0]) }, 9e4)
+    );
+    assert_eq!((charge.anchor.body, charge.radius, charge.delay, charge.due), (Some(BodyId(4)), 4, 3, None));
+
+    let (door, boat, block) = (&state.bodies[1], &state.bodies[2], &state.bodies[3]);
+    assert_eq!(
+        (door.burdens.len(), door.spacing, boat.floods.as_ref().unwrap()[0].volume),
+        (1, Some(9), 1539.598)
+    );
+    assert_eq!((block.protection, block.drive.unwrap().target.pivot), (Protection::BUDGET, [90, 10, 10]));
+    assert_eq!((block.load, block.scorches[0].centre), (40_405.4, [80.5, 18.5, 18.5]));
+    assert_eq!((state.cracks.len(), state.bodies.iter().map(|body| body.cracks.len()).sum()), (2, 58));
+    assert_eq!(
+        (state.shard_loads.len(), state.shard_loads[0].corner, state.shard_loads[0].load),
+        (8, [140, 31, 11], 1841.1455)
+    );
+
+    let again = save::read(&bytes(save)).unwrap();
+    assert!(layout.is_some() && again.state == *state);
+    assert!(sections(&bytes(&again)).last() == sections(EVERY_SECTION).last(), "the palette is kept");
+    let mut world = World::from_state(again.state).unwrap();
+    play(&mut world, "step 20");
+    assert_eq!(world.joints().count(), 2);
+}
+
+#[test]
 fn a_changed_byte_anywhere_is_noticed() {
     let mut file = VERSION_1.to_vec();
     for (place, flip) in (0..file.len()).flat_map(|place| [1, 0x80, 0xff].map(|flip| (place, flip))) {
@@ -316,8 +370,8 @@ fn a_save_with_too_many_bodies_is_neither_written_nor_read() {
 
 #[test]
 fn nonsense_under_a_right_checksum_never_panics() {
-    let (known, mut rng) = (sections(VERSION_1), rng(2));
-    for _ in 0..600 {
+    let (files, mut rng) = ([VERSION_1, EVERY_SECTION].map(sections), rng(2));
+    for known in files.iter().cycle().take(1200) {
         let mut damaged = known.clone();
         let (_, content) = &mut damaged[rng.random_range(0..known.len())];
         let place = rng.random_range(0..content.len());

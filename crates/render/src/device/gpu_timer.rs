@@ -13,6 +13,8 @@ pub(crate) struct GpuTimer {
     resolved: Buffer,
     nanoseconds_per_tick: f64,
     running: bool,
+    /// Whether the frame goes on in another picture, for another eye.
+    pub(crate) continues: bool,
     readings: Readback<Option<Duration>>,
 }
 
@@ -33,12 +35,14 @@ impl GpuTimer {
             ),
             nanoseconds_per_tick: queue.get_timestamp_period().into(),
             running: false,
+            continues: false,
             readings: Readback::default(),
         })
     }
 
     /// What the next pass of the frame must record.
     pub(crate) fn writes(&mut self, is_last: bool) -> Option<RenderPassTimestampWrites<'_>> {
+        let is_last = is_last && !self.continues;
         let is_first = !std::mem::replace(&mut self.running, !is_last);
         (is_first || is_last).then_some(RenderPassTimestampWrites {
             query_set: &self.queries,

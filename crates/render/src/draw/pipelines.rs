@@ -73,6 +73,8 @@ impl Program {
         Self::new(Stage::Backdrop, "far_plane", "sky_and_ground", Input::Nothing, Blend::Opaque);
     pub(super) const WATER: Self =
         Self::new(Stage::Backdrop, "water_plane", "water", Input::Reflection, Blend::Translucent);
+    pub(super) const TABLE_TOP: Self =
+        Self::new(Stage::Backdrop, "table_corner", "table_top", Input::Nothing, Blend::Opaque);
     pub(super) const BOXES: Self = Self::new(Stage::Block, "vertex", "fragment", Input::Boxes, Blend::Opaque);
     pub(super) const BILLBOARDS: Self =
         Self::new(Stage::Puff, "vertex", "fragment", Input::Billboards, Blend::Translucent);
@@ -90,7 +92,7 @@ impl Program {
         Self::PAINTED_SEA,
         Self::BACKDROP_PREPASS,
     ];
-    pub(super) const OF_DETAILED_SCENES: &[Self] = &[Self::MIRRORED, Self::BACKDROP, Self::WATER];
+    pub(super) const OF_DETAILED_SCENES: &[Self] = &[Self::MIRRORED, Self::BACKDROP];
     /// And what it draws with in both.
     pub(super) const OF_ALL_SCENES: &[Self] = &[
         Self::PIXEL_LIT,
@@ -99,7 +101,9 @@ impl Program {
         Self::PREVIEW_DEPTH,
         Self::BOXES,
         Self::BILLBOARDS,
+        Self::WATER,
         Self::WATER_FROM_BELOW,
+        Self::TABLE_TOP,
     ];
 
     /// Whether what it draws must come in order.

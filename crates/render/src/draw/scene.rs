@@ -141,7 +141,10 @@ impl ScenePass {
         }
         // Where much of it will show, a software driver paints all of the backdrop faster than it tests for depth.
         let from_outside = sources.store.world().cells.distance_to(projection.eye.as_vec3()) > 0.0;
-        let is_plain = frame.environment.backdrop && !frame.is_detailed() && frame.water_in_view().is_none();
+        let is_plain = frame.environment.backdrop
+            && !frame.is_detailed()
+            && frame.water_in_view().is_none()
+            && frame.table().is_none();
         let backdrop_first =
             context.path == DrawPath::Software && target.is_blank && is_plain && from_outside;
         if backdrop_first {
@@ -291,16 +294,17 @@ impl ScenePass {
     }
 
     fn surroundings(&mut self, context: &mut Context, frame: &Frame, reflection: Option<&TextureView>) {
-        if !frame.is_detailed() {
-            let program = if frame.water_in_view().is_some() {
-                Program::PAINTED_SEA
-            } else {
-                Program::PAINTED_BACKDROP
-            };
-            return self.list.vertices(context, program, None, BACKDROP_GRID_VERTICES);
+        // The painted sea has no edges, so it will not do on a table.
+        let paints_sea = !frame.is_detailed() && frame.water_in_view().is_some() && frame.table().is_none();
+        if frame.table().is_some() {
+            self.list.vertices(context, Program::TABLE_TOP, None, 6);
         }
-        self.list.vertices(context, Program::BACKDROP, None, 3);
-        if frame.water_in_view().is_some() {
+        match (frame.is_detailed(), paints_sea) {
+            (true, _) => self.list.vertices(context, Program::BACKDROP, None, 3),
+            (_, true) => self.list.vertices(context, Program::PAINTED_SEA, None, BACKDROP_GRID_VERTICES),
+            _ => self.list.vertices(context, Program::PAINTED_BACKDROP, None, BACKDROP_GRID_VERTICES),
+        }
+        if frame.water_in_view().is_some() && !paints_sea {
             let group = context.layouts.bind_reflection(reflection);
             self.list.vertices(context, Program::WATER, Some(&group), 3);
         }

@@ -34,6 +34,9 @@ pub(crate) struct FrameUniforms {
     time: f32,
     forward: Vec3,
     haze: f32,
+    middle: Vec3,
+    ground: f32,
+    table: Vec4,
     eye: Vec3,
     water: f32,
     sun: Vec3,
@@ -70,6 +73,8 @@ impl FrameUniforms {
             (day.brightness, 0.0, HAZE_DISTANCE.max(5.0 * world.centre().distance(eye)))
         };
         let water = frame.environment.water_level.filter(|_| frame.view == View::Shaded);
+        let relative = |corner: [i32; 3]| projection.relative(corner.map(f64::from));
+        let table = frame.table().map(|table| [table.min, table.max].map(relative));
         let depth_mapping = target.depth_mapping();
         let mut uniforms = FrameUniforms {
             clip_from_relative: projection.clip_from_relative(depth_mapping),
@@ -80,12 +85,17 @@ impl FrameUniforms {
             time: frame.time.rem_euclid(8192.0) as f32,
             forward: projection.forward,
             haze: haze.recip(),
+            middle: projection.middle(),
+            ground: table.map_or(-eye.y, |[min, _]| min.y),
+            table: table.map_or(Vec4::ZERO, |[min, max]| Vec4::new(min.x, min.z, max.x, max.z)),
             eye,
             water: water.map_or(NO_WATER, |level| level - eye.y),
             sun: day.toward,
             colours: day.colours,
             sunward: day.sunward,
-            submerged: water.is_some_and(|level| level > eye.y && !projection.mirrored).into(),
+            submerged: water
+                .is_some_and(|level| level > eye.y && !projection.mirrored && table.is_none())
+                .into(),
             daylight,
             half_size: projection.half_size(),
             depth_mapping,
@@ -181,7 +191,7 @@ mod tests {
     fn the_shaders_lay_the_frame_out_as_rust_does() {
         #[rustfmt::skip]
         assert_layout!(Stage::Normals, "FrameUniforms", FrameUniforms {
-            clip_from_relative, right, focal, up, time, forward, haze, eye, water, sun, daylight, half_size,
+            clip_from_relative, right, focal, up, time, forward, haze, middle, ground, table, eye, water, sun, daylight, half_size,
             depth_mapping, shadow_from_relative, sky_from_relative, shadow_texel, lights, ambient_floor, cascades,
             light_count, penumbra_taps, colours, sunward, submerged, padding
         });

@@ -15,7 +15,7 @@ use crate::draw::{
 use crate::projection::Projection;
 use crate::store::{Caps, Overlay, Store};
 use crate::visibility::Viewer;
-use crate::{DrawPath, Frame, Quality, RenderError, Style, Target, Transform, View};
+use crate::{Camera, DrawPath, Frame, Quality, RenderError, Style, Target, Transform, View};
 
 /// Pictures up to this size are supersampled. Larger ones have pixels small enough for one sample each.
 const MOST_PIXELS_SUPERSAMPLED: u64 = 2560 * 1440;
@@ -158,11 +158,28 @@ impl Renderer {
     /// one sample a pixel, viewed whole and in its texture's own format. Where its size is not `frame.size`, as just
     /// after a window was resized, the picture's counts.
     pub fn render(&mut self, frame: &Frame, picture: &TextureView) {
+        self.render_eyes(frame, &[(frame.camera, picture)]);
+    }
+
+    /// As [`Self::render`], from several cameras that are close together, each into a picture of its own. What they share,
+    /// such as the shadow maps, is made once, for `frame.camera`, which belongs between them. Give the pictures one size.
+    #[doc(alias("stereo", "vr", "multiview"))]
+    pub fn render_eyes(&mut self, frame: &Frame, eyes: &[(Camera, &TextureView)]) {
         let (device, mut timer) = (self.context.device.clone(), self.timer.take());
-        let mut encoder = device.create_command_encoder(&Default::default());
-        self.record(&mut Passes { encoder: &mut encoder, timer: timer.as_mut() }, frame, picture);
-        self.timer = timer.inspect(|timer| timer.read_later(&device, &mut encoder));
-        self.context.queue.submit([encoder.finish()]);
+        // The eyes use the same buffers, so each is submitted before the next is prepared.
+        for (index, &(camera, picture)) in eyes.iter().enumerate() {
+            let (mut encoder, is_last) =
+                (device.create_command_encoder(&Default::default()), index + 1 == eyes.len());
+            timer.iter_mut().for_each(|timer| timer.continues = !is_last);
+            let passes = &mut Passes { encoder: &mut encoder, timer: timer.as_mut() };
+            if index == 0 {
+                self.prepare_shared(passes, &frame.scaled(size_of_view(picture)));
+            }
+            self.record(passes, &Frame { camera, ..frame.clone() }, picture);
+            timer.iter().filter(|_| is_last).for_each(|timer| timer.read_later(&device, &mut encoder));
+            self.context.queue.submit([encoder.finish()]);
+        }
+        self.timer = timer;
     }
 
     fn record(&mut self, passes: &mut Passes, frame: &Frame, picture: &TextureView) {
@@ -176,7 +193,7 @@ impl Renderer {
         let light = frame.is_detailed().then(|| self.light.sized(&device, size));
         let (colour, depth) = (light.as_ref().unwrap_or(finished), self.depth.sized(&device, size));
         let target = Target { is_blank: true, ..Target::new(colour.texture().format(), DEPTH_FORMAT) };
-        self.prepare_passes(passes, frame, samples, &target);
+        self.prepare_eye(passes, frame, samples, &target);
         let attachments = (Some((colour, Color::BLACK)), Some((&depth, LoadOp::Clear(0.0))));
         self.scene.draw(&mut passes.begin(
             "scene",
@@ -202,7 +219,9 @@ impl Renderer {
     /// Gets `frame` ready for [`Self::draw`] in a pass that `target` describes. Uploads, culling, shadows and
     /// reflections go into `encoder`, which must be submitted before the next call.
     pub fn prepare(&mut self, encoder: &mut CommandEncoder, frame: &Frame, target: Target) {
-        self.prepare_passes(&mut Passes { encoder, timer: None }, frame, 1, &target);
+        let passes = &mut Passes { encoder, timer: None };
+        self.prepare_shared(passes, frame);
+        self.prepare_eye(passes, frame, 1, &target);
     }
 
     /// Draws what was last prepared. It changes the pass's pipeline, its bind groups 0 and 1, its vertex buffer 0 and
@@ -264,8 +283,8 @@ impl Renderer {
         if wanted && fits && width * height <= MOST_PIXELS_SUPERSAMPLED { 2 } else { 1 }
     }
 
-    fn prepare_passes(&mut self, passes: &mut Passes, frame: &Frame, samples: u32, target: &Target) {
-        let projection = Projection::new(&frame.camera, frame.size.map(|side| side * samples));
+    fn prepare_shared(&mut self, passes: &mut Passes, frame: &Frame) {
+        let projection = Projection::new(&frame.camera, frame.size);
         self.store.date_fresh_meshes(frame.time);
         self.store.cluster_previews(&self.context.pool);
         self.store.place_moved_volumes(&mut self.context.pool, frame.view == View::Normals);
@@ -275,7 +294,10 @@ impl Renderer {
         let frusta = ShadowFrustum::all_for(frame, &projection, &self.store, &self.context.device);
         let casters = Casters { store: &self.store, caps: &self.caps, dirty_bounds };
         self.shadows.update(&mut self.context, passes, &casters, frusta);
+    }
 
+    fn prepare_eye(&mut self, passes: &mut Passes, frame: &Frame, samples: u32, target: &Target) {
+        let projection = Projection::new(&frame.camera, frame.size.map(|side| side * samples));
         let sources = Sources { frame, store: &self.store, caps: &self.caps, shadows: &self.shadows };
         let reflection = frame.mirror_height().map(|height| {
             let projection = projection.reflected(height);

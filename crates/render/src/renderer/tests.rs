@@ -95,7 +95,9 @@ fn once_pipelines_are_compiled_no_frame_needs_another() {
             renderer.set_transform(VolumeId(1), Transform::rigid([0.0, 0.0, 0.0, 1.0], [step as f64; 3]));
             // Recording the passes is enough, and spares a software driver from translating each shader.
             let mut encoder = gpu.device.create_command_encoder(&Default::default());
-            renderer.record(&mut Passes { encoder: &mut encoder, timer: None }, &frame, picture.view());
+            let passes = &mut Passes { encoder: &mut encoder, timer: None };
+            renderer.prepare_shared(passes, &frame);
+            renderer.record(passes, &frame, picture.view());
             assert_eq!(renderer.context.pipelines.count(), compiled, "{path:?}, {view:?}, {quality:?}");
         }
     }

@@ -5,6 +5,7 @@ mod device;
 mod distance;
 mod effects;
 mod exact;
+mod eyes;
 mod hosting;
 mod looks;
 mod memory;

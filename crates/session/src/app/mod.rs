@@ -176,7 +176,7 @@ impl App {
 
     fn play(&mut self, intent: &Intent, elapsed: Duration) -> Result<()> {
         if self.playback.take_if(|playback| playback.is_over()).is_some() {
-            self.notices.status("The script is over, and the scene is yours");
+            self.notices.info("The script is over, and the scene is yours".to_owned());
         }
         let turn = self.settings.turn(intent.look);
         if let Some(playback) = &mut self.playback {

@@ -6,11 +6,12 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use ejecta_octree::Region;
 use ejecta_render::wgpu::TextureView;
-use ejecta_render::{Camera, Offscreen, Transform, View};
+use ejecta_render::{Bar, Camera, Offscreen, Transform, View};
 use ejecta_scenes::CaveCode;
 use ejecta_sim::TICKS_PER_SECOND;
 use glam::DVec3;
 
+use super::governor::SCREEN_PERIOD;
 use super::{Engine, effects, outlines, rigging};
 use crate::picture::Picture;
 
@@ -36,6 +37,8 @@ pub struct FrameParams {
     pub cutaway: Option<i32>,
     /// Where a figure marks the player's feet.
     pub marker: Option<[f64; 3]>,
+    /// The table that the world stands on.
+    pub table: Option<Region>,
     /// Whether blasts shake the camera.
     pub shake: bool,
     /// Whether clouds and ripples stand still.
@@ -55,9 +58,26 @@ impl FrameParams {
             lamp: None,
             cutaway: None,
             marker: None,
+            table: None,
             shake: false,
             calm: false,
         }
+    }
+}
+
+/// What a frame is drawn for: one camera with its picture, or the two of a headset.
+#[derive(Clone, Copy)]
+pub struct Eyes<'a> {
+    pub pictures: &'a [(Camera, &'a TextureView)],
+    /// What the viewer sees of themselves.
+    pub hands: &'a [Bar],
+    /// The time that their display allows a frame.
+    pub period: Duration,
+}
+
+impl<'a> Eyes<'a> {
+    pub fn of_screen(picture: &'a [(Camera, &'a TextureView); 1]) -> Self {
+        Self { pictures: picture, hands: &[], period: SCREEN_PERIOD }
     }
 }
 
@@ -130,9 +150,15 @@ impl Engine {
 
     /// Draws the meshes that [`Self::pump`] has brought by now, and submits the frame to the GPU.
     pub fn draw(&mut self, target: &TextureView, frame: &FrameParams) -> Result<()> {
+        self.draw_for(Eyes::of_screen(&[(frame.camera, target)]), frame)
+    }
+
+    fn draw_for(&mut self, eyes: Eyes, frame: &FrameParams) -> Result<()> {
         self.animate(frame.seconds);
         self.place_volumes(frame.tick_fraction);
-        self.request_distant_meshes(frame)?;
+        for &(camera, _) in eyes.pictures {
+            self.request_distant_meshes(&FrameParams { camera, ..*frame })?;
+        }
         if let (View::Load, Some(graphics)) = (frame.view, &mut self.graphics) {
             self.loads.poll(
                 self.simulation.world(),
@@ -141,14 +167,14 @@ impl Engine {
                 &*self.options.host,
             )?;
         }
-        self.render(target, frame)
+        self.render(eyes, frame)
     }
 
     /// As [`Self::draw`], at the render scale of automatic quality. That learns from `interval`, the time since the last
     /// frame, which is `None` while frames are held back on purpose.
     pub fn draw_adaptively(
         &mut self,
-        target: &TextureView,
+        eyes: Eyes,
         frame: &FrameParams,
         interval: Option<Duration>,
     ) -> Result<()> {
@@ -157,10 +183,10 @@ impl Engine {
         if let Some(interval) =
             interval.filter(|_| frame.view == View::Shaded && self.meshes.hull.backlog() == 0)
         {
-            graphics.adapt(interval);
+            graphics.adapt(interval, eyes.period);
         }
         let render_scale = if frame.view == View::Shaded { graphics.render_scale() } else { 1.0 };
-        self.draw(target, &FrameParams { render_scale, ..*frame })
+        self.draw_for(eyes, &FrameParams { render_scale, ..*frame })
     }
 
     /// Waits until the GPU has every mesh that a frame needs, at the level of detail that it needs it.
@@ -183,7 +209,7 @@ impl Engine {
     pub fn picture(&mut self, frame: &FrameParams) -> Result<Picture> {
         let target = Offscreen::new(self.graphics.as_ref().context(NO_GRAPHICS)?.gpu(), frame.size)?;
         self.prepare(frame)?;
-        self.render(target.view(), frame)?;
+        self.render(Eyes::of_screen(&[(frame.camera, target.view())]), frame)?;
         Ok(Picture { size: frame.size, rgba: target.read()? })
     }
 
@@ -213,7 +239,10 @@ impl Engine {
         Ok(())
     }
 
-    fn render(&mut self, target: &TextureView, frame: &FrameParams) -> Result<()> {
+    fn render(&mut self, eyes: Eyes, frame: &FrameParams) -> Result<()> {
+        let shaken =
+            |&(camera, picture)| Ok((self.describe(&FrameParams { camera, ..*frame })?.camera, picture));
+        let pictures = eyes.pictures.iter().map(shaken).collect::<Result<Vec<_>>>()?;
         let mut description = self.describe(frame)?;
         let graphics = self.graphics.as_mut().context(NO_GRAPHICS)?;
         let seconds_ago = f64::from(1.0 - frame.tick_fraction) / f64::from(TICKS_PER_SECOND);
@@ -242,17 +271,18 @@ impl Engine {
             let (effects, mut warm_up) =
                 (ejecta_render::Effects::rehearsal(&frame.camera), description.clone());
             warm_up.effects = Some(&effects);
-            graphics.renderer.render(&warm_up, target);
+            graphics.renderer.render_eyes(&warm_up, &pictures);
         }
         description.effects = Some(&graphics.effects);
         description.projectiles = &projectiles;
-        let bars = rigging::bars(&self.meshes.shown, self.simulation.world(), frame.tick_fraction);
+        let mut bars = rigging::bars(&self.meshes.shown, self.simulation.world(), frame.tick_fraction);
+        bars.extend(eyes.hands);
         description.bars = &bars;
         let is_outlined = frame.view == View::Physics;
         let strokes = is_outlined
             .then(|| outlines::strokes(self.simulation.world(), frame.camera.eye, frame.tick_fraction));
         description.strokes = strokes.as_deref().unwrap_or_default();
-        graphics.renderer.render(&description, target);
+        graphics.renderer.render_eyes(&description, &pictures);
         graphics.faults.check()
     }
 
@@ -276,6 +306,7 @@ impl Engine {
         description.environment.water_level = self.world().settings().water_level;
         description.environment.underground =
             frame.cutaway.is_none() && self.is_underground(frame.camera.eye);
+        description.environment.table = frame.table;
         description.lamp = frame.lamp;
         description.cutaway = frame.cutaway;
         description.marker = frame.marker;

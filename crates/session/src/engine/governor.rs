@@ -15,6 +15,8 @@ const LADDER: [(Quality, f32); 6] = [
     (Quality::Medium, 1.0),
     (Quality::High, 1.0),
 ];
+/// The governor's figures are for a display with this time between its frames.
+pub(super) const SCREEN_PERIOD: Duration = Duration::from_nanos(16_666_667);
 /// A frame that takes longer than this misses 60 a second, with a little to spare for jitter.
 const BUDGET_MS: f64 = 18.0;
 /// A rung is judged by the median of the frames of this long, and of at least so many.

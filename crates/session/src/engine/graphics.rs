@@ -9,7 +9,7 @@ use ejecta_render::{DrawPath, Effects, Gpu, Quality, Renderer};
 
 use super::Options;
 use super::faults::Faults;
-use super::governor::Governor;
+use super::governor::{Governor, SCREEN_PERIOD};
 
 pub struct Graphics {
     gpu: Gpu,
@@ -78,10 +78,13 @@ impl Graphics {
         self.renderer.compile_pipelines(format);
     }
 
-    /// Lets automatic quality take note of a frame that came `interval` after the last.
-    pub(super) fn adapt(&mut self, interval: Duration) {
+    /// Lets automatic quality take note of a frame that came `interval` after the last, where `period` is allowed.
+    pub(super) fn adapt(&mut self, interval: Duration, period: Duration) {
         if self.chosen.is_none() {
-            self.governor.observe(interval, self.renderer.gpu_time());
+            let scaled = |time: Duration| {
+                time.mul_f64(SCREEN_PERIOD.div_duration_f64(period.max(Duration::from_millis(1))))
+            };
+            self.governor.observe(scaled(interval), self.renderer.gpu_time().map(scaled));
         }
     }
 

@@ -46,7 +46,7 @@ use serde::Serialize;
 
 use self::blueprints::Blueprints;
 pub use self::direction::Direction;
-pub use self::drawing::FrameParams;
+pub use self::drawing::{Eyes, FrameParams};
 pub use self::export::{Export, format_of};
 pub use self::faults::graphics_fault;
 pub use self::graphics::Graphics;

@@ -38,8 +38,8 @@ impl Game {
 
     /// Takes hold of the body under the crosshair. Returns whether there is one.
     pub(crate) fn grab(&mut self) -> Result<bool> {
-        let Aim { origin, direction, target } =
-            Aim::cast(self.engine.world(), self.player.eye(), self.player.direction());
+        let (origin, direction) = self.player.ray();
+        let target = Aim::cast(self.engine.world(), origin, direction).target;
         let Some(target) = target.filter(|target| target.is_loose) else { return Ok(false) };
         self.record_view()?;
         self.trigger.release();
@@ -50,7 +50,7 @@ impl Game {
 
     pub(super) fn throw(&mut self) -> Result<()> {
         self.reach = None;
-        let velocity = self.player.direction() * THROWING_SPEED + self.player.velocity();
+        let velocity = self.player.ray().1 * THROWING_SPEED + self.player.velocity();
         self.steer(Command::Release(Some(velocity.into())))
     }
 
@@ -71,7 +71,8 @@ impl Game {
 
     /// Before a tick: pulls what is held to the crosshair, and pushes what the player walks into.
     pub(super) fn use_hands(&mut self) -> Result<()> {
-        let target = self.reach.map(|reach| (self.player.eye() + self.player.direction() * reach).to_array());
+        let (origin, direction) = self.player.ray();
+        let target = self.reach.map(|reach| (origin + direction * reach).to_array());
         let carry =
             target.filter(|&target| self.engine.world().hand().is_none_or(|hand| hand.target != target));
         carry

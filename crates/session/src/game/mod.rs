@@ -43,6 +43,9 @@ const LONGEST_STRIDE: Duration = Duration::from_millis(250);
 /// The way from one footstep to the next, in voxels.
 const FOOTSTEP: f64 = 15.0;
 
+/// A blast is felt half as hard from this many times its radius.
+const FELT_RADII: f32 = 5.0;
+
 /// In the overhead view, a roof this near above the eye is cut away, in voxels.
 const HIGHEST_ROOF: f64 = 140.0;
 
@@ -56,6 +59,8 @@ pub struct Game {
     pub aim: Aim,
     /// Whether the player is holding a key that moves along the timeline.
     pub is_scrubbing: bool,
+    /// How hard the blasts since this was last taken have struck the player, from 0 to 1.
+    pub(crate) tremor: f32,
     has_timeline: bool,
     opening_state: State,
     start: Player,
@@ -86,6 +91,7 @@ impl Game {
             toolbox: Toolbox::default(),
             blueprints,
             is_scrubbing: false,
+            tremor: 0.0,
             has_timeline: false,
             trigger: Trigger::default(),
             reach: None,
@@ -156,6 +162,8 @@ impl Game {
         self.player.turn(turn);
         for (centre, radius) in self.engine.take_blasts() {
             self.player.feel_blast(self.engine.world(), centre, radius);
+            let distance = self.player.eye().as_vec3().distance(centre.into());
+            self.tremor = self.tremor.max(FELT_RADII * radius / (FELT_RADII * radius + distance + 1.0));
         }
         let before = self.player.feet();
         self.player.travel(self.engine.world(), intent.movement, elapsed.min(LONGEST_STRIDE).as_secs_f64());
@@ -212,7 +220,8 @@ impl Game {
 
     fn take_aim(&mut self) {
         let cast = if self.toolbox.tool.is_weapon() { Aim::cast_wide } else { Aim::cast };
-        self.aim = cast(self.engine.world(), self.player.eye(), self.player.direction());
+        let (origin, direction) = self.player.ray();
+        self.aim = cast(self.engine.world(), origin, direction);
     }
 
     pub fn select(&mut self, tool: Tool) {

@@ -47,6 +47,8 @@ pub struct Player {
     pub(crate) scale: f64,
     /// Whether the camera looks down on the player, who then aims level.
     pub overhead: bool,
+    /// Where a tracked hand is and points. It aims in place of the eye.
+    pub(crate) hand: Option<(DVec3, DVec3)>,
 }
 
 impl Player {
@@ -62,6 +64,7 @@ impl Player {
             seconds_in_flight: 0.0,
             scale: 1.0,
             overhead: false,
+            hand: None,
         };
         player.place(camera);
         player
@@ -116,7 +119,17 @@ impl Player {
             .map_or(self.eye - DVec3::Y * Walker::EYE_HEIGHT * self.scale, |walker| walker.position.into())
     }
 
-    /// Where the player aims, as a unit vector.
+    /// Whether the player is in a headset.
+    pub fn is_tracked(&self) -> bool {
+        self.hand.is_some()
+    }
+
+    /// From where the player aims, and which way.
+    pub(crate) fn ray(&self) -> (DVec3, DVec3) {
+        self.hand.unwrap_or((self.eye, self.direction()))
+    }
+
+    /// Where the player looks, as a unit vector.
     pub fn direction(&self) -> DVec3 {
         let pitch = if self.overhead { 0.0 } else { self.pitch };
         self.heading() * pitch.cos() + DVec3::Y * pitch.sin()
@@ -177,7 +190,7 @@ impl Player {
             (self.eye + way * self.pace * (flown(self.seconds_in_flight) - before)).clamp(LOWEST, HIGHEST);
     }
 
-    fn heading(&self) -> DVec3 {
+    pub(crate) fn heading(&self) -> DVec3 {
         DVec3::new(self.yaw.sin(), 0.0, -self.yaw.cos())
     }
 }
