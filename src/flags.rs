@@ -105,7 +105,7 @@ impl CommonFlags {
 pub(crate) struct PictureFlags {
     /// Size in pixels [default: 1280x720]
     #[arg(long, value_name = "WxH", value_parser = parse_size)]
-    size: Option<[u32; 2]>,
+    pub size: Option<[u32; 2]>,
     /// What the colours show
     #[arg(long, default_value = "shaded", ignore_case = true, value_parser = one_of(View::ALL, View::name))]
     view: View,

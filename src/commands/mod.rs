@@ -74,7 +74,10 @@ impl CommandLine {
                 {
                     line
                 }
-                _ => error.exit(),
+                _ => {
+                    output::alert(&error.to_string());
+                    error.exit()
+                }
             }
         })
     }

@@ -54,6 +54,7 @@ impl Play {
         let launch = Launch {
             scene: self.scene.clone(),
             options: options.clone(),
+            has_size: self.picture.size.is_some(),
             vsync: !self.no_vsync,
             mute: self.mute,
             vr: self.vr,

@@ -9,6 +9,7 @@
 //! Only `desktop` touches a window. The rest is given its input and its time, so tests drive it without a display.
 
 mod desktop;
+#[cfg_attr(target_os = "macos", path = "headset/absent.rs")]
 mod headset;
 mod storage;
 #[cfg(test)]
@@ -22,6 +23,7 @@ use ejecta_session::app::{App, Start};
 use ejecta_session::engine::Options;
 use winit::event_loop::EventLoop;
 
+use self::desktop::display::Wishes;
 pub(crate) use self::desktop::presenter::Presenter;
 use self::desktop::shell;
 use self::headset::Runtime;
@@ -36,6 +38,8 @@ const HEAD_START: Duration = Duration::from_millis(150);
 pub(crate) struct Launch {
     pub(crate) scene: String,
     pub(crate) options: Options,
+    /// Whether the size of the options was asked for.
+    pub(crate) has_size: bool,
     pub(crate) vsync: bool,
     pub(crate) mute: bool,
     pub(crate) vr: bool,
@@ -68,7 +72,8 @@ pub(crate) fn open(launch: Launch) -> Result<(), Error> {
 
 fn run(event_loop: EventLoop<()>, mut launch: Launch, runtime: Option<Runtime>) -> anyhow::Result<()> {
     launch.options.sim_thread = true;
-    let (vsync, json, records) = (launch.vsync && !launch.vr, launch.json, launch.record.is_some());
+    let wishes = Wishes { vsync: launch.vsync && !launch.vr, has_size: launch.has_size };
+    let (json, records) = (launch.json, launch.record.is_some());
     let mute = launch.mute;
     let (mut app, began) = (start(launch, Folders::of_user())?, Instant::now());
     let _speakers = if mute { None } else { open_speakers(&mut app) };
@@ -76,7 +81,7 @@ fn run(event_loop: EventLoop<()>, mut launch: Launch, runtime: Option<Runtime>) 
         std::thread::sleep(Duration::from_millis(1));
         app.poll_opening()?;
     }
-    shell::run(event_loop, app, runtime, vsync, Output { json, records })
+    shell::run(event_loop, app, runtime, wishes, Output { json, records })
 }
 
 /// Sound plays for as long as the result is kept.

@@ -27,7 +27,8 @@ pub(crate) fn run(bench: &Bench) -> Result<Vec<Row>> {
     ];
     for (name, bytes, format) in meshes {
         let voxelise = |scan: Scan, threads: usize| -> Result<(f64, u64)> {
-            let (triangles, mut options) = (Triangles::read(&bytes, format, &())?.0, Options::default());
+            let (triangles, mut options) =
+                (Triangles::read(&bytes, format, &Options::default(), &())?.0, Options::default());
             options.threads = threads;
             let (seconds, imported) = timed(|| triangles.voxelise(&options, scan, &()));
             Ok((seconds, imported?.model.content_hash()))

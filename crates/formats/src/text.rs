@@ -35,18 +35,18 @@ pub(crate) fn material_names() -> String {
 
 /// What artists, Teardown's palette and CAD programs call each material, besides its own name.
 const SYNONYMS: [(Material, &str); 8] = [
-    (Material::Glass, "glazing pane ice crystal"),
+    (Material::Glass, "window glazing pane ice crystal"),
     (Material::Dirt, "grass soil earth mud sand turf lawn gravel snow"),
     (
         Material::Wood,
-        "plastic wooden timber lumber plank log bark trunk plywood osb stud siding parquet oak pine fir birch spruce cedar walnut teak maple bamboo",
+        "plastic wooden timber lumber plank log bark trunk plywood osb stud siding parquet oak pine fir birch spruce cedar walnut teak maple bamboo mahogany beech cherry hardwood woodfloor tree",
     ),
     (Material::Brick, "plaster masonry hardmasonry brickwork stucco drywall mortar terracotta adobe"),
     (Material::Stone, "rock granite marble limestone sandstone cobble cobblestone slate basalt"),
     (Material::Concrete, "cement asphalt tarmac"),
     (
         Material::Metal,
-        "heavymetal hardmetal weakmetal metallic steel iron aluminium aluminum copper brass bronze chrome zinc tin",
+        "heavymetal hardmetal weakmetal metallic stainless steel iron aluminium aluminum copper brass bronze chrome zinc tin",
     ),
     (Material::Foliage, "leaf leaves hedge bush shrub ivy vegetation thatch straw hay"),
 ];
@@ -55,19 +55,36 @@ const SYNONYMS: [(Material, &str); 8] = [
 /// "rocket" names none. A material's own name counts before another word for one, and else the first.
 pub fn material_named_in(text: &str) -> Option<Material> {
     let mut spaced = String::new();
-    for (before, letter) in std::iter::once(' ').chain(text.chars()).zip(text.chars()) {
-        spaced.extend(
-            (before.is_lowercase() && letter.is_uppercase())
-                .then_some(' ')
-                .into_iter()
-                .chain(letter.to_lowercase()),
-        );
+    let letters: Vec<char> = format!(" {text} ").chars().collect();
+    for &[before, letter, after] in letters.array_windows() {
+        let starts_word = letter.is_uppercase() && (before.is_lowercase() || after.is_lowercase());
+        spaced.extend(starts_word.then_some(' ').into_iter().chain(letter.to_lowercase()));
     }
     let words = || {
         spaced
             .split(|c: char| !c.is_alphabetic())
             .flat_map(|word| [word, word.strip_suffix('s').unwrap_or(word)])
     };
-    let synonym = |word: &str| SYNONYMS.iter().find(|(_, words)| words.split(' ').any(|known| known == word));
+    // A window's frame is no glass, and paint that is called snow or sand is no soil.
+    let is_finish = words().any(|word| ["frame", "sill", "trim", "shutter", "paint"].contains(&word));
+    let candidates =
+        || SYNONYMS.iter().filter(|(it, _)| !(is_finish && matches!(it, Material::Glass | Material::Dirt)));
+    let synonym = |word: &str| candidates().find(|(_, words)| words.split(' ').any(|known| known == word));
     words().find_map(Material::from_name).or_else(|| words().find_map(synonym).map(|&(material, _)| material))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn names_as_artists_write_them_give_their_material() {
+        use Material::{Glass, Metal, Wood};
+        let names =
+            ["Windows_01", "WindowFrame", "Window frame oak", "PVCWood", "STAINLESS", "Snow_White_Paint"];
+        assert_eq!(
+            names.map(material_named_in),
+            [Some(Glass), None, Some(Wood), Some(Wood), Some(Metal), None]
+        );
+    }
 }

@@ -88,7 +88,7 @@ impl ModelPanel {
 
     fn materials(&mut self, ui: &mut Ui, app: &App, import: &mut Options) {
         theme::caption(ui, "Materials");
-        ui.label("Choose one, then click a colour on the model.");
+        ui.label("Choose one, then click the model. With Shift, only that shade changes.");
         ui.horizontal_wrapped(|ui| {
             for &material in Material::ALL {
                 if theme::choice(ui, self.brush == Some(material), material.name()) {
@@ -124,18 +124,31 @@ impl ModelPanel {
         let pointer = response.hover_pos()?;
         let pixel = [0, 1].map(|axis| (pointer[axis] / screen.size()[axis] * app.size[axis] as f32) as u32);
         let camera = app.game.camera();
-        let Entry { colour, material, .. } =
+        let entry @ Entry { colour, material, .. } =
             app.game.engine.world().cast_ray(camera.eye, camera.ray(pixel, app.size), 1e5)?.entry;
+        // A name covers all the shades of a texture. One that would be read as a colour or an index will not do.
+        let named =
+            app.game.engine.scene().names.iter().find(|(it, _)| *it == entry).and_then(|(_, name)| {
+                let rule = format!("{name}={brush}").parse::<MaterialRule>().ok()?;
+                (rule.material_for_name(name).is_some() && !context.input(|input| input.modifiers.shift))
+                    .then_some((name, rule))
+            });
+        let what = named.as_ref().map_or(material.to_string(), |(name, _)| format!("{name}, {material}"));
         let painter = context.layer_painter(response.layer_id);
         theme::pill(
             &painter,
             pointer + vec2(14.0, 14.0),
             Align2::LEFT_TOP,
-            &format!("{material}: click for {brush}"),
+            &format!("{what}: click for {brush}"),
             TEXT,
         );
         let is_clicked = response.on_hover_cursor(CursorIcon::Crosshair).clicked() && app.opening().is_none();
-        (is_clicked && material != brush).then(|| MaterialRule::for_colour(colour, brush))
+        // A rule by colour counts over one by name, so a shade that has one needs another.
+        let has_own_rule =
+            app.game.engine.options().import.rules.iter().any(|it| it.material_for(colour, None).is_some());
+        let rule =
+            named.filter(|_| !has_own_rule).map_or(MaterialRule::for_colour(colour, brush), |(_, rule)| rule);
+        (is_clicked && material != brush).then_some(rule)
     }
 }
 

@@ -1,7 +1,7 @@
 //! The bar of the last half minute, which shows while time stands still and can be dragged while the pointer is free.
 
 use egui::{Align2, Context, RichText, Sense, Vec2, lerp, pos2, remap_clamp, vec2};
-use ejecta_session::app::App;
+use ejecta_session::app::{App, Platform};
 use ejecta_sim::TICKS_PER_SECOND;
 
 use crate::theme::{self, ACCENT, FAINT, MARGIN, PANEL_WIDTH, RAISED, TEXT, VEIL};
@@ -34,10 +34,13 @@ pub(crate) fn show(context: &Context, app: &mut App) {
                 ui.painter().circle_filled(knob, 7.0, TEXT);
                 let [now, length] = [-back, ahead - back].map(|ticks| ticks as f32 / TICKS_PER_SECOND as f32);
                 let how = if app.controls.has_mouse() { "Hold , or . to scrub" } else { "Drag to scrub" };
+                let key = if app.platform == Platform::Touch { "Pause" } else { "P" };
                 ui.label(
-                    RichText::new(format!("{now:.1} of {length:.1} s  ·  {how}  ·  P plays on from here"))
-                        .small()
-                        .color(FAINT),
+                    RichText::new(format!(
+                        "{now:.1} of {length:.1} s  ·  {how}  ·  {key} plays on from here"
+                    ))
+                    .small()
+                    .color(FAINT),
                 );
                 if let Some(pointer) = response.interact_pointer_pos() {
                     app.game.clock.paused = true;

@@ -100,7 +100,7 @@ impl Hull {
 
     /// With `true`, the batch of an edit also has the unchanged meshes of the cells that the edit touches by a face, an
     /// edge or a corner. That keeps [`occluded_vertices`](crate::occluded_vertices) right.
-    pub fn resend_neighbours(&mut self, resends: bool) {
+    pub fn set_resend_neighbours(&mut self, resends: bool) {
         self.resends_neighbours = resends;
     }
 

@@ -14,7 +14,7 @@ const SIDE: usize = 34;
 /// its face. Glass occludes nothing. Quads are cut where the occlusion changes, so there are more triangles.
 ///
 /// `model` is the volume that the mesh is of. An edit can darken a mesh in which no face changes, even across a
-/// corner of its cell: [`Hull::resend_neighbours`](crate::Hull::resend_neighbours) has those handed over again. A coarse
+/// corner of its cell: [`Hull::set_resend_neighbours`](crate::Hull::set_resend_neighbours) has those handed over again. A coarse
 /// mesh gets no occlusion.
 #[doc(alias("ambient_occlusion", "ao"))]
 pub fn occluded_vertices(mesh: &Mesh, key: MeshKey, model: &Model) -> Vec<Vertex> {

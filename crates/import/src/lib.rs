@@ -28,8 +28,8 @@ mod palette;
 
 use std::array::from_fn;
 
-use ejecta_formats::MaterialSource;
-use ejecta_formats::vox::MaterialRule;
+pub use ejecta_formats::MaterialSource;
+pub use ejecta_formats::vox::MaterialRule;
 use ejecta_octree::{Entry, Id, Model, Octree, Orientation, Region};
 
 pub use error::{Error, Limit, Warning};
@@ -41,7 +41,7 @@ pub use mesh::{Scan, Triangles};
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Options {
-    /// What one voxel measures, in metres. `None` is 0.1 for a mesh, and for a build makes a block one metre.
+    /// What one voxel measures, in metres. `None` is 0.1 for a mesh, or what it was for one that Ejecta exported, and for a build makes a block one metre.
     pub voxel_size: Option<f32>,
     /// How high a mesh is to be, in metres. With `None` its units are metres, unless that makes it a toy or a mountain.
     pub height: Option<f32>,
@@ -109,6 +109,8 @@ pub struct Imported {
     pub block: Option<u8>,
     /// Why each entry of the palette has its material.
     pub sources: Vec<(Entry, MaterialSource)>,
+    /// The mesh's material, or the block, that each entry mostly belongs to. A rule can use that name.
+    pub names: Vec<(Entry, String)>,
     /// The closed doors of a build. They are part of `model`.
     pub doors: Vec<Door>,
     /// What the user should know.

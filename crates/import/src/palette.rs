@@ -63,6 +63,21 @@ impl Quantised {
         quantised
     }
 
+    /// For each entry of the palette, the name that most of its samples have.
+    pub(crate) fn names(&self, samples: &[Sourced], names: &[&str]) -> Vec<(Entry, String)> {
+        let (mut nearest, mut counts) = (self.cached(), BTreeMap::<_, usize>::new());
+        for (&(entry, _), &name) in samples.iter().zip(names) {
+            *counts.entry((nearest(entry), name)).or_default() += 1;
+        }
+        let mut ranked: Vec<_> = counts.into_iter().filter(|((_, name), _)| !name.is_empty()).collect();
+        ranked.sort_by_key(|&((id, _), count)| (id, std::cmp::Reverse(count)));
+        ranked.dedup_by_key(|((id, _), _)| *id);
+        ranked
+            .into_iter()
+            .filter_map(|((id, name), _)| Some((self.palette.get(id)?, name.to_owned())))
+            .collect()
+    }
+
     /// The nearest colour, of the same material if there is any.
     pub(crate) fn nearest(&self, entry: Entry) -> Id {
         let distance = |other: &Entry| {

@@ -14,6 +14,8 @@ pub enum Hold {
     Right,
     Up,
     Down,
+    /// Turns the view this way, right and up, where a mouse cannot.
+    Turn([i8; 2]),
     Rewind,
     Earlier,
     Later,
@@ -160,6 +162,10 @@ impl Controls {
         let scrubbing = axis(Hold::Later, Hold::Earlier) as i32;
         Intent {
             look: std::mem::take(&mut self.intent.look),
+            turning: Vec2::new(
+                axis(Hold::Turn([1, 0]), Hold::Turn([-1, 0])),
+                axis(Hold::Turn([0, 1]), Hold::Turn([0, -1])),
+            ),
             movement,
             scrubbing,
             rewinding: holds(Hold::Rewind) || self.grip.rewinding,

@@ -19,6 +19,8 @@ const MOST_PACKED: usize = 500_000;
 const MOST_UNPACKED: usize = 4 << 20;
 /// No tool reaches farther, in voxels.
 const MOST_REACH: u32 = 128;
+/// Each has to be generated while the link plays.
+const MOST_BLUEPRINTS: usize = 8;
 /// The camera is noted no more often than this, and glides in between, in seconds.
 const CAMERA_PERIOD: f64 = 0.25;
 
@@ -33,7 +35,7 @@ pub struct Link {
 pub fn encode(scene: &str, version: &str, lines: &[Line]) -> Result<String> {
     check_scene(scene).context("only a built-in scene can be shared as a link; send a save instead")?;
     let lines = with_gliding_camera(lines);
-    lines.iter().try_for_each(check_line).context("this cannot be shared as a link; send a save instead")?;
+    check_lines(&lines).context("this cannot be shared as a link; send a save instead")?;
     let text =
         format!("{scene} {version}\n") + &lines.iter().map(|line| format!("{line}\n")).collect::<String>();
     let mut encoder = flate2::write::ZlibEncoder::new(Vec::new(), Compression::best());
@@ -67,7 +69,7 @@ fn unpack(packed: &str, version: &str) -> Result<Link> {
     check_scene(scene)?;
     let lines: Vec<_> =
         script::parse(script.as_bytes())?.into_iter().map(|statement| statement.line).collect();
-    lines.iter().try_for_each(check_line)?;
+    check_lines(&lines)?;
     Ok(Link { scene: scene.to_owned(), lines, is_foreign: made_by != version })
 }
 
@@ -81,6 +83,12 @@ fn check_scene(name: &str) -> Result<()> {
     }
 }
 
+fn check_lines(lines: &[Line]) -> Result<()> {
+    let blueprints: std::collections::BTreeSet<_> = lines.iter().filter_map(Line::scene).collect();
+    ensure!(blueprints.len() <= MOST_BLUEPRINTS, "it places more than {MOST_BLUEPRINTS} kinds of blueprint");
+    lines.iter().try_for_each(check_line)
+}
+
 fn check_line(line: &Line) -> Result<()> {
     use Command::{Ball, Blast, Box, Charge, Shoot};
     let reach = match line {
@@ -90,7 +98,8 @@ fn check_line(line: &Line) -> Result<()> {
         Line::Command(Box { corners: [a, b], fill: Some(_) }) => {
             (0..3).map(|axis| a[axis].abs_diff(b[axis]) / 2).max().unwrap_or(0)
         }
-        Line::Stamp(_) | Line::Spawn { .. } => return line.scene().map_or(Ok(()), check_scene),
+        Line::Spawn { .. } => bail!("no tool spawns a scene"),
+        Line::Stamp(_) => return line.scene().map_or(Ok(()), check_scene),
         Line::Command(_)
         | Line::Camera { .. }
         | Line::Glide { .. }
@@ -206,6 +215,12 @@ mod tests {
             ("empty 1\nscreenshot a.png", "write a file"),
             ("empty 1\nstamp ../a.vox 0 0 0", "no built-in"),
             ("empty 1\nball 0 0 0 1000 wood", "reaches farther"),
+            ("empty 1\nspawn castle 0 0 0", "no tool spawns"),
+            (
+                &(1..10)
+                    .fold("empty 1".to_owned(), |text, size| format!("{text}\nstamp sphere:{size}0 0 0 0")),
+                "8 kinds",
+            ),
             ("empty 1\n<b>hello</b>", "not a command"),
             (&"\n".repeat(5 << 20), "longer than"),
         ] {

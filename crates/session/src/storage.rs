@@ -53,6 +53,11 @@ pub trait Storage {
     /// A path that is not taken, for a file about `scene`.
     fn new_file(&self, scene: &str, extension: &str) -> PathBuf;
 
+    /// What Reset opens in the place of `scene`.
+    fn origin(&self, scene: &str) -> String {
+        scene.to_owned()
+    }
+
     /// The folder in which the file list starts.
     fn first_listing(&self) -> Listing;
 

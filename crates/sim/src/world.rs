@@ -55,7 +55,7 @@ impl World {
     /// If it fails [`Command::validate`], names a body or a joint that does not exist, or brings a model that uses an ID
     /// which its palette lacks, or is too large to spawn. Nothing has changed then.
     pub fn apply(&mut self, command: &Command) -> Result<Outcome, Error> {
-        self.apply_with_progress(command, &mut |_| {})
+        self.apply_observed(command, &mut |_| {})
     }
 
     /// The same, but it calls `finished` after each pass of each tick. A world has no clock, so this is how a caller
@@ -63,7 +63,7 @@ impl World {
     ///
     /// # Errors
     /// As for [`apply`](Self::apply).
-    pub fn apply_with_progress(
+    pub fn apply_observed(
         &mut self,
         command: &Command,
         finished: &mut dyn FnMut(Pass),

@@ -8,6 +8,12 @@ import * as store from "./store.js";
  */
 export const files = new Map();
 
+/**
+ * The fragment of the link that leads to each recovery save.
+ * @type {Map<string, string | undefined>}
+ */
+export const links = new Map();
+
 /** @type {{module?: WebAssembly.Module, panic?: string, warn: (text: string) => void}} */
 export const shared = { warn: () => {} };
 
@@ -24,6 +30,27 @@ export function readFile(path) {
   return files.get(path);
 }
 
+/** @param {string} path */
+export function linkTo(path) {
+  return links.get(path);
+}
+
+/**
+ * @param {string} path
+ * @param {string | undefined} fragment
+ */
+export function setLinkTo(path, fragment) {
+  links.set(path, fragment);
+}
+
+/** @param {string | undefined} scene */
+export function showInAddress(scene) {
+  const address = Object.assign(new URL(location.href), { hash: "" });
+  if (scene) address.searchParams.set("scene", scene);
+  else address.searchParams.delete("scene");
+  history.replaceState(null, "", address);
+}
+
 export function listFiles() {
   return [...files.keys()];
 }
@@ -35,7 +62,7 @@ export function listFiles() {
 export function writeFile(path, bytes) {
   if (!path.startsWith(store.FOLDER)) return download(path, new Blob([bytes]));
   files.set(path, bytes);
-  store.keep(path, bytes).catch((/** @type {Error} */ error) => {
+  store.keep(path, bytes, links.get(path)).catch((/** @type {Error} */ error) => {
     const why = error.name === "QuotaExceededError" ? "is full" : `cannot be used (${error.name})`;
     shared.warn(`The browser's storage ${why}, so this work will not survive a reload. Save it with J or from the menu`);
   });

@@ -3,7 +3,7 @@
 import * as audio from "./audio.js";
 import { canvas, cover, element } from "./dom.js";
 import init, { Sandbox } from "./ejecta_web.js";
-import { files, shared } from "./host.js";
+import { files, links, shared } from "./host.js";
 import * as input from "./input.js";
 import * as requests from "./requests.js";
 import * as store from "./store.js";
@@ -85,11 +85,15 @@ async function start() {
   }
   const [module, saves] = await Promise.all([compile(), store.saves().catch(() => [])]);
   await init({ module_or_path: (shared.module = module) });
-  for (const { path, bytes } of saves) files.set(path, bytes);
+  for (const { path, bytes, link } of saves) {
+    files.set(path, bytes);
+    links.set(path, link);
+  }
   const [query, work, { signal }] = [new URLSearchParams(location.search), store.work(), life];
   const kept = work !== undefined && files.has(work) ? work : undefined;
   const sandbox = await Sandbox.open(canvas, kept, location.hash.slice(1), query.get("scene"), query.has("paused"));
   shared.warn = (text) => signal.aborted || sandbox.say(text, true);
+  if (work !== kept) shared.warn("The work of this tab is no longer in the browser's storage");
   for (const part of [input, touch, requests]) part.listen(sandbox, signal);
   for (const type of ["pointerup", "keydown"]) addEventListener(type, audio.wake, { signal });
   for (const type of ["visibilitychange", "beforeunload"]) addEventListener(type, () => sandbox.keep(), { signal });

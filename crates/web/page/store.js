@@ -2,12 +2,12 @@
 // saves is this tab's.
 
 export const FOLDER = "recovery/";
-const MOST_SAVES = 8;
+const MOST_SAVES = 16;
 const TABLE = "saves";
 const SETTINGS = "ejecta settings";
 const WORK = "ejecta work";
 
-/** @typedef {{path: string, time: number, bytes: Uint8Array<ArrayBuffer>}} Save */
+/** @typedef {{path: string, time: number, bytes: Uint8Array<ArrayBuffer>, link?: string}} Save */
 
 /** @type {Promise<IDBDatabase> | undefined} */
 let database;
@@ -37,14 +37,30 @@ async function transact(ask) {
   });
 }
 
+/** Lets go of the save that this tab holds. */
+let release = () => {};
+
 /**
- * The newest few saves, oldest first. Earlier ones are deleted, unless one is this tab's.
+ * Tells other tabs not to delete a save, for as long as this one is open and works on it.
+ * @param {string} path
+ */
+function hold(path) {
+  release();
+  const released = new Promise((resolve) => (release = () => resolve(undefined)));
+  void navigator.locks.request(path, { mode: "shared" }, () => released);
+}
+
+/**
+ * The newest few saves, oldest first. Earlier ones are deleted, unless an open tab is working on one.
  * @returns {Promise<Save[]>}
  */
 export async function saves() {
   /** @type {Save[]} */
   const all = (await transact((table) => table.getAll())).sort((a, b) => a.time - b.time);
-  const stale = all.slice(0, -MOST_SAVES).filter(({ path }) => path !== sessionStorage.getItem(WORK));
+  const own = sessionStorage.getItem(WORK);
+  if (own) hold(own);
+  const inUse = [own, ...((await navigator.locks.query()).held ?? []).map(({ name }) => name)];
+  const stale = all.slice(0, -MOST_SAVES).filter(({ path }) => !inUse.includes(path));
   await Promise.all(stale.map(({ path }) => transact((table) => table.delete(path))));
   return all.filter((save) => !stale.includes(save));
 }
@@ -52,10 +68,12 @@ export async function saves() {
 /**
  * @param {string} path
  * @param {Uint8Array<ArrayBuffer>} bytes
+ * @param {string | undefined} link
  */
-export async function keep(path, bytes) {
+export async function keep(path, bytes, link) {
+  hold(path);
   sessionStorage.setItem(WORK, path);
-  await transact((table) => table.put({ path, time: Date.now(), bytes }));
+  await transact((table) => table.put({ path, time: Date.now(), bytes, link }));
 }
 
 /** @param {string} title */

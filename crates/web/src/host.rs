@@ -38,6 +38,14 @@ extern "C" {
     pub(crate) fn new_recovery_path(title: &str) -> String;
     #[wasm_bindgen(js_name = leaveWork)]
     pub(crate) fn leave_work();
+    /// The link that leads to a recovery save, if there is one. It is set before the save is written.
+    #[wasm_bindgen(js_name = linkTo)]
+    pub(crate) fn link_to(path: &str) -> Option<String>;
+    #[wasm_bindgen(js_name = setLinkTo)]
+    pub(crate) fn set_link_to(path: &str, fragment: Option<String>);
+    /// Has the page's address name this built-in scene, or none.
+    #[wasm_bindgen(js_name = showInAddress)]
+    pub(crate) fn show_in_address(scene: Option<&str>);
 }
 
 pub(crate) struct Page;

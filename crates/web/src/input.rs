@@ -24,6 +24,7 @@ impl Sandbox {
     #[wasm_bindgen(js_name = setModifiers)]
     pub fn set_modifiers(&mut self, command: bool, shift: bool, alt: bool) {
         (self.keyboard.command, self.keyboard.shift, self.keyboard.alt) = (command, shift, alt);
+        self.input.events.push(Event::ModifiersChanged(Modifiers { shift, ..Modifiers::NONE }));
     }
 
     /// Returns whether the key was used, so that the browser should do nothing with it.

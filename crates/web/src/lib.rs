@@ -12,6 +12,7 @@
 #![expect(missing_docs, reason = "an internal crate documents what is not plain from a name")]
 
 mod benchmark;
+mod history;
 mod host;
 mod input;
 mod run;

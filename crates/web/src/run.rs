@@ -58,6 +58,9 @@ impl Sandbox {
             }
             let applied = game.engine.apply(&line).with_context(|| format!("line {number}"))?;
             game.engine.animate(seconds);
+            if applied.outcome.is_some() {
+                game.count_as_work();
+            }
             if matches!(line, Line::Camera { .. } | Line::Glide { .. }) || game.engine.direction.is_gliding()
             {
                 game.player.place(game.engine.camera());

@@ -7,7 +7,7 @@ use ejecta_hud::{Hud, Painter};
 use ejecta_render::{Gpu, wgpu};
 use ejecta_scenes::SceneName;
 use ejecta_session::app::{App, Platform, Request, Start};
-use ejecta_session::engine::{Eyes, Graphics, fingerprint};
+use ejecta_session::engine::{Eyes, Graphics};
 use ejecta_session::keyboard::Keyboard;
 use ejecta_session::link;
 use ejecta_sound::{Offline, Soundscape};
@@ -16,7 +16,7 @@ use web_sys::HtmlCanvasElement;
 
 use crate::run::Run;
 use crate::storage::BrowserStorage;
-use crate::{host, thrown};
+use crate::{history, host, thrown};
 
 /// The interface is laid out for at least so many points. A finger needs it larger than a window would make it.
 const LEAST_ROOM: egui::Vec2 = egui::vec2(640.0, 360.0);
@@ -40,15 +40,6 @@ pub struct Sandbox {
     is_paused: bool,
 }
 
-/// It changes whenever debris comes to fall differently.
-fn version() -> String {
-    format!(
-        "{}-{:08x}",
-        env!("CARGO_PKG_VERSION"),
-        fingerprint(include_bytes!("../../lockstep/hashes.txt")) as u32
-    )
-}
-
 #[wasm_bindgen]
 impl Sandbox {
     /// Starts to load the recovery save at `work`, or else the link in `fragment`, or else a built-in scene.
@@ -60,7 +51,7 @@ impl Sandbox {
         is_paused: bool,
     ) -> Result<Sandbox, JsError> {
         let (mut start, mut warnings) = (first_start(), Vec::new());
-        match (work, link::decode(&fragment, &version()), scene) {
+        match (work, link::decode(&fragment, &history::version()), scene) {
             (Some(path), ..) => start.scene = path,
             (_, Some(Ok(link)), _) => {
                 warnings.extend(link.is_foreign.then(|| {
@@ -119,10 +110,7 @@ impl Sandbox {
 
     /// The fragment of a link to all that has been done in this scene. If there can be none, it says why.
     pub fn link(&mut self) -> Option<String> {
-        let engine = &self.app.game.engine;
-        link::encode(&engine.scene().name, &version(), engine.recording().lines())
-            .inspect_err(|error| self.app.notices.error(error))
-            .ok()
+        history::link(&self.app.game.engine).inspect_err(|error| self.app.notices.error(error)).ok()
     }
 
     /// Brings the recovery save up to date.

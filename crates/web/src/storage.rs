@@ -5,11 +5,13 @@ use std::time::Duration;
 
 use anyhow::{Result, anyhow, bail};
 use ejecta_render::View;
+use ejecta_session::engine::SceneKind;
 use ejecta_session::game::Game;
 use ejecta_session::notices::Notices;
 use ejecta_session::settings::Settings;
 use ejecta_session::storage::{self, Choice, Listing, Storage};
 
+use crate::history;
 use crate::host::{self, Page};
 
 /// `page/host.js` stores what is written to this folder, and downloads all else.
@@ -18,8 +20,8 @@ const RECOVERY: &str = "recovery";
 /// second figure.
 const PATIENCE: [Duration; 2] = [Duration::from_secs(2), Duration::from_secs(20)];
 
-/// What has been done to a world, and whether it has come to rest.
-type Stamp = (u64, u64, bool);
+/// The game's revision, and the world's tick unless it has come to rest.
+type Stamp = (u64, Option<u64>);
 
 #[derive(Default)]
 pub(crate) struct BrowserStorage {
@@ -27,12 +29,15 @@ pub(crate) struct BrowserStorage {
     kept: Option<(PathBuf, Stamp)>,
     waited: Duration,
     saved_revision: u64,
+    /// Whether the page's address is still that of an earlier scene.
+    has_moved: bool,
     /// The downloads that the player has yet to be told of, each with its warnings.
     written: Vec<Result<Vec<String>>>,
 }
 
 fn stamp(game: &Game) -> Stamp {
-    (game.revision(), game.engine.world().edit_count(), game.engine.world().is_settled())
+    let world = game.engine.world();
+    (game.revision(), (!world.is_settled()).then(|| world.tick()))
 }
 
 fn stem(scene: &str) -> String {
@@ -41,17 +46,26 @@ fn stem(scene: &str) -> String {
 }
 
 impl BrowserStorage {
+    /// A link that is only watched is no work, but a file that was dropped would have to be dropped again.
     fn is_behind(&self, game: &Game) -> bool {
-        let now @ (revision, edits, _) = stamp(game);
-        self.kept.as_ref().map_or(revision + edits > 0, |(_, kept)| *kept != now)
+        let scene = game.engine.scene();
+        let was_dropped = scene.kind != SceneKind::BuiltIn && !Path::new(&scene.name).starts_with(RECOVERY);
+        self.kept.as_ref().map_or(game.revision() > 0 || was_dropped, |(_, kept)| *kept != stamp(game))
     }
 
     fn keep(&mut self, game: &Game) -> Result<()> {
         if self.is_behind(game) {
-            let fresh = || host::new_recovery_path(&stem(&game.engine.scene().name)).into();
-            let path = self.kept.take().map_or_else(fresh, |(path, _)| path);
+            let title = stem(&game.engine.scene().name);
+            let path = match self.kept.take() {
+                // An untouched file takes one place among the saves, however often it is opened.
+                _ if game.revision() == 0 => format!("{RECOVERY}/{title}.ejecta").into(),
+                Some((path, (1.., _))) => path,
+                _ => host::new_recovery_path(&title).into(),
+            };
             self.waited = Duration::ZERO;
-            game.export().write(&self.kept.insert((path, stamp(game))).0)?;
+            let (path, _) = self.kept.insert((path, stamp(game)));
+            host::set_link_to(&path.to_string_lossy(), history::link(&game.engine).ok());
+            game.export().write(path)?;
         }
         Ok(())
     }
@@ -109,6 +123,10 @@ impl Storage for BrowserStorage {
     fn cancel_film(&mut self) {}
 
     fn update(&mut self, game: &Game, notices: &mut Notices, elapsed: Duration) {
+        if std::mem::take(&mut self.has_moved) {
+            let scene = game.engine.scene();
+            host::show_in_address((scene.kind == SceneKind::BuiltIn).then_some(&scene.name));
+        }
         for written in self.written.drain(..) {
             match written {
                 Ok(warnings) if warnings.is_empty() => notices.status("The file is among your downloads"),
@@ -124,7 +142,7 @@ impl Storage for BrowserStorage {
 
     fn leave_scene(&mut self, game: &Game, _: &mut Notices) -> Result<()> {
         self.keep(game)?;
-        *self = Self::default();
+        *self = Self { has_moved: true, ..Self::default() };
         host::leave_work();
         Ok(())
     }
@@ -145,6 +163,10 @@ impl Storage for BrowserStorage {
     /// The browser numbers a download whose name is taken.
     fn new_file(&self, scene: &str, extension: &str) -> PathBuf {
         format!("{}.{extension}", stem(scene)).into()
+    }
+
+    fn origin(&self, scene: &str) -> String {
+        history::before(scene).map_or_else(|| scene.to_owned(), |link| link.scene)
     }
 
     fn first_listing(&self) -> Listing {

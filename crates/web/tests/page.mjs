@@ -5,7 +5,7 @@ import { Buffer } from "node:buffer";
 import { readFileSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { after, test } from "node:test";
-import { deflateSync, gzipSync } from "node:zlib";
+import { deflateSync, gzipSync, inflateSync } from "node:zlib";
 
 import { Tab, close, desktop, folder, site, until } from "./browser.mjs";
 
@@ -67,6 +67,31 @@ test("a game of real clicks is heard, replays on the desktop, survives a reload,
   await friend.says(/The script is over/);
   assert.equal((await friend.report()).hash, hash);
   await friend.close();
+});
+
+test("work goes on across a reload in mid-fall, can still be shared, and resets to its scene", async () => {
+  const tab = await (await Tab.open("?scene=tower&paused")).ready();
+  const hide = () => tab.page.evaluate(() => dispatchEvent(new Event("visibilitychange")));
+  const whole = (await tab.report()).hash;
+  await tab.run("box -500 6 -500 500 36 500 air\nstep 2");
+  await hide();
+  const [falling] = await tab.run("step 40\nreport");
+  await hide();
+  await tab.page.reload();
+  assert.equal((await (await tab.ready()).report()).hash, falling.hash);
+  await tab.run("step 900");
+  const { hash, awake_bodies } = await tab.report();
+  await tab.press("q");
+  await tab.click(MENU.share);
+  await tab.says(/The link is/);
+  const address = tab.page.url();
+  await tab.press("n");
+  await tab.isTitled(/^tower - /);
+  assert.deepEqual([awake_bodies, (await tab.report()).hash, new URL(tab.page.url()).hash], [0, whole, ""]);
+  await tab.close();
+
+  const text = inflateSync(Buffer.from(address.split("#play=")[1], "base64url")).toString();
+  assert.equal(desktop(["run", "tower", "-"], text.replace(/^tower .*/, "") + "report")[0].hash, hash);
 });
 
 test("files come in by drop and by picker, and a bad one leaves the scene", async () => {

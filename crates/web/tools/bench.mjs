@@ -7,7 +7,9 @@ import { resolve } from "node:path";
 import { argv, platform } from "node:process";
 import { pathToFileURL } from "node:url";
 
-const RUNS = 5;
+const RUNS = 3;
+/** WebAssembly may take so many times as long. */
+const TARGET = 2.5;
 const DEMOLITION = "box -500 6 -500 500 36 500 air\nstep 300\n";
 const [site, program] = argv.slice(2, 4).map((path) => resolve(path));
 
@@ -32,7 +34,8 @@ function native(line, input = "") {
 function compare(work, ...sides) {
   const runs = Array.from({ length: RUNS }, () => sides.map((side) => side()));
   const [here, there] = sides.map((_, side) => Math.min(...runs.map((run) => run[side])));
-  console.log(`${work.padEnd(28)} native ${here.toFixed(2)} ms, WebAssembly ${there.toFixed(2)} ms: ${(there / here).toFixed(2)} times`);
+  const verdict = there > TARGET * here ? "missed" : "met";
+  console.log(`${work.padEnd(28)} native ${here.toFixed(2)} ms, WebAssembly ${there.toFixed(2)} ms: ${(there / here).toFixed(2)} times, ${verdict}`);
 }
 
 for (const scene of ["terrain:256", "castle", "harbour"]) {
@@ -40,9 +43,11 @@ for (const scene of ["terrain:256", "castle", "harbour"]) {
   compare(`meshing ${scene}`, () => native(`mesh ${scene} --workers 1 --repeat ${RUNS}`).millis, best);
 }
 for (const scene of ["tower", "house", "castle"]) {
-  compare(
-    `the median tick of ${scene}`,
-    () => native(`run ${scene} - --timing`, DEMOLITION).tick_ms.p50,
-    () => JSON.parse(web.tickMilliseconds(scene, DEMOLITION)).tick_ms.p50,
-  );
+  for (const percentile of ["p50", "p99"]) {
+    compare(
+      `${percentile} tick of ${scene}`,
+      () => native(`run ${scene} - --timing`, DEMOLITION).tick_ms[percentile],
+      () => JSON.parse(web.tickMilliseconds(scene, DEMOLITION)).tick_ms[percentile],
+    );
+  }
 }

@@ -17,6 +17,17 @@ use super::screen::{self, Screen};
 use super::{cursor, input};
 use crate::window::headset::{self, Headset, Runtime};
 
+/// The least time between two pictures of the mirror, which leaves the GPU to the headset.
+const MIRROR_FRAME: Duration = Duration::from_millis(30);
+
+/// What the command line asks of the window itself.
+#[derive(Clone, Copy)]
+pub(crate) struct Wishes {
+    pub(crate) vsync: bool,
+    /// Whether its size was given.
+    pub(crate) has_size: bool,
+}
+
 pub(super) struct Display {
     pub(super) headset: Option<(Headset, Mirror)>,
     pub(super) screen: Screen,
@@ -27,7 +38,7 @@ pub(super) struct Display {
     title: String,
     holds_cursor: bool,
     pub(super) last_frame: Instant,
-    pub(super) last_drawn: Instant,
+    last_drawn: Instant,
     pub(super) frame_ended: Instant,
     pub(super) was_drawn: bool,
 }
@@ -36,13 +47,13 @@ impl Display {
     pub(super) fn open(
         event_loop: &ActiveEventLoop,
         app: &mut App,
-        vsync: bool,
+        Wishes { vsync, has_size }: Wishes,
         runtime: Option<Runtime>,
     ) -> Result<Self> {
         let engine = &mut app.game.engine;
         let (size, given) = (
-            screen::opening_size(event_loop, engine.options().size),
-            runtime.as_ref().map(|it| it.graphics.clone()),
+            screen::opening_size(event_loop, engine.options().size, has_size),
+            runtime.as_ref().map(Runtime::graphics),
         );
         let screen = Screen::open(event_loop, engine.options(), size, vsync, given)?;
         let mut graphics = Graphics::new(screen.gpu.clone(), engine.options());
@@ -122,6 +133,10 @@ impl Display {
         self.follow_mouse(app);
     }
 
+    pub(super) fn is_paced_by_headset(&self) -> bool {
+        self.headset.as_ref().is_some_and(|(headset, _)| headset.is_running())
+    }
+
     fn follow_mouse(&mut self, app: &App) {
         if self.holds_cursor != app.controls.has_mouse() {
             self.holds_cursor = app.controls.has_mouse();
@@ -133,7 +148,12 @@ impl Display {
     pub(super) fn frame(&mut self, app: &mut App, draws: bool) -> Result<()> {
         let elapsed = std::mem::replace(&mut self.last_frame, Instant::now()).elapsed();
         self.update(app, elapsed)?;
-        if draws {
+        let is_paced = self.is_paced_by_headset();
+        if is_paced && cfg!(windows) {
+            // While the window is dragged, Windows runs a loop of its own, in which only redraws arrive.
+            self.screen.window.request_redraw();
+        }
+        if draws && (!is_paced || self.last_drawn.elapsed() > MIRROR_FRAME) {
             self.was_drawn = self.draw(app, elapsed)?;
         }
         self.frame_ended = Instant::now();

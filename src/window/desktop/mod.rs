@@ -1,7 +1,9 @@
 //! All that needs a display: the event loop, the surface, the pointer and the overlay.
 
+#[cfg(windows)]
+mod console;
 mod cursor;
-mod display;
+pub(crate) mod display;
 mod input;
 mod mirror;
 mod overlay;

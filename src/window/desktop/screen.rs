@@ -173,8 +173,12 @@ fn checked<T>(device: &wgpu::Device, call: impl FnOnce() -> T) -> Result<T> {
 
 /// The size to open the sandbox with. One that was asked for is in pixels. The usual one is in points, so that it is as
 /// large on a dense display as on another, and it fits the monitor.
-pub(crate) fn opening_size(event_loop: &ActiveEventLoop, [width, height]: [u32; 2]) -> Size {
-    if [width, height] != crate::host::options().size {
+pub(crate) fn opening_size(
+    event_loop: &ActiveEventLoop,
+    [width, height]: [u32; 2],
+    was_asked_for: bool,
+) -> Size {
+    if was_asked_for {
         return PhysicalSize::new(width, height).into();
     }
     // Wayland names no primary monitor.

@@ -14,7 +14,7 @@ use winit::event::{DeviceEvent, DeviceId, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::window::WindowId;
 
-use super::display::Display;
+use super::display::{Display, Wishes};
 use crate::window::Output;
 use crate::window::headset::Runtime;
 
@@ -30,7 +30,7 @@ pub(in crate::window) fn run(
     event_loop: EventLoop<()>,
     app: App,
     runtime: Option<Runtime>,
-    vsync: bool,
+    wishes: Wishes,
     output: Output,
 ) -> Result<()> {
     let interrupted = Arc::new(AtomicBool::new(false));
@@ -45,10 +45,12 @@ pub(in crate::window) fn run(
     if unsafe { libc::signal(libc::SIGHUP, libc::SIG_IGN) } != libc::SIG_IGN {
         signal_hook::flag::register(libc::SIGHUP, Arc::clone(&interrupted))?;
     }
+    #[cfg(windows)]
+    super::console::watch(Arc::clone(&interrupted));
     let mut shell = Shell {
         app,
         runtime,
-        vsync,
+        wishes,
         output,
         display: None,
         interrupted,
@@ -69,7 +71,7 @@ struct Shell {
     app: App,
     /// The headset's, until the window opens.
     runtime: Option<Runtime>,
-    vsync: bool,
+    wishes: Wishes,
     output: Output,
     display: Option<Display>,
     /// Set by a signal, such as that of Ctrl+C in the terminal.
@@ -109,7 +111,7 @@ impl Shell {
 impl ApplicationHandler for Shell {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
         if self.display.is_none() {
-            let opened = Display::open(event_loop, &mut self.app, self.vsync, self.runtime.take());
+            let opened = Display::open(event_loop, &mut self.app, self.wishes, self.runtime.take());
             self.outcome =
                 opened.map(|display| self.display = Some(display)).inspect_err(|_| event_loop.exit());
         }
@@ -141,14 +143,13 @@ impl ApplicationHandler for Shell {
             event_loop.exit();
         }
         let Some(display) = self.display.as_ref().filter(|_| !event_loop.exiting()) else { return };
-        if display.headset.as_ref().is_some_and(|(headset, _)| headset.is_running()) {
-            // The headset sets the pace, and its mirror takes as little of the GPU as will do.
-            self.frame(event_loop, display.last_drawn.elapsed() > IDLE_FRAME);
+        if display.is_paced_by_headset() {
+            self.frame(event_loop, true);
             return event_loop.set_control_flow(ControlFlow::Poll);
         }
         let busy = display.was_drawn
             && display.headset.is_none()
-            && (display.screen.window.has_focus() || !self.vsync);
+            && (display.screen.window.has_focus() || !self.wishes.vsync);
         let due = display.last_frame + IDLE_FRAME;
         if !busy && Instant::now() < due {
             event_loop.set_control_flow(ControlFlow::WaitUntil(due));

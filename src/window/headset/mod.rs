@@ -26,6 +26,9 @@ const STEREO: xr::ViewConfigurationType = xr::ViewConfigurationType::PRIMARY_STE
 /// Where a runtime knows no floor, the head is taken to start this many metres above one.
 const EYE_HEIGHT: f32 = 1.6;
 
+/// Quality aims at this share of a frame's time. The compositor and the mirror need the GPU too.
+const OUR_SHARE: f64 = 0.75;
+
 pub(crate) struct Headset {
     vr: Vr,
     wrist: Wrist,
@@ -43,6 +46,10 @@ pub(crate) struct Headset {
     is_running: bool,
     /// False once the runtime has said that nobody wears the headset.
     is_worn: bool,
+    /// When the room's origin is to move.
+    recentring: Option<xr::Time>,
+    /// The shortest time between frames that the runtime has named. It names a longer one while frames are late.
+    period: Duration,
     // Last, as the device must outlive the session.
     gpu: Gpu,
 }
@@ -77,6 +84,8 @@ impl Headset {
             state: xr::SessionState::IDLE,
             is_running: false,
             is_worn: true,
+            recentring: None,
+            period: Duration::from_secs(1),
             gpu,
         })
     }
@@ -104,6 +113,11 @@ impl Headset {
         let [left, right] = self.controllers.read(&self.session, &self.room, time)?;
         let is_playing = self.is_worn && self.state == xr::SessionState::FOCUSED;
         let head = controllers::locate(&self.head, &self.room, time)?.filter(|_| is_playing);
+        if let Some(head) = head
+            && self.recentring.take_if(|due| due.as_nanos() <= time.as_nanos()).is_some()
+        {
+            self.vr.recentre(head);
+        }
         self.vr.steer(app, head.map(|head| Tracking { head, left, right }));
         app.update(elapsed)?;
         self.controllers.pulse(&self.session, self.vr.take_pulses(&mut app.game))?;
@@ -119,6 +133,7 @@ impl Headset {
             match event {
                 xr::Event::InstanceLossPending(_) => return Err(xr::sys::Result::ERROR_INSTANCE_LOST),
                 xr::Event::UserPresenceChangedEXT(event) => self.is_worn = event.is_user_present(),
+                xr::Event::ReferenceSpaceChangePending(event) => self.recentring = Some(event.change_time()),
                 xr::Event::SessionStateChanged(event) => {
                     self.state = event.state();
                     match self.state {
@@ -146,13 +161,17 @@ impl Headset {
             let [left, right, down, up] = [angle_left, angle_right, angle_down, angle_up].map(f32::tan);
             self.vr.camera(controllers::from_xr(view.pose), Frustum { left, right, down, up })
         };
-        let (true, Some(left), Some(right)) =
-            (known.contains(xr::ViewStateFlags::ORIENTATION_VALID), camera(&views[0]), camera(&views[1]))
-        else {
+        let (true, Some(left), Some(right)) = (
+            known.contains(xr::ViewStateFlags::ORIENTATION_VALID | xr::ViewStateFlags::POSITION_VALID),
+            camera(&views[0]),
+            camera(&views[1]),
+        ) else {
             return Ok(false);
         };
         let (frame, hands) = (self.vr.frame(app, self.eyes[0].size(), elapsed), self.vr.hands(&app.game));
-        let period = Duration::from_nanos(timing.predicted_display_period.as_nanos().unsigned_abs());
+        self.period =
+            self.period.min(Duration::from_nanos(timing.predicted_display_period.as_nanos().unsigned_abs()));
+        let period = self.period.mul_f64(OUR_SHARE);
         let pictures = &[(left, &self.eyes[0].view), (right, &self.eyes[1].view)];
         app.game.engine.draw_adaptively(Eyes { pictures, hands: &hands, period }, &frame, Some(elapsed))?;
 

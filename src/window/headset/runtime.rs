@@ -25,7 +25,7 @@ pub(crate) struct Runtime {
     pub(super) instance: xr::Instance,
     pub(super) system: xr::SystemId,
     pub(super) binding: xr::vulkan::SessionCreateInfo,
-    pub(crate) graphics: (wgpu::Instance, Gpu),
+    pub(super) graphics: (wgpu::Instance, Gpu),
 }
 
 impl Runtime {
@@ -52,6 +52,11 @@ impl Runtime {
         instance.graphics_requirements::<xr::Vulkan>(system)?;
         let (binding, graphics) = open_vulkan(&instance, system).context("cannot open the headset's GPU")?;
         Ok(Self { instance, system, binding, graphics })
+    }
+
+    /// What the window has to draw with too.
+    pub(crate) fn graphics(&self) -> (wgpu::Instance, Gpu) {
+        self.graphics.clone()
     }
 }
 

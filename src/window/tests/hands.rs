@@ -41,6 +41,13 @@ impl Rig {
 }
 
 #[test]
+fn the_keypad_turns_the_view_where_a_mouse_cannot() {
+    let mut rig = yard();
+    rig.hold("Numpad6", "ArrowRight", 63);
+    assert!(rig.app.game.player.direction().x > 0.9 && rig.app.game.player.eye().x == 0.0);
+}
+
+#[test]
 fn the_right_button_carries_and_the_left_then_throws() {
     let mut rig = yard();
     let (edits, voxels) = (rig.world().edit_count(), rig.world().counters().body_voxels);

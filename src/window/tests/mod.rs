@@ -36,6 +36,7 @@ fn launch(scene: &str) -> Launch {
     Launch {
         scene: scene.to_owned(),
         options,
+        has_size: true,
         vsync: true,
         mute: true,
         vr: false,

@@ -112,6 +112,19 @@ fn a_giant_has_the_scene_on_a_table_and_comes_back_to_the_same_spot() {
 }
 
 #[test]
+fn a_hand_out_of_sight_cannot_fire_and_recentring_leaves_the_player_where_they_are() {
+    let mut wearer = Wearer::new("box -40 0 -60 40 30 -51 stone");
+    let voxels = wearer.rig.voxels();
+    wearer.tap(|body| (body.right.pose, body.right.trigger) = (None, true));
+    assert_eq!(wearer.rig.voxels(), voxels);
+    wearer.body.head = Pose { position: DVec3::Y * 1.6, rotation: DQuat::from_rotation_y(2.0) };
+    wearer.vr.recentre(wearer.body.head);
+    wearer.frames(1);
+    wearer.assert_eye([0.0, 16.0, 0.0]);
+    assert!(wearer.rig.app.game.player.direction().distance(DVec3::NEG_Z) < 1e-9);
+}
+
+#[test]
 fn taking_the_headset_off_pauses_and_putting_it_on_ends_only_that_pause() {
     let mut wearer = Wearer::new("");
     for was_paused in [false, true] {

@@ -35,11 +35,19 @@ enum Content<'a> {
 }
 
 impl<'a> Document<'a> {
-    pub(super) fn new(names: Vec<String>, primitives: &'a [Primitive], pictures: &'a [Picture]) -> Self {
+    pub(super) fn new(
+        names: Vec<String>,
+        primitives: &'a [Primitive],
+        pictures: &'a [Picture],
+        voxel_size: f64,
+    ) -> Self {
         let counts = || primitives.iter().map(|primitive| primitive.faces.len());
         let quads = counts().sum::<usize>() as u64;
         let mut document = Self { root: Root::default(), contents: Vec::new(), buffer_bytes: 0, quads };
-        document.root.asset.generator = Some(concat!("Ejecta ", env!("CARGO_PKG_VERSION")).into());
+        // The importer takes its voxel from this.
+        let generator =
+            format!("Ejecta {}, with voxels of {} m", env!("CARGO_PKG_VERSION"), voxel_size as f32);
+        document.root.asset.generator = Some(generator);
         let pages: Vec<_> = pictures.iter().map(|picture| document.page(picture)).collect();
 
         let mut by_node = vec![Vec::new(); names.len()];

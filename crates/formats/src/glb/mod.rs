@@ -102,7 +102,7 @@ pub fn write(out: &mut dyn Write, parts: &[Part<'_>], mode: Mode, voxel_size: f6
         }
     }
     let pictures = atlas.into_pictures().map_err(io::Error::other)?;
-    Document::new(nodes, &primitives, &pictures).write(out)
+    Document::new(nodes, &primitives, &pictures, voxel_size).write(out)
 }
 
 fn group_faces(

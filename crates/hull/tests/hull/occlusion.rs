@@ -60,7 +60,7 @@ proptest! {
         let (mut model, mut hull) = (Model::default(), Hull::new(0, Mode::Greedy));
         let [stone, glass] = [Material::Stone, Material::Glass].map(|it| model.palette.add(Entry::new([9; 3], it)).unwrap());
         model.tree.fill(&Region::new([20; 3], [44, 32, 44]), stone);
-        hull.resend_neighbours(true);
+        hull.set_resend_neighbours(true);
         hull.add_volume(VolumeId::WORLD, &model);
         let mut shown = BTreeMap::<MeshKey, Vec<Vertex>>::new();
         for (min, size, fill) in edits {

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use base64::Engine;
 use ejecta_formats::text::quoted;
-use glam::{DAffine3, DMat4, Quat, Vec2, Vec3, Vec4};
+use glam::{DAffine3, DMat4, DVec2, DVec3, Quat, Vec2, Vec3, Vec4};
 use gltf::json::mesh::{Mode, Primitive, Semantic};
 use gltf::json::validation::Checked::Valid;
 use gltf::json::{Accessor, Index, Mesh, Node, Root};
@@ -12,7 +12,7 @@ use gltf::json::{Accessor, Index, Mesh, Node, Root};
 use super::accessor::{Document, get, valid};
 use super::files::Files;
 use super::{Face, Triangles, gltf_materials};
-use crate::{Error, Limit};
+use crate::{Error, Limit, Options, Up};
 
 /// Each required extension is one of these, or begins with it. They change nothing that voxels could show, or are read.
 const UNDERSTOOD: [&str; 6] = [
@@ -25,7 +25,7 @@ const UNDERSTOOD: [&str; 6] = [
 ];
 const COMPRESSIONS: [(&str, &str); 2] = [("draco", "Draco"), ("meshopt", "meshopt")];
 
-pub(super) fn read(bytes: &[u8], files: &mut Files<'_>) -> Result<Triangles, Error> {
+pub(super) fn read(bytes: &[u8], options: &Options, files: &mut Files<'_>) -> Result<Triangles, Error> {
     let (json, mut binary) = split(bytes)?;
     let root = Root::from_str(&encoding_rs::UTF_8.decode(&json).0).map_err(|error| match error.is_eof() {
         true => Error::CutShort("its JSON".into()),
@@ -53,9 +53,18 @@ pub(super) fn read(bytes: &[u8], files: &mut Files<'_>) -> Result<Triangles, Err
         });
     }
     let instances = instances(&document)?;
-    let is_true_to_scale =
-        document.root.asset.generator.as_ref().is_some_and(|name| name.starts_with("Ejecta "));
-    let mut triangles = Triangles { is_true_to_scale, ..Triangles::default() };
+    let own_export = document.root.asset.generator.as_ref().and_then(|name| name.strip_prefix("Ejecta "));
+    let stated = |text: &str| {
+        text.strip_suffix(" m")?
+            .rsplit(' ')
+            .next()?
+            .parse()
+            .ok()
+            .filter(|size: &f32| size.is_normal() && *size > 0.0)
+    };
+    let own_voxel = own_export.map(|text| stated(text).unwrap_or(super::USUAL_VOXEL));
+    let mut triangles = Triangles { own_voxel, ..Triangles::default() };
+    check_copies(&document, &instances, &triangles, options)?;
     let uv_sets;
     (triangles.surfaces, uv_sets) =
         gltf_materials::read(&document, files)?.into_iter().unzip::<_, _, _, Vec<_>>();
@@ -150,7 +159,7 @@ fn instances<'a>(document: &'a Document<'_>) -> Result<Vec<(&'a Mesh, DAffine3)>
                 let own =
                     primitive.attributes.get(&Valid(Semantic::Positions)).copied().map_or(Ok(0), count)?;
                 let corners = primitive.indices.map_or(Ok(own), count)?;
-                vertices = vertices.saturating_add(own);
+                vertices = vertices.saturating_add(own.min(corners));
                 triangles = triangles.saturating_add(if primitive.mode == Valid(Mode::Triangles) {
                     corners / 3
                 } else {
@@ -165,6 +174,52 @@ fn instances<'a>(document: &'a Document<'_>) -> Result<Vec<(&'a Mesh, DAffine3)>
         }
     }
     Ok(found)
+}
+
+/// Refuses a small file whose copies of a shape would pass the limit of the surface, before any copy is made. The estimate
+/// errs on the low side.
+fn check_copies(
+    document: &Document<'_>,
+    instances: &[(&Mesh, DAffine3)],
+    scene: &Triangles,
+    options: &Options,
+) -> Result<(), Error> {
+    let mut shapes = std::collections::BTreeMap::<_, Vec<_>>::new();
+    for (mesh, transform) in instances {
+        for primitive in &mesh.primitives {
+            let accessors =
+                [primitive.attributes.get(&Valid(Semantic::Positions)).copied(), primitive.indices];
+            shapes
+                .entry(accessors.map(|index| index.map(|it| it.value())))
+                .or_default()
+                .push((primitive, transform));
+        }
+    }
+    if shapes.values().all(|copies| copies.len() == 1) {
+        return Ok(());
+    }
+    let (mut min, mut max, mut surface) = (DVec3::MAX, DVec3::MIN, DVec2::ZERO);
+    let uv_sets = vec![0; document.root.materials.len() + 1];
+    for copies in shapes.into_values() {
+        let mut shape = Triangles::default();
+        add(&mut shape, document, copies[0].0, DAffine3::IDENTITY, &uv_sets)?;
+        let Some(origin) = shape.origin.filter(|_| !shape.faces.is_empty()) else { continue };
+        let ((low, high), own) = (shape.bounds(), shape.surface());
+        for (_, transform) in copies {
+            let axes = transform.matrix3;
+            let middle = transform.transform_point3(origin + low.midpoint(high).as_dvec3());
+            let reach = axes.abs() * (high - low).as_dvec3() / 2.0;
+            let least = axes.x_axis.length().min(axes.y_axis.length()).min(axes.z_axis.length());
+            (min, max) = (min.min(middle - reach), max.max(middle + reach));
+            surface += own * DVec2::new(least * least, least);
+        }
+    }
+    let size = (max - min).as_vec3();
+    // Any other fault is found, and better described, once the scene is whole.
+    let scale =
+        scene.scale(if options.up == Up::Z { Vec3::new(size.x, size.z, size.y) } else { size }, options);
+    let scale = f64::from(scale.map_or(0.0, |(scale, _)| scale));
+    Limit::Surface.check(surface.dot(DVec2::new(scale * scale, scale)) as u64)
 }
 
 fn parentless(root: &Root) -> Vec<Index<Node>> {
@@ -234,14 +289,24 @@ fn add(
             "a primitive has fewer colours or texture coordinates than vertices".into(),
         ));
     }
-    let first = triangles.vertices.len();
-    for vertex in 0..positions.count {
+    let indices = primitive.indices.map(|index| document.numbers(index)).transpose()?;
+    let count = indices.as_ref().map_or(positions.count, |indices| indices.count);
+    let vertex_at =
+        |place: usize| match indices.as_ref().map_or(place, |indices| indices.at(place).x as usize) {
+            index if index < positions.count => Ok(index),
+            index => Err(Error::Damaged(format!(
+                "a triangle has the index {index}, of {} vertices",
+                positions.count
+            ))),
+        };
+    // Many primitives may share one long list of vertices. Each then takes one for each corner, and not all of them.
+    let (first, is_sparse) = (triangles.vertices.len(), count < positions.count);
+    for place in 0..count.min(positions.count) {
+        let vertex = if is_sparse { vertex_at(place)? } else { place };
         let uv = uvs.as_ref().map_or(Vec2::ZERO, |uvs| uvs.at(vertex).as_vec4().truncate().truncate());
         let colour = colours.as_ref().map_or(Vec4::ONE, |colours| colours.at(vertex).as_vec4());
         triangles.add_vertex(transform.transform_point3(positions.at(vertex).truncate()), uv, colour)?;
     }
-    let indices = primitive.indices.map(|index| document.numbers(index)).transpose()?;
-    let count = indices.as_ref().map_or(positions.count, |indices| indices.count);
     let is_mirrored = transform.matrix3.determinant() < 0.0;
     for face in 0..if mode == Mode::Triangles { count / 3 } else { count.saturating_sub(2) } {
         let places = match mode {
@@ -249,15 +314,11 @@ fn add(
             Mode::TriangleFan => [face + 1, face + 2, 0],
             _ => [3 * face, 3 * face + 1, 3 * face + 2],
         };
-        let [a, b, c] =
-            places.map(|place| indices.as_ref().map_or(place, |indices| indices.at(place).x as usize));
-        if a.max(b).max(c) >= positions.count {
-            return Err(Error::Damaged(format!(
-                "a triangle has the index {}, of {} vertices",
-                a.max(b).max(c),
-                positions.count
-            )));
-        }
+        let [a, b, c] = if is_sparse {
+            places
+        } else {
+            [vertex_at(places[0])?, vertex_at(places[1])?, vertex_at(places[2])?]
+        };
         let corners = if is_mirrored { [a, c, b] } else { [a, b, c] }.map(|corner| (first + corner) as u32);
         triangles.faces.push(Face { corners, surface: surface as u32, is_covered: false });
     }

@@ -13,7 +13,7 @@ mod triangle;
 mod voxelise;
 
 use ejecta_octree::Model;
-use glam::{DVec3, Vec2, Vec3, Vec4};
+use glam::{DVec2, DVec3, Vec2, Vec3, Vec4};
 
 use self::files::Files;
 use self::surface::Surface;
@@ -55,8 +55,8 @@ pub struct Triangles {
     surfaces: Vec<Surface>,
     /// Positions are kept from here, since those of a survey are too large for `f32`.
     origin: Option<DVec3>,
-    /// Whether its units are known to be metres.
-    is_true_to_scale: bool,
+    /// The voxel that Ejecta exported it with, in metres. Its units are then known to be metres too.
+    own_voxel: Option<f32>,
 }
 
 pub(crate) fn read(
@@ -65,7 +65,7 @@ pub(crate) fn read(
     options: &Options,
     host: &dyn Host,
 ) -> Result<Imported, Error> {
-    let (triangles, warnings) = Triangles::read(bytes, format, host)?;
+    let (triangles, warnings) = Triangles::read(bytes, format, options, host)?;
     let mut imported = triangles.voxelise(options, Scan::Columns, host)?;
     imported.warnings.extend(warnings);
     Ok(imported)
@@ -73,12 +73,17 @@ pub(crate) fn read(
 
 impl Triangles {
     /// Parses a mesh.
-    pub fn read(bytes: &[u8], format: Format, host: &dyn Host) -> Result<(Self, Vec<Warning>), Error> {
+    pub fn read(
+        bytes: &[u8],
+        format: Format,
+        options: &Options,
+        host: &dyn Host,
+    ) -> Result<(Self, Vec<Warning>), Error> {
         let mut files = Files::new(host);
         let triangles = if format == Format::Obj {
             obj::read(bytes, &mut files)?
         } else {
-            gltf::read(bytes, &mut files)?
+            gltf::read(bytes, options, &mut files)?
         };
         Ok((triangles, files.into_warnings()))
     }
@@ -91,16 +96,31 @@ impl Triangles {
         }
         self.drop_degenerate_faces()?;
         // Before it is turned and scaled, so that a colour, and a rule for it, is the same at any size.
-        let colours = Quantised::new(&self.samples()?, &mut rules);
-        let voxel_size = options.voxel_size.unwrap_or(USUAL_VOXEL);
-        let (size, rescaled) = self.place(options, voxel_size)?;
+        let (samples, names): (Vec<_>, Vec<_>) = self.samples()?.into_iter().unzip();
+        let colours = Quantised::new(&samples, &mut rules);
+        // One material for everything, as a scan has, is no part that could be chosen.
+        let names = if names.iter().all(|&name| name == names[0]) {
+            Vec::new()
+        } else {
+            colours.names(&samples, &names)
+        };
+        let voxel_size = self.voxel_size(options);
+        let (size, rescaled) = self.place(options)?;
         let (mut tree, deep) = voxelise::walls(&self, size, &colours, options, scan, host)?;
         if options.solid {
             fill::closed_volumes(&mut tree, &deep, host)?;
         }
         let model = Model::new(crate::at_origin(tree)?.0, colours.palette);
         let warnings = rescaled.into_iter().chain(rules.unused()).collect();
-        Ok(Imported { model, voxel_size, block: None, sources: colours.sources, doors: Vec::new(), warnings })
+        Ok(Imported {
+            model,
+            voxel_size,
+            block: None,
+            sources: colours.sources,
+            names,
+            doors: Vec::new(),
+            warnings,
+        })
     }
 
     fn add_vertex(&mut self, position: DVec3, uv: Vec2, colour: Vec4) -> Result<(), Error> {
@@ -142,38 +162,52 @@ impl Triangles {
         }
     }
 
-    fn samples(&self) -> Result<Vec<Sourced>, Error> {
+    /// Each with the name of its surface.
+    fn samples(&self) -> Result<Vec<(Sourced, &str)>, Error> {
         /// The steps of the R2 sequence, which spreads any number of points evenly.
         const R2: Vec2 = Vec2::new(0.754_877_7, 0.569_840_3);
         let spacing =
             self.faces.iter().map(|face| self.area_vector(face).length()).sum::<f64>() / SAMPLES as f64;
         let (mut samples, mut owed, mut point, mut surface) = (Vec::new(), 0.0, Vec2::ZERO, None);
         for (index, face) in self.faces.iter().enumerate() {
+            let named = |entry| (entry, self.surfaces[face.surface as usize].name.as_str());
             if surface.replace(face.surface) != Some(face.surface)
                 || index % self.faces.len().div_ceil(SAMPLES) == 0
             {
-                samples.extend(self.entry_at(face, Vec3::splat(1.0 / 3.0)));
+                samples.extend(self.entry_at(face, Vec3::splat(1.0 / 3.0)).map(named));
             }
             owed += self.area_vector(face).length() / spacing;
             while owed >= 1.0 {
                 (owed, point) = (owed - 1.0, (point + R2).fract());
                 let within = if point.element_sum() > 1.0 { 1.0 - point } else { point };
-                samples.extend(self.entry_at(face, within.extend(1.0 - within.element_sum())));
+                samples.extend(self.entry_at(face, within.extend(1.0 - within.element_sum())).map(named));
             }
         }
         if samples.is_empty() { Err(Error::Empty("all of it is fully transparent")) } else { Ok(samples) }
     }
 
     /// Turns it upright, and brings it to voxels with its box at the origin. Returns the size of that box.
-    fn place(&mut self, options: &Options, voxel_size: f32) -> Result<(Vec3, Option<Warning>), Error> {
+    fn place(&mut self, options: &Options) -> Result<(Vec3, Option<Warning>), Error> {
         if options.up == Up::Z {
             self.vertices
                 .iter_mut()
                 .for_each(|Vertex { position: at, .. }| *at = Vec3::new(at.x, at.z, -at.y));
         }
-        let corners = self.faces.iter().flat_map(|face| self.positions(face));
-        let (min, max) = corners.fold((Vec3::MAX, Vec3::MIN), |(min, max), at| (min.min(at), max.max(at)));
-        let (size, longest) = (max - min, (max - min).max_element());
+        let (min, max) = self.bounds();
+        let size = max - min;
+        let (scale, warning) = self.scale(size, options)?;
+        self.vertices.iter_mut().for_each(|vertex| vertex.position = (vertex.position - min) * scale);
+        self.turn_faces_outward((size * scale).as_dvec3());
+        Ok((size * scale, warning))
+    }
+
+    fn voxel_size(&self, options: &Options) -> f32 {
+        options.voxel_size.or(self.own_voxel).unwrap_or(USUAL_VOXEL)
+    }
+
+    /// The voxels in one of its units, if it has this size when upright.
+    fn scale(&self, size: Vec3, options: &Options) -> Result<(f32, Option<Warning>), Error> {
+        let (longest, voxel_size) = (size.max_element(), self.voxel_size(options));
         let measures = [longest, longest / voxel_size / 10.0];
         let is_odd =
             measures.iter().all(|&it| it < PLAYABLE[0]) || measures.iter().all(|&it| it > PLAYABLE[1]);
@@ -184,7 +218,7 @@ impl Triangles {
                 ));
             }
             Some(height) => (height / size.y, None),
-            None if is_odd && !self.is_true_to_scale => {
+            None if is_odd && self.own_voxel.is_none() => {
                 let metres = (GUESSED_SIZE[0] / size.y).min(GUESSED_SIZE[1] / longest);
                 (metres, Some(Warning::Rescaled { units: longest, height: size.y * metres }))
             }
@@ -192,9 +226,24 @@ impl Triangles {
         };
         let scale = metres / voxel_size;
         Limit::Side.check(if (longest * scale).is_finite() { (longest * scale) as u64 } else { u64::MAX })?;
-        self.vertices.iter_mut().for_each(|vertex| vertex.position = (vertex.position - min) * scale);
-        self.turn_faces_outward((size * scale).as_dvec3());
-        Ok((size * scale, warning))
+        Ok((scale, warning))
+    }
+
+    /// The area of all faces, and the length of their edges.
+    fn surface(&self) -> DVec2 {
+        let measure = |face: &Face| {
+            let [a, b, c] = self.positions(face);
+            DVec2::new(
+                self.area_vector(face).length() / 2.0,
+                (a.distance(b) + b.distance(c) + c.distance(a)).into(),
+            )
+        };
+        self.faces.iter().map(measure).sum()
+    }
+
+    fn bounds(&self) -> (Vec3, Vec3) {
+        let corners = self.faces.iter().flat_map(|face| self.positions(face));
+        corners.fold((Vec3::MAX, Vec3::MIN), |(min, max), at| (min.min(at), max.max(at)))
     }
 
     /// Walls grow behind their faces. So a mesh that is inside out is turned, and so is any face whose wall would grow

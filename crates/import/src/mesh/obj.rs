@@ -12,11 +12,20 @@ use super::texture::{Texture, Wrap, to_linear};
 use super::{Face, Triangles};
 use crate::{Error, Limit};
 
+/// The keywords that are followed by a name, which may hold a `#`.
+const NAMING: [&str; 4] = ["usemtl", "newmtl", "mtllib", "map_Kd"];
+/// Each channel of a vertex without a colour, in a file where others have one.
+const NO_COLOUR: &str = "-1";
+
 /// The statements of a file, each on the line where it starts, in the plain form that `tobj` reads: without comments,
 /// continuations and the forms that it refuses.
 fn tidy(bytes: &[u8]) -> String {
     let text = encoding_rs::UTF_8.decode(bytes).0.replace("\r\n", "\n");
     let (mut tidy, mut lines) = (String::with_capacity(text.len()), text.split(['\n', '\r']));
+    let has_colours = lines.clone().any(|line| {
+        line.starts_with("v ")
+            && line.split_whitespace().take_while(|word| !word.starts_with('#')).count() >= 7
+    });
     let mut words = Vec::new();
     while let Some(mut line) = lines.next() {
         let mut length = 1;
@@ -30,7 +39,7 @@ fn tidy(bytes: &[u8]) -> String {
         }
         words.extend(line.split_whitespace());
         let has_name =
-            words.first().is_some_and(|word| ["usemtl", "newmtl", "mtllib", "map_Kd"].contains(word));
+            words.first().is_some_and(|word| NAMING.iter().any(|it| it.eq_ignore_ascii_case(word)));
         words.truncate(
             words
                 .iter()
@@ -39,21 +48,38 @@ fn tidy(bytes: &[u8]) -> String {
         );
         match words[..] {
             ["v", _, _, _, _, _, _, _] => words.truncate(7),
-            ["Kd" | "Ke", grey] => words.extend([grey; 2]),
+            ["v", _, _, _] | ["v", _, _, _, _] if has_colours => _ = words.splice(4.., [NO_COLOUR; 3]),
             ["vt", _] => words.push("0"),
             ["usemtl"] => words.push("(null)"),
             ["vn", ..] => words = vec!["vn 0 0 0"],
-            ["Kd" | "Ke"] | ["Kd" | "Ke", _, _] | ["Ka" | "Ks" | "Ns" | "Ni" | "illum", ..] | [_]
-                if words[0] != "f" && words[0] != "v" =>
-            {
-                words.clear()
-            }
+            [word] if word != "f" && word != "v" => words.clear(),
             _ => {}
         }
         words.drain(..).for_each(|word| tidy.extend([word, " "]));
         tidy.extend(std::iter::repeat_n('\n', length));
     }
     tidy
+}
+
+/// Those statements of a library that are used, and of those only the ones that can be read.
+fn tidy_library(bytes: &[u8]) -> String {
+    let statement = |line: &str| {
+        let (keyword, rest) = line.split_once(' ')?;
+        let keyword = NAMING
+            .iter()
+            .chain(&["Kd", "Ke", "d", "Tr", "Pm"])
+            .find(|it| it.eq_ignore_ascii_case(keyword))?;
+        let numbers: Vec<f64> =
+            rest.split(' ').filter_map(|word| word.replace(',', ".").parse().ok()).collect();
+        Some(match (*keyword, &numbers[..]) {
+            ("newmtl" | "map_Kd", _) => format!("{keyword} {rest}\n"),
+            ("Kd" | "Ke", [red, green, blue, ..]) => format!("{keyword} {red} {green} {blue}\n"),
+            ("Kd" | "Ke", [grey]) => format!("{keyword} {grey} {grey} {grey}\n"),
+            ("d" | "Tr" | "Pm", [value, ..]) => format!("{keyword} {value}\n"),
+            _ => return None,
+        })
+    };
+    tidy(bytes).lines().filter_map(statement).collect()
 }
 
 /// What follows a keyword, on each line that has it.
@@ -67,7 +93,10 @@ pub(super) fn read(bytes: &[u8], files: &mut Files<'_>) -> Result<Triangles, Err
     Limit::Triangles.check(faces.sum()).and(Limit::Vertices.check(arguments(&text, "v").count() as u64))?;
     // A material that no library has still has its name, which may say what it is.
     let names: Vec<_> = arguments(&text, "usemtl").collect::<BTreeSet<_>>().into_iter().collect();
-    let mut triangles = Triangles { surfaces: surfaces(&text, &names, files)?, ..Triangles::default() };
+    let last = text.lines().next_back().filter(|_| !bytes.ends_with(b"\n"));
+    if last.is_some_and(|line| line.starts_with("f ") && line.split_whitespace().count() < 4) {
+        return Err(Error::CutShort("its last face".into()));
+    }
 
     let mut reader = std::io::Read::chain(&b"mtllib all\n"[..], Cursor::new(&text));
     let listed = |path: &std::path::Path| {
@@ -82,10 +111,10 @@ pub(super) fn read(bytes: &[u8], files: &mut Files<'_>) -> Result<Triangles, Err
             LoadError::FaceTexCoordOutOfBounds | LoadError::FaceNormalOutOfBounds => {
                 "a face has the index of a texture coordinate or a normal that is not there".into()
             }
-            LoadError::FaceColorOutOfBounds => "only some of its vertices have colours".into(),
             _ => format!("line {line} has a number that is missing or cannot be read"),
         })
     })?;
+    let mut triangles = Triangles { surfaces: surfaces(&text, &names, files)?, ..Triangles::default() };
     for tobj::Model { mesh, .. } in models {
         crate::proceed(files.host, 0.0)?;
         add(&mut triangles, &mesh, mesh.material_id.unwrap_or(names.len()) as u32)?;
@@ -105,7 +134,7 @@ fn add(triangles: &mut Triangles, mesh: &tobj::Mesh, surface: u32) -> Result<(),
             .map_or(DVec2::ZERO, |&index| DVec2::from_slice(&mesh.texcoords[2 * index as usize..]));
         let colour =
             mesh.vertex_color.get(3 * mesh.indices[corner] as usize..).and_then(<[f64]>::first_chunk);
-        let colour = colour.map_or(Vec3::ONE, |colour: &[f64; 3]| {
+        let colour = colour.filter(|colour| colour[0] >= 0.0).map_or(Vec3::ONE, |colour: &[f64; 3]| {
             colour.map(|channel| to_linear((channel / full) as f32)).into()
         });
         triangles.add_vertex(position(corner), uv.as_vec2(), colour.extend(1.0))?;
@@ -142,7 +171,7 @@ fn surfaces(text: &str, names: &[&str], files: &mut Files<'_>) -> Result<Vec<Sur
         // A line names several libraries, or one with spaces in its name.
         for name in line.split_inclusive(".mtl ").map(str::trim) {
             let Some(bytes) = files.read(name) else { continue };
-            let library = tobj::load_mtl_buf(&mut tidy(&bytes).as_bytes());
+            let library = tobj::load_mtl_buf(&mut tidy_library(&bytes).as_bytes());
             let (library, _) = library.map_err(|_| {
                 Error::Damaged(format!(
                     "{} has a line that cannot be read",
@@ -177,11 +206,10 @@ fn surfaces(text: &str, names: &[&str], files: &mut Files<'_>) -> Result<Vec<Sur
         let texture = map_of(name).and_then(|(file, transform)| {
             Some(Texture { image: files.image(&file)?, transform, wrap: [Wrap::Repeat; 2] })
         });
-        // Some programs write black where a texture has taken the colour's place.
-        let colour = material
-            .diffuse
-            .map(linear)
-            .filter(|colour| *colour != Vec3::ZERO || material.diffuse_texture.is_none());
+        // Beside a texture, programs write black, grey or the texture's own mean, and mean none of them as a tint.
+        let colour = material.diffuse.map(linear).filter(|colour| {
+            texture.is_none() && (*colour != Vec3::ZERO || material.diffuse_texture.is_none())
+        });
         let opacity = material
             .dissolve
             .map(|opacity| opacity as f32)

@@ -23,11 +23,7 @@ pub(super) fn walls(
     scan: Scan,
     host: &dyn Host,
 ) -> Result<(Octree, Octree), Error> {
-    let surface = |face: &Face| {
-        let [a, b, c] = mesh.positions(face);
-        mesh.area_vector(face).length() / 2.0 + f64::from(a.distance(b) + b.distance(c) + c.distance(a))
-    };
-    Limit::Surface.check(mesh.faces.iter().map(surface).sum::<f64>() as u64)?;
+    Limit::Surface.check(mesh.surface().element_sum() as u64)?;
     Limit::Volume.check(if options.solid { size.as_dvec3().element_product() as u64 } else { 0 })?;
     let tiles = sort_into_tiles(mesh, scan, host)?;
     let (next, trees) = (AtomicUsize::new(0), Mutex::new((Octree::world(), Builder::new())));

@@ -34,6 +34,9 @@ impl Build {
         if let Some(&index) = self.indices.get(&state).or(state.is_empty().then_some(&AIR)) {
             return Ok(index);
         }
+        if state.name.len() > usize::from(u8::MAX) {
+            return Err(Error::Damaged("the name of a block is longer than 255 bytes".into()));
+        }
         Limit::States.check(self.states.len() as u64)?;
         self.indices.insert(state.clone(), self.states.len() as u16);
         self.states.push(state);

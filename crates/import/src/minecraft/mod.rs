@@ -40,6 +40,7 @@ pub(crate) fn read(bytes: &[u8], options: &Options, host: &dyn Host) -> Result<I
 
     let (side, census, mut rules) = (i32::from(block), build.census(), Rules::new(&options.rules));
     let (mut samples, mut unknown, mut looks) = (Vec::new(), BTreeSet::new(), Vec::new());
+    let mut names = Vec::new();
     for (state, count) in build.states.iter().zip(census) {
         let mut look = Look::of(&state.name);
         let ruled = (count > 0)
@@ -58,6 +59,7 @@ pub(crate) fn read(bytes: &[u8], options: &Options, host: &dyn Host) -> Result<I
                     .flat_map(|entry| vec![(entry, source); 1 + count.ilog2() as usize]),
             );
         }
+        names.resize(samples.len(), state.name.as_str());
         looks.push(look);
     }
     let colours = Quantised::new(&samples, &mut rules);
@@ -95,6 +97,7 @@ pub(crate) fn read(bytes: &[u8], options: &Options, host: &dyn Host) -> Result<I
     });
     let unknown = (!unknown.is_empty()).then(|| Warning::UnknownBlocks(unknown.into_iter().collect()));
     Ok(Imported {
+        names: colours.names(&samples, &names),
         model: Model::new(tree, colours.palette),
         voxel_size: options.voxel_size.unwrap_or(1.0 / f32::from(block)),
         block: Some(block),

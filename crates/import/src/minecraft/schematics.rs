@@ -114,8 +114,30 @@ struct Structure {
 
 #[derive(Deserialize)]
 struct Placed {
-    pos: Vec<i32>,
+    #[serde(deserialize_with = "three_numbers")]
+    pos: Option<[i32; 3]>,
     state: i32,
+}
+
+/// Reads a list without keeping it, as a damaged one can have millions of items. `None` unless it has three.
+fn three_numbers<'a, D: serde::Deserializer<'a>>(list: D) -> Result<Option<[i32; 3]>, D::Error> {
+    struct Three;
+    impl<'a> serde::de::Visitor<'a> for Three {
+        type Value = Option<[i32; 3]>;
+
+        fn expecting(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+            formatter.write_str("a list of three numbers")
+        }
+
+        fn visit_seq<A: serde::de::SeqAccess<'a>>(self, mut items: A) -> Result<Self::Value, A::Error> {
+            let (mut numbers, mut count) = ([0; 3], 0);
+            while let Some(number) = items.next_element()? {
+                (numbers[count % 3], count) = (number, count + 1);
+            }
+            Ok((count == 3).then_some(numbers))
+        }
+    }
+    list.deserialize_seq(Three)
 }
 
 fn parse<'a, T: Deserialize<'a>>(nbt: &'a [u8]) -> Result<T, Error> {
@@ -281,9 +303,8 @@ fn structure(file: Structure, build: &mut Build) -> Result<(), Error> {
         file.palette.or(file.palettes.and_then(|palettes| palettes.into_iter().next())).unwrap_or_default();
     let states = intern_all(palette, file.data_version, build)?;
     file.blocks.into_iter().try_for_each(|Placed { pos, state }| {
-        let place = pos
-            .try_into()
-            .map_err(|_| Error::Damaged("a block's place does not have three numbers".into()))?;
+        let place =
+            pos.ok_or_else(|| Error::Damaged("a block's place does not have three numbers".into()))?;
         build.set(checked_place(place)?, look_up(&states, state.cast_unsigned().into())?)
     })
 }

@@ -8,6 +8,10 @@ use glam::IVec3;
 pub(super) const COMPASS: [(&str, IVec3); 4] =
     [("north", IVec3::NEG_Z), ("east", IVec3::X), ("south", IVec3::Z), ("west", IVec3::NEG_X)];
 
+/// No block whose shape is known comes near these, so what passes them need not be kept.
+const MOST_PROPERTIES: usize = 12;
+const LONGEST_PROPERTY: usize = 40;
+
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub(super) struct State {
     /// As it is since Minecraft 1.13, without `minecraft:`.
@@ -24,7 +28,8 @@ impl State {
 
     pub(super) fn parse(text: &str) -> Self {
         let (name, properties) = text.trim_end_matches(']').split_once('[').unwrap_or((text, ""));
-        let pairs = properties.split(',').filter_map(|pair| pair.split_once('='));
+        let pairs = properties.split(',').filter(|pair| pair.len() <= LONGEST_PROPERTY);
+        let pairs = pairs.filter_map(|pair| pair.split_once('=')).take(MOST_PROPERTIES);
         Self::new(name, pairs.map(|(key, value)| (key.to_owned(), value.to_owned())).collect())
     }
 

@@ -98,3 +98,30 @@ fn a_damaged_or_compressed_one_is_refused_with_its_cause() {
     let whole = square(|_| {});
     assert!((30..whole.len()).all(|length| refusal(&whole[..length]).contains("cut short")));
 }
+
+#[test]
+fn a_primitive_takes_only_its_own_corners_from_a_shared_list_of_vertices() {
+    let file = square(|file| {
+        file["buffers"].as_array_mut().unwrap().push(json!({"uri": data(&[0, 2, 3]), "byteLength": 3}));
+        file["bufferViews"].as_array_mut().unwrap().push(json!({"buffer": 1, "byteLength": 3}));
+        let indices = json!({"bufferView": 1, "componentType": 5121, "count": 3, "type": "SCALAR"});
+        file["accessors"].as_array_mut().unwrap().push(indices);
+        file["meshes"][0]["primitives"][0]["indices"] = json!(3);
+    });
+    let imported = read(file, |_| {});
+    assert!(at(&imported, [5, 35, 0]).is_some() && at(&imported, [35, 5, 0]).is_none());
+}
+
+#[test]
+fn copies_that_pass_the_limit_of_the_surface_are_refused_before_any_is_made() {
+    struct Unreached;
+    impl ejecta_import::Host for Unreached {
+        fn progress(&self, _: f32) -> bool {
+            false
+        }
+    }
+    let file = square(|file| file["nodes"] = json!(vec![json!({"mesh": 0, "scale": [50, 50, 50]}); 200]));
+    let read =
+        ejecta_import::read(file.as_ref(), ejecta_import::Format::Gltf, &Default::default(), &Unreached);
+    assert!(matches!(read, Err(ejecta_import::Error::TooLarge(ejecta_import::Limit::Surface))), "{read:?}");
+}

@@ -84,8 +84,31 @@ fn a_damaged_one_is_refused_with_its_cause() {
         (WALL.replace("4/4", "9/4"), "index of a vertex"),
         (WALL.replace("v 4 4 0", "v 4 4,5 0"), "line 4"),
         (WALL.replace("v 4 4 0", "v 4 nan 0"), "no number"),
-        (WALL[..WALL.len() - 9].to_owned(), "no triangles"),
+        (WALL[..WALL.len() - 9].to_owned(), "its last face"),
     ] {
         assert!(refusal(&text).contains(cause), "{}", refusal(&text));
     }
+}
+
+#[test]
+fn an_odd_line_of_a_library_costs_only_itself_and_a_colour_does_not_tint_a_texture() {
+    for (lines, colour) in [
+        ("d -halo 1\nKa spectral sun.rfl\nKd 1 0 0", [255, 0, 0]),
+        ("KD 0,0 1,0 0,0", [0, 255, 0]),
+        ("Kd 0.2 0.2 0.2\nmap_kd textures/a b.png", [0, 0, 255]),
+    ] {
+        let imported = read_in(&folder(&format!("newmtl Wall\n{lines}")), WALL, |_| {}).unwrap();
+        assert_eq!(at(&imported, [9, 9, 0]).unwrap().colour, colour, "{lines}");
+    }
+}
+
+#[test]
+fn one_object_may_have_vertex_colours_and_another_none_and_each_entry_knows_its_material() {
+    let painted = "v 0 0 0 255 0 0\nv 4 0 0 255 0 0\nv 0 4 0 255 0 0\nusemtl Sign\nf 1 2 3\n";
+    let imported = read(format!("{painted}v 5 0 0\nv 9 0 0\nv 5 4 0\nusemtl Wall\nf 4 5 6\n"), |_| {});
+    let [sign, wall] = [5, 55].map(|x| at(&imported, [x, 5, 0]).unwrap());
+    assert!(sign.colour[1] == 0 && wall.colour[1] > 150, "{sign:?} {wall:?}");
+    assert!(
+        imported.names.contains(&(sign, "Sign".into())) && imported.names.contains(&(wall, "Wall".into()))
+    );
 }

@@ -79,7 +79,7 @@ fn the_fast_scan_on_any_threads_gives_what_testing_the_whole_box_does() {
         let [fast, plain] = [(Scan::Columns, 3), (Scan::WholeBox, 1)].map(|(scan, threads)| {
             let mut options = Options::default();
             options.threads = threads;
-            Triangles::read(text.as_bytes(), Format::Obj, &())
+            Triangles::read(text.as_bytes(), Format::Obj, &Options::default(), &())
                 .unwrap()
                 .0
                 .voxelise(&options, scan, &())

@@ -53,7 +53,7 @@ pub struct Stats {
     pub quads_drawn: u64,
     /// Whether the GPU has yet to say how much of the last frame it culled. Until it has finished that frame,
     /// `quads_drawn` and `shadow_quads` are those of an earlier one.
-    pub is_pending: bool,
+    pub counts_are_stale: bool,
     /// Draw calls that the last frame made for the camera.
     pub draws: u64,
     /// Quads that the last frame would have drawn with frustum culling alone.
@@ -263,7 +263,7 @@ impl Renderer {
             gpu_bytes: usage.resident,
             reserved_bytes: usage.reserved,
             quads_drawn: triangles.div_ceil(2),
-            is_pending: !(is_final && are_shadows_final),
+            counts_are_stale: !(is_final && are_shadows_final),
             draws,
             quads_in_frustum,
             shadow_quads: shadow_triangles / 2,

@@ -69,7 +69,7 @@ impl Stage {
         let picture = Picture::read(&target);
         // Another test's thread may be the one that polls the device, and still be delivering the counts.
         let start = std::time::Instant::now();
-        while self.renderer.stats().is_pending {
+        while self.renderer.stats().counts_are_stale {
             assert!(start.elapsed().as_secs() < 60, "the GPU never gave the frame's counts back");
             std::thread::yield_now();
         }

@@ -76,7 +76,10 @@ impl App {
             Action::Undo => notices.status(if game.undo()? { "Undone" } else { "Nothing to undo" }),
             Action::Redo => notices.status(if game.redo()? { "Redone" } else { "Nothing to redo" }),
             Action::Save => self.storage.save(game),
-            Action::Reset => self.start_opening(self.game.engine.scene().name.clone(), OpeningKind::Reset),
+            Action::Reset => {
+                let scene = self.storage.origin(&game.engine.scene().name);
+                self.start_opening(scene, OpeningKind::Reset)
+            }
             Action::NextView => {
                 let next = View::ALL.iter().position(|&view| view == self.view).map_or(0, |index| index + 1);
                 self.view = View::ALL[next % View::ALL.len()];

@@ -11,7 +11,7 @@ use anyhow::Result;
 use ejecta_formats::script::Line;
 use ejecta_render::View;
 use ejecta_scenes::SceneName;
-use glam::{Vec2, Vec3};
+use glam::{DVec2, Vec3};
 
 use self::hints::{Hints, Situation};
 use self::opening::{Opening, OpeningKind};
@@ -29,6 +29,9 @@ pub const FRAMES_KEPT: usize = 120;
 
 /// Of a stalled frame, no more than this counts as time in which words could be read.
 const LONGEST_READ: Duration = Duration::from_millis(500);
+
+/// Radians a second, by the keys.
+const TURNING_SPEED: f64 = 1.5;
 
 /// Quitting again within this time of a refusal gives up the work. The refusal is on the screen for about as long.
 const INSISTENCE: Duration = Duration::from_secs(8);
@@ -178,9 +181,10 @@ impl App {
         if self.playback.take_if(|playback| playback.is_over()).is_some() {
             self.notices.info("The script is over, and the scene is yours".to_owned());
         }
-        let turn = self.settings.turn(intent.look);
+        let turn = self.settings.turn(intent.look)
+            + intent.turning.as_dvec2() * TURNING_SPEED * elapsed.min(LONGEST_READ).as_secs_f64();
         if let Some(playback) = &mut self.playback {
-            playback.follows_camera &= intent.look == Vec2::ZERO && intent.movement == Vec3::ZERO;
+            playback.follows_camera &= turn == DVec2::ZERO && intent.movement == Vec3::ZERO;
             if !playback.follows_camera {
                 self.game.move_player(intent, turn, elapsed);
             }

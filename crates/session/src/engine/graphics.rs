@@ -84,7 +84,7 @@ impl Graphics {
             let scaled = |time: Duration| {
                 time.mul_f64(SCREEN_PERIOD.div_duration_f64(period.max(Duration::from_millis(1))))
             };
-            self.governor.observe(scaled(interval), self.renderer.gpu_time().map(scaled));
+            self.governor.observe(interval, self.renderer.gpu_time().map(scaled));
         }
     }
 

@@ -173,7 +173,11 @@ fn read(name: &str, options: &Options, progress: &Progress) -> Result<Prepared> 
             state.settings.materials[Material::Wood].compressive_strength *= JOINERY;
         }
         let warnings = imported.warnings.iter().map(|warning| format!("{name}: {warning}")).collect();
-        return Ok((SceneInfo { kind, sources, doors, ..scene }, state, warnings));
+        return Ok((
+            SceneInfo { kind, sources, names: imported.names.into(), doors, ..scene },
+            state,
+            warnings,
+        ));
     }
     Ok(match ejecta_formats::open_bytes(&bytes, Path::new(name), &options.import.rules)? {
         Opened::Vox(vox) => {

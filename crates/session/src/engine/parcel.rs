@@ -35,10 +35,22 @@ struct Label {
     path: Option<PathBuf>,
     kind: SceneKind,
     viewpoint: Option<[[f32; 3]; 2]>,
-    /// A colour, a glow, and the indices of a material and of its source.
-    sources: Vec<([u8; 3], u8, usize, usize)>,
+    /// Each with the index of its source.
+    sources: Vec<(PackedEntry, usize)>,
+    names: Vec<(PackedEntry, String)>,
     doors: Vec<Door>,
     warnings: Vec<String>,
+}
+
+/// A colour, a glow, and the index of a material.
+type PackedEntry = ([u8; 3], u8, usize);
+
+fn pack_entry(entry: Entry) -> PackedEntry {
+    (entry.colour, entry.glow, entry.material.index())
+}
+
+fn unpack_entry((colour, glow, material): PackedEntry) -> Entry {
+    Entry::new(colour, Material::ALL[material]).with_glow(glow)
 }
 
 pub(super) fn request(name: &str, import: &ejecta_import::Options) -> String {
@@ -59,11 +71,7 @@ pub fn serve(request: &str, mut options: Options, progress: &Progress) -> Result
     );
     let (scene, state, warnings) = loading::prepare(&name, &options, progress)?;
 
-    let sources = scene
-        .sources
-        .iter()
-        .map(|&(it, source)| (it.colour, it.glow, it.material.index(), source as usize))
-        .collect();
+    let sources = scene.sources.iter().map(|&(it, source)| (pack_entry(it), source as usize)).collect();
     let viewpoint = scene.viewpoint.map(|view| [view.eye, view.target]);
     let label = Label {
         name,
@@ -71,6 +79,7 @@ pub fn serve(request: &str, mut options: Options, progress: &Progress) -> Result
         kind: scene.kind,
         viewpoint,
         sources,
+        names: scene.names.iter().map(|(it, name)| (pack_entry(*it), name.clone())).collect(),
         doors: scene.doors.to_vec(),
         warnings,
     };
@@ -86,16 +95,24 @@ pub fn serve(request: &str, mut options: Options, progress: &Progress) -> Result
 pub(super) fn unpack(bytes: &[u8]) -> Result<Prepared> {
     let (label, save) =
         bytes.split_at(1 + bytes.iter().position(|&byte| byte == b'\n').context("the scene did not arrive")?);
-    let Label { name, path, kind, viewpoint, sources, doors, warnings } = serde_json::from_slice(label)?;
-    let source = |(colour, glow, material, source): (_, _, usize, usize)| {
-        (Entry::new(colour, Material::ALL[material]).with_glow(glow), MaterialSource::ALL[source])
-    };
+    let Label { name, path, kind, viewpoint, sources, names, doors, warnings } =
+        serde_json::from_slice(label)?;
+    let source = |(entry, source): (_, usize)| (unpack_entry(entry), MaterialSource::ALL[source]);
+    let names = names.into_iter().map(|(entry, name)| (unpack_entry(entry), name)).collect();
     let (viewpoint, sources) = (
         viewpoint.map(|[eye, target]| Viewpoint::new(eye, target)),
         sources.into_iter().map(source).collect(),
     );
-    let scene =
-        SceneInfo { name, path, kind, viewpoint, sources, doors: doors.into(), ..SceneInfo::default() };
+    let scene = SceneInfo {
+        name,
+        path,
+        kind,
+        viewpoint,
+        sources,
+        names,
+        doors: doors.into(),
+        ..SceneInfo::default()
+    };
     loading::from_save(save::read(save)?, scene).map(|(scene, state, _)| (scene, state, warnings))
 }
 

@@ -27,6 +27,8 @@ pub struct SceneInfo {
     pub game_data: Arc<[u8]>,
     /// Why each entry of a model's palette has its material.
     pub sources: Arc<[(Entry, MaterialSource)]>,
+    /// The mesh's material, or the block, that each entry mostly belongs to.
+    pub names: Arc<[(Entry, String)]>,
     /// The palette of the `.vox` file that it came from, for one that is written.
     pub layout: Option<Arc<Layout>>,
     /// Those of a build, which are yet to be hinged.

@@ -62,7 +62,7 @@ impl Laps {
     ) -> (Result<Outcome, Error>, Self) {
         let (was_busy, start) = (!world.is_settled(), host.now());
         let (mut ticks, mut passes, mut last) = (Vec::new(), ByPass::<Duration>::default(), start);
-        let outcome = world.apply_with_progress(command, &mut |pass| {
+        let outcome = world.apply_observed(command, &mut |pass| {
             let now = host.now();
             passes[pass as usize] += now - std::mem::replace(&mut last, now);
             if pass == Pass::History {

@@ -6,6 +6,8 @@ use glam::{Vec2, Vec3};
 pub struct Intent {
     /// Mouse motion in the device's counts: right and down are positive.
     pub look: Vec2,
+    /// Turning by keys: right and up, each from -1 to 1.
+    pub turning: Vec2,
     /// Right, up and forward, each from -1 to 1.
     pub movement: Vec3,
     pub rewinding: bool,

@@ -130,6 +130,11 @@ impl Game {
         self.revision
     }
 
+    /// Counts what a front end has done to the world for the player.
+    pub fn count_as_work(&mut self) {
+        self.revision += 1;
+    }
+
     /// The revision that the engine's world shows, or an earlier one.
     pub fn revision_shown(&self) -> u64 {
         self.revision.saturating_sub(self.engine.unanswered() as u64)

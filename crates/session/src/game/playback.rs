@@ -56,6 +56,9 @@ impl Playback {
         };
         self.hold = if self.hold > 0.0 { self.hold - film } else { 0.0 };
         game.engine.direction.pass(film);
+        let options = game.engine.options();
+        let (host, deadline) =
+            (options.host.clone(), options.tick_budget.map(|budget| options.host.now() + budget));
         for _ in 0..if game.clock.paused || game.engine.is_behind() { 0 } else { MOST_LINES_PER_FRAME } {
             let line = match self.lines.front_mut() {
                 None => break,
@@ -76,6 +79,10 @@ impl Playback {
             ticks = ticks.saturating_sub(ticks_of(&line));
             self.ticks_played += u64::from(ticks_of(&line));
             printouts.extend(self.show(game, &line)?);
+            // Where the sim shares this thread, one edit can take all of a frame.
+            if ticks_of(&line) == 0 && deadline.is_some_and(|deadline| host.now() > deadline) {
+                break;
+            }
         }
         if let Some(camera) = game.engine.direction.camera().filter(|_| self.follows_camera) {
             game.player.place(camera);

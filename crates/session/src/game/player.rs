@@ -85,7 +85,7 @@ impl Player {
 
     pub(crate) fn set_walking(&mut self, walking: bool) {
         self.walker = walking.then(|| {
-            Walker::new(self.feet().max(DVec3::new(f64::MIN, 0.0, f64::MIN)).into()).scaled(self.scale)
+            Walker::new(self.feet().max(DVec3::new(f64::MIN, 0.0, f64::MIN)).into()).with_scale(self.scale)
         });
     }
 

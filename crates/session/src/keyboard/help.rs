@@ -5,7 +5,7 @@ pub const HELP: [(&str, &[(&str, &str)]); 4] = [
     (
         "Move",
         &[
-            ("Mouse", "look"),
+            ("Mouse or keypad", "look"),
             ("W A S D", "move"),
             ("Space", "up, or jump"),
             ("Shift", "down, or run"),

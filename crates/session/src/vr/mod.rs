@@ -43,6 +43,8 @@ pub struct Vr {
     /// Where the feet were before the player became a giant.
     left_at: DVec3,
     tracking: Tracking,
+    /// The last pose that the right hand was known to have.
+    aiming: Option<Pose>,
     /// Which way the left and the right stick are pushed.
     sticks: [IVec2; 2],
     /// Where a teleport would end.
@@ -73,7 +75,9 @@ impl Vr {
         let Tracking { head, left, right } = tracking;
         self.wants_other_scale |= left.button && !before.left.button;
         let rig = self.travel(app);
-        let (eye, hand) = (rig.in_world(head), rig.in_world(right.pose.unwrap_or(head)));
+        // A hand that the headset loses sight of stays where it was, with what it carries, and cannot fire.
+        self.aiming = right.pose.or(self.aiming);
+        let (eye, hand) = (rig.in_world(head), rig.in_world(self.aiming.unwrap_or(head)));
         let player = &mut app.game.player;
         player.place(Camera::new(eye.position.into(), (eye.position + eye.forward()).into()));
         (self.rig, player.hand, player.overhead) = (Some(rig), Some((hand.position, hand.forward())), false);
@@ -82,7 +86,7 @@ impl Vr {
         self.presses_panel = right.trigger
             && if before.right.trigger { self.presses_panel } else { self.on_panel().is_some() };
         app.controls.set_grip(Grip {
-            trigger: right.trigger && !self.presses_panel,
+            trigger: right.trigger && right.pose.is_some() && !self.presses_panel,
             grabbing: right.grip,
             rewinding: left.trigger || self.rewinds,
         });
@@ -117,7 +121,7 @@ impl Vr {
             rig = rig.turned(head, -f64::from(moving.x) * SNAP_TURN);
         }
         if self.sticks[1].y > 0 {
-            self.landing = landing(game);
+            self.landing = landing(game).filter(|_| right.pose.is_some());
         } else if let Some(feet) = self.landing.take() {
             rig = Rig::standing(head, feet, rig.heading(head), world);
         }
@@ -125,6 +129,11 @@ impl Vr {
             app.controls.act(Action::Resize(resizing.y));
         }
         rig
+    }
+
+    /// The room's origin has moved, and the head is now at `head`. The player stays where they are in the world.
+    pub fn recentre(&mut self, head: Pose) {
+        self.rig = self.rig.map(|rig| rig.recentred(self.tracking.head, head));
     }
 
     /// Hands the player back to the mouse and the keys, with the world paused.
@@ -169,11 +178,10 @@ impl Vr {
 
     /// What the eyes share. Nothing shakes them, as that makes people sick.
     pub fn frame(&self, app: &App, size: [u32; 2], elapsed: Duration) -> FrameParams {
-        let (table, marker) = (self.rig.and_then(|rig| rig.table), self.landing.map(Into::into));
-        FrameParams { size, table, marker, shake: false, ..app.frame(elapsed) }
+        FrameParams { size, table: self.rig.and_then(|rig| rig.table), shake: false, ..app.frame(elapsed) }
     }
 
-    /// The controllers, and the beam from the right one to what it points at.
+    /// The controllers, the beam from the right one to what it points at, and a ring where a teleport would end.
     pub fn hands(&self, game: &Game) -> Vec<Bar> {
         let (Some(rig), Tracking { left, right, .. }) = (self.rig, self.tracking) else { return Vec::new() };
         let rod = |pose: Pose, ends: [DVec3; 2], radius: f64, colour| {
@@ -197,6 +205,21 @@ impl Vr {
                 bar.glow = 1.0;
                 bars.push(bar);
             }
+        }
+        let radius = ELBOW_ROOM / f64::from(game.engine.world().settings().voxel_size);
+        for (centre, side) in
+            self.landing.into_iter().flat_map(|centre| (0..12).map(move |side| (centre, side)))
+        {
+            let corner = |index: i32| {
+                centre + DQuat::from_rotation_y(f64::from(index) * FRAC_PI_6) * DVec3::X * radius
+            };
+            let mut bar = Bar::new(
+                [side, side + 1].map(|index| corner(index).into()),
+                radius as f32 / 12.0,
+                TELEPORT_BEAM,
+            );
+            bar.glow = 1.0;
+            bars.push(bar);
         }
         bars
     }

@@ -61,6 +61,11 @@ impl Rig {
         }
     }
 
+    /// The same place and heading, for a head that the room's new origin has moved from `old` to `new`.
+    pub(super) fn recentred(&self, old: Pose, new: Pose) -> Self {
+        Self { table: self.table, ..Self::placed(new, self.feet(old), self.heading(old), self.scale) }
+    }
+
     /// A pose in the room as one in the world, in voxels.
     pub(super) fn in_world(&self, pose: Pose) -> Pose {
         Pose {

@@ -9,7 +9,7 @@ use crate::{Body, damage, fracture, joints, load, water};
 /// The ticks from one [`Event::Slide`](crate::Event::Slide) of a body to the next.
 const SLIDE_PERIOD: u64 = 6;
 
-/// A part of a tick's work. See [`World::apply_with_progress`].
+/// A part of a tick's work. See [`World::apply_observed`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Pass {

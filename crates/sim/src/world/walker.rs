@@ -68,7 +68,7 @@ impl Walker {
     }
 
     /// The same walker at this many times the size, from 0.05 to 20. One of 1.75 m has 0.1 over the voxel size.
-    pub fn scaled(self, scale: f64) -> Self {
+    pub fn with_scale(self, scale: f64) -> Self {
         Self { scale: scale.clamp(0.05, 20.0), ..self }
     }
 
