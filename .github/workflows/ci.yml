@@ -36,5 +36,5 @@ jobs:
         run: scripts/test && scripts/lockstep
       - if: runner.os != 'Linux'
         run: |
-          cargo test --locked -p ejecta-octree -p ejecta-hull -p ejecta-sim -p ejecta-formats -p ejecta-scenes -p ejecta-session -p ejecta-lockstep -p ejecta-render
+          cargo test --locked -p ejecta-octree -p ejecta-hull -p ejecta-sim -p ejecta-formats -p ejecta-import -p ejecta-scenes -p ejecta-sound -p ejecta-session -p ejecta-lockstep -p ejecta-render
           cargo run --locked -- info sphere:64

@@ -44,8 +44,7 @@ impl Sandbox {
         command
     }
 
-    /// The program on a machine where no graphics driver can be found.
-    #[cfg(target_os = "linux")]
+    /// The program on a machine where no graphics driver can be found, if that is Linux.
     pub(crate) fn command_without_driver(&self) -> Command {
         let mut command = self.command();
         for variable in ["VK_DRIVER_FILES", "VK_ICD_FILENAMES", "__EGL_VENDOR_LIBRARY_FILENAMES"] {

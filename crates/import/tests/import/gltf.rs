@@ -120,7 +120,10 @@ fn copies_that_pass_the_limit_of_the_surface_are_refused_before_any_is_made() {
             false
         }
     }
-    let file = square(|file| file["nodes"] = json!(vec![json!({"mesh": 0, "scale": [50, 50, 50]}); 200]));
+    let file = square(|file| {
+        file["nodes"] = json!(vec![json!({"mesh": 0, "scale": [50, 50, 50]}); 200]);
+        file["scenes"][0]["nodes"] = json!(Vec::from_iter(0..200));
+    });
     let read =
         ejecta_import::read(file.as_ref(), ejecta_import::Format::Gltf, &Default::default(), &Unreached);
     assert!(matches!(read, Err(ejecta_import::Error::TooLarge(ejecta_import::Limit::Surface))), "{read:?}");
