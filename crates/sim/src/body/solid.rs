@@ -28,6 +28,9 @@ pub(crate) struct Solid {
     checksum: OnceLock<u64>,
 }
 
+// Rapier's shapes are trait objects that do not say so, but nothing changes one once it is made.
+impl std::panic::RefUnwindSafe for Solid {}
+
 impl Solid {
     /// It takes those of `cracks` that lie within it. `None` if the model is empty.
     pub(crate) fn new(

@@ -150,3 +150,11 @@ fn friction_and_bounce_go_by_the_material_of_a_body_and_of_what_stands() {
         );
     }
 }
+
+#[test]
+fn a_body_can_be_read_within_catch_unwind() {
+    let mut world = ejecta_sim::World::new(ejecta_scenes::house().model, Default::default()).unwrap();
+    world.apply(&ejecta_sim::Command::Loosen { corners: [[0; 3], [200; 3]] }).unwrap();
+    let body = world.bodies().next().unwrap();
+    assert_eq!(std::panic::catch_unwind(|| body.id()).unwrap(), body.id());
+}
