@@ -22,6 +22,8 @@ pub(crate) const ROUNDING: u8 = 6;
 /// Sets the style of egui's own widgets.
 pub fn install(context: &Context) {
     context.set_theme(egui::Theme::Dark);
+    // A long press means nothing else here, and where frames are slow every press seems long.
+    context.options_mut(|options| options.input_options.max_click_duration = f64::INFINITY);
     context.all_styles_mut(|style| {
         for (kind, size) in [
             (TextStyle::Small, 12.0),

@@ -27,10 +27,7 @@ impl Default for Wrist {
         let context = Context::default();
         theme::install(&context);
         // A hand wavers, and a press is a click for as long as it stays on its button.
-        context.options_mut(|options| {
-            (options.input_options.max_click_dist, options.input_options.max_click_duration) =
-                (SLOT, f64::INFINITY)
-        });
+        context.options_mut(|options| options.input_options.max_click_dist = SLOT);
         Self { context, was_pressed: false }
     }
 }
