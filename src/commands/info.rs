@@ -5,6 +5,7 @@ use std::fmt;
 use anyhow::Result;
 use clap::Args;
 use ejecta_formats::MaterialSource;
+use ejecta_formats::text::colour_text;
 use ejecta_octree::Entry;
 use ejecta_session::engine::{Engine, Report, SceneInfo, entries_in_use};
 use ejecta_session::table::{Table, count};
@@ -73,9 +74,9 @@ struct PaletteRow {
 
 impl PaletteRow {
     fn new((entry, voxels): (Entry, u64), scene: &SceneInfo) -> Self {
-        let Entry { colour: [r, g, b], material, glow, .. } = entry;
+        let Entry { colour, material, glow, .. } = entry;
         let source = scene.source_of(entry).map(MaterialSource::name);
-        Self { colour: format!("{r:02x}{g:02x}{b:02x}"), material: material.name(), glow, voxels, source }
+        Self { colour: colour_text(colour), material: material.name(), glow, voxels, source }
     }
 }
 

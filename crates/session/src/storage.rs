@@ -80,6 +80,12 @@ pub enum Choice {
     Scene(String),
 }
 
+/// Whether a file's name says that it holds a scene.
+pub fn is_scene_file(path: &Path) -> bool {
+    let mut known = ["vox", "ejecta"].iter().chain(ejecta_import::Format::EXTENSIONS);
+    path.extension().is_some_and(|extension| known.any(|known| extension.eq_ignore_ascii_case(known)))
+}
+
 /// A scene's name without its folder, short enough for a title or a button.
 pub fn title(scene: &str) -> String {
     const LONGEST: usize = 40;

@@ -10,6 +10,7 @@ use ejecta_session::app::{App, Platform, Request, Start};
 use ejecta_session::engine::{Eyes, Graphics};
 use ejecta_session::keyboard::Keyboard;
 use ejecta_session::link;
+use ejecta_session::storage::is_scene_file;
 use ejecta_sound::{Offline, Soundscape};
 use wasm_bindgen::prelude::*;
 use web_sys::HtmlCanvasElement;
@@ -97,15 +98,9 @@ impl Sandbox {
     /// Opens the first of some files that is a scene. The others may be what it refers to.
     #[wasm_bindgen(js_name = openFiles)]
     pub fn open_files(&mut self, names: Vec<String>) {
-        let extensions = || ["vox", "ejecta"].iter().chain(ejecta_import::Format::EXTENSIONS);
-        let is_scene =
-            |name: &&String| extensions().any(|it| name.to_lowercase().ends_with(&format!(".{it}")));
-        names
-            .iter()
-            .find(is_scene)
-            .or(names.first())
-            .into_iter()
-            .for_each(|name| self.app.open(name.clone()));
+        if let Some(name) = names.iter().find(|name| is_scene_file(name.as_ref())).or(names.first()) {
+            self.app.open(name.clone());
+        }
     }
 
     /// The fragment of a link to all that has been done in this scene. If there can be none, it says why.

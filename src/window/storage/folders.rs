@@ -112,12 +112,6 @@ pub(crate) fn beside(path: &Path) -> PathBuf {
     candidate
 }
 
-/// Whether a file's name says that it holds a scene.
-pub(crate) fn is_scene_file(path: &Path) -> bool {
-    let mut known = ["vox", "ejecta"].iter().chain(ejecta_import::Format::EXTENSIONS);
-    path.extension().is_some_and(|extension| known.any(|known| extension.eq_ignore_ascii_case(known)))
-}
-
 /// The folders and then the scene files in `folder`, each by name. Hidden ones are left out.
 pub(crate) fn list(folder: &Path) -> Result<(Vec<PathBuf>, Vec<PathBuf>)> {
     let entries =
@@ -126,7 +120,7 @@ pub(crate) fn list(folder: &Path) -> Result<(Vec<PathBuf>, Vec<PathBuf>)> {
     let mut paths: Vec<PathBuf> = visible.map(|entry| entry.path()).collect();
     paths.sort_by_cached_key(|path| path.to_string_lossy().to_lowercase());
     let (folders, mut files): (Vec<_>, Vec<_>) = paths.into_iter().partition(|path| path.is_dir());
-    files.retain(|file| is_scene_file(file));
+    files.retain(|file| ejecta_session::storage::is_scene_file(file));
     Ok((folders, files))
 }
 

@@ -12,7 +12,7 @@ use ejecta_sim::TICKS_PER_SECOND;
 use glam::DVec3;
 
 use super::governor::SCREEN_PERIOD;
-use super::{Engine, effects, outlines, rigging};
+use super::{Engine, Graphics, effects, outlines, rigging};
 use crate::picture::Picture;
 
 const NO_GRAPHICS: &str = "there is no graphics adapter to draw with";
@@ -240,11 +240,13 @@ impl Engine {
     }
 
     fn render(&mut self, eyes: Eyes, frame: &FrameParams) -> Result<()> {
-        let shaken =
-            |&(camera, picture)| Ok((self.describe(&FrameParams { camera, ..*frame })?.camera, picture));
-        let pictures = eyes.pictures.iter().map(shaken).collect::<Result<Vec<_>>>()?;
         let mut description = self.describe(frame)?;
         let graphics = self.graphics.as_mut().context(NO_GRAPHICS)?;
+        let pictures: Vec<_> = eyes
+            .pictures
+            .iter()
+            .map(|&(camera, picture)| (shaken(camera, frame, graphics), picture))
+            .collect();
         let seconds_ago = f64::from(1.0 - frame.tick_fraction) / f64::from(TICKS_PER_SECOND);
         let projectiles: Vec<_> = self
             .simulation
@@ -290,12 +292,7 @@ impl Engine {
     fn describe<'a>(&self, frame: &FrameParams) -> Result<ejecta_render::Frame<'a>> {
         let graphics = self.graphics.as_ref().context(NO_GRAPHICS)?;
         graphics.faults.check()?;
-        let mut camera = frame.camera;
-        if frame.shake {
-            let shaken = |point| (DVec3::from(point) + DVec3::from(graphics.effects.shake())).to_array();
-            (camera.eye, camera.target) = (shaken(camera.eye), shaken(camera.target));
-        }
-        let mut description = ejecta_render::Frame::new(camera, frame.size);
+        let mut description = ejecta_render::Frame::new(shaken(frame.camera, frame, graphics), frame.size);
         description.view = frame.view;
         description.quality = graphics.quality();
         description.render_scale = frame.render_scale;
@@ -312,4 +309,13 @@ impl Engine {
         description.marker = frame.marker;
         Ok(description)
     }
+}
+
+/// A camera as the blasts have moved it, if the frame lets them.
+fn shaken(mut camera: Camera, frame: &FrameParams, graphics: &Graphics) -> Camera {
+    if frame.shake {
+        let moved = |point| (DVec3::from(point) + DVec3::from(graphics.effects.shake())).to_array();
+        (camera.eye, camera.target) = (moved(camera.eye), moved(camera.target));
+    }
+    camera
 }
