@@ -76,7 +76,11 @@ fn the_window_outlives_being_shrunk_and_hidden_and_the_click_that_takes_the_mous
 fn a_signal_or_a_destroyed_window_still_leaves_the_recording_and_the_recovery_save() {
     for signal in [Some("TERM"), Some("HUP"), None] {
         let desktop = Desktop::new();
-        let mut program = desktop.start("sphere:32 --record take.txt");
+        // Under `nohup` the program would inherit that hangups are ignored, and rightly play on.
+        let mut command = Command::new("env");
+        command.args(["--default-signal=HUP", env!("CARGO_BIN_EXE_ejecta")]);
+        command.current_dir(desktop.sandbox.path("")).env_remove("WAYLAND_DISPLAY");
+        let mut program = desktop.start_by(command, "sphere:32 --record take.txt");
         let window = desktop.wait_for_title(&mut program, "^sphere:32 - Ejecta$");
         desktop.focus(&window);
         desktop.xdotool("click 1 click 1");
