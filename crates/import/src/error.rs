@@ -133,6 +133,8 @@ pub enum Warning {
     MissingFiles(Vec<String>),
     /// These textures are damaged, of an unknown kind, or have a side of over 16,384 pixels.
     UnreadTextures(Vec<String>),
+    /// An OBJ file uses these materials, and none of its libraries has them.
+    UndefinedMaterials(Vec<String>),
     /// These blocks are not in the table, so their looks are a guess from their names.
     UnknownBlocks(Vec<String>),
     /// A material rule applies to nothing.
@@ -162,6 +164,13 @@ impl fmt::Display for Warning {
                 "some colours are missing, because {} cannot be read; save textures as PNG or JPEG, 16,384 pixels a side at most",
                 some_of(names)
             ),
+            Self::UndefinedMaterials(names) => {
+                write!(
+                    f,
+                    "some colours are missing, because no .mtl file of the model defines {}",
+                    some_of(names)
+                )
+            }
             Self::UnknownBlocks(names) => {
                 write!(
                     f,

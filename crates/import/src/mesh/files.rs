@@ -10,13 +10,16 @@ pub(super) struct Files<'a> {
     pub host: &'a dyn Host,
     missing: BTreeSet<String>,
     unread: BTreeSet<String>,
+    /// The materials that the libraries lack, though none of those is missing.
+    pub undefined: BTreeSet<String>,
     /// The textures that have been asked for, by name.
     images: BTreeMap<String, Option<Arc<Image>>>,
 }
 
 impl<'a> Files<'a> {
     pub(super) fn new(host: &'a dyn Host) -> Self {
-        Self { host, missing: BTreeSet::new(), unread: BTreeSet::new(), images: BTreeMap::new() }
+        let (missing, unread, undefined, images) = Default::default();
+        Self { host, missing, unread, undefined, images }
     }
 
     /// An address, a drive or a share is never followed: it is of its maker's machine. The file is then sought by its
@@ -55,8 +58,12 @@ impl<'a> Files<'a> {
 
     pub(super) fn into_warnings(self) -> Vec<Warning> {
         let listed = |names: BTreeSet<_>| (!names.is_empty()).then(|| names.into_iter().collect());
-        let missing = listed(self.missing).map(Warning::MissingFiles);
-        missing.into_iter().chain(listed(self.unread).map(Warning::UnreadTextures)).collect()
+        let warnings = [
+            listed(self.missing).map(Warning::MissingFiles),
+            listed(self.unread).map(Warning::UnreadTextures),
+            listed(self.undefined).map(Warning::UndefinedMaterials),
+        ];
+        warnings.into_iter().flatten().collect()
     }
 }
 

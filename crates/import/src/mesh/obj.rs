@@ -13,7 +13,9 @@ use super::{Face, Triangles};
 use crate::{Error, Limit};
 
 /// The keywords that are followed by a name, which may hold a `#`.
-const NAMING: [&str; 4] = ["usemtl", "newmtl", "mtllib", "map_Kd"];
+const NAMING: [&str; 5] = ["usemtl", "newmtl", "mtllib", "map_Kd", "map_d"];
+/// The name that stands for no material.
+const NO_MATERIAL: &str = "(null)";
 /// Each channel of a vertex without a colour, in a file where others have one.
 const NO_COLOUR: &str = "-1";
 
@@ -50,7 +52,7 @@ fn tidy(bytes: &[u8]) -> String {
             ["v", _, _, _, _, _, _, _] => words.truncate(7),
             ["v", _, _, _] | ["v", _, _, _, _] if has_colours => _ = words.splice(4.., [NO_COLOUR; 3]),
             ["vt", _] => words.push("0"),
-            ["usemtl"] => words.push("(null)"),
+            ["usemtl"] => words.push(NO_MATERIAL),
             ["vn", ..] => words = vec!["vn 0 0 0"],
             [word] if word != "f" && word != "v" => words.clear(),
             _ => {}
@@ -72,7 +74,7 @@ fn tidy_library(bytes: &[u8]) -> String {
         let numbers: Vec<f64> =
             rest.split(' ').filter_map(|word| word.replace(',', ".").parse().ok()).collect();
         Some(match (*keyword, &numbers[..]) {
-            ("newmtl" | "map_Kd", _) => format!("{keyword} {rest}\n"),
+            ("newmtl" | "map_Kd" | "map_d", _) => format!("{keyword} {rest}\n"),
             ("Kd" | "Ke", [red, green, blue, ..]) => format!("{keyword} {red} {green} {blue}\n"),
             ("Kd" | "Ke", [grey]) => format!("{keyword} {grey} {grey} {grey}\n"),
             ("d" | "Tr" | "Pm", [value, ..]) => format!("{keyword} {value}\n"),
@@ -166,11 +168,14 @@ fn add(triangles: &mut Triangles, mesh: &tobj::Mesh, surface: u32) -> Result<(),
 
 /// A surface for each of the names, and one for none.
 fn surfaces(text: &str, names: &[&str], files: &mut Files<'_>) -> Result<Vec<Surface>, Error> {
-    let mut materials = BTreeMap::new();
+    let (mut materials, mut lacks_library) = (BTreeMap::new(), false);
     for line in arguments(text, "mtllib").collect::<BTreeSet<_>>() {
         // A line names several libraries, or one with spaces in its name.
         for name in line.split_inclusive(".mtl ").map(str::trim) {
-            let Some(bytes) = files.read(name) else { continue };
+            let Some(bytes) = files.read(name) else {
+                lacks_library = true;
+                continue;
+            };
             let library = tobj::load_mtl_buf(&mut tidy_library(&bytes).as_bytes());
             let (library, _) = library.map_err(|_| {
                 Error::Damaged(format!(
@@ -187,23 +192,27 @@ fn surfaces(text: &str, names: &[&str], files: &mut Files<'_>) -> Result<Vec<Sur
             );
         }
     }
-    let map_of = |name: &str| {
-        let (material, folder, _) = materials.get(name)?;
-        let (file, transform) = parse_map(material.diffuse_texture.as_ref()?);
-        Some((format!("{folder}{file}"), transform))
-    };
-    let used: BTreeSet<_> = names.iter().filter_map(|name| Some(map_of(name)?.0)).collect();
+    if !lacks_library {
+        let undefined = names.iter().filter(|&&name| name != NO_MATERIAL && !materials.contains_key(name));
+        files.undefined.extend(undefined.map(|&name| name.to_owned()));
+    }
+    let used = names.iter().filter_map(|&name| materials.get(name));
+    let used: BTreeSet<_> = used
+        .flat_map(|(material, folder, _)| maps(material, folder))
+        .filter_map(|map| Some(map?.0))
+        .collect();
     files.decode(|files, visit| {
         used.iter().try_for_each(|name| files.read(name).map_or(Ok(()), |bytes| visit(files, name, &bytes)))
     })?;
     let surface = |name: &&str| {
         let mut surface = Surface::new(name);
-        let Some((material, _, is_linear)) = materials.get(*name) else { return surface };
+        let Some((material, folder, is_linear)) = materials.get(*name) else { return surface };
         let linear = |colour: [f64; 3]| {
             Vec3::from(colour.map(|it| if *is_linear { it as f32 } else { to_linear(it as f32) }))
         };
         let number = |key: &str| material.unknown_param.get(key).and_then(|text| text.parse::<f32>().ok());
-        let texture = map_of(name).and_then(|(file, transform)| {
+        let [texture, mask] = maps(material, folder).map(|map| {
+            let (file, transform) = map?;
             Some(Texture { image: files.image(&file)?, transform, wrap: [Wrap::Repeat; 2] })
         });
         // Beside a texture, programs write black, grey or the texture's own mean, and mean none of them as a tint.
@@ -217,13 +226,22 @@ fn surfaces(text: &str, names: &[&str], files: &mut Files<'_>) -> Result<Vec<Sur
         surface.colour = (Vec4::from((colour.unwrap_or(Vec3::ONE), opacity.unwrap_or(1.0))), texture);
         (surface.emission.0, surface.metalness.0) =
             (material.emissive.map_or(Vec3::ZERO, linear), number("Pm").unwrap_or(0.0));
-        surface.alpha = Alpha::Blend;
+        (surface.mask, surface.alpha) = (mask, Alpha::Blend);
         surface
     };
     Ok(names.iter().chain([&""]).map(surface).collect())
 }
 
-/// The file of a `map_Kd` line, which options may come before, and the way into its picture. In OBJ, v runs up.
+/// The file and the transform of a material's colour map, and of its mask.
+fn maps(material: &tobj::Material, folder: &str) -> [Option<(String, Affine2)>; 2] {
+    let [colour, mask] =
+        [&material.diffuse_texture, &material.dissolve_texture].map(|line| line.as_deref().map(parse_map));
+    // Programs name the colour map again to mean its alpha, even if it has none.
+    let mask = mask.filter(|(file, _)| colour.is_none_or(|(other, _)| other != *file));
+    [colour, mask].map(|map| map.map(|(file, transform)| (format!("{folder}{file}"), transform)))
+}
+
+/// The file of a map's line, which options may come before, and the way into its picture. In OBJ, v runs up.
 fn parse_map(mut line: &str) -> (&str, Affine2) {
     let (mut scale, mut offset) = (Vec2::ONE, Vec2::ZERO);
     while let Some((option, rest)) = line.strip_prefix('-').and_then(|line| line.split_once(' ')) {

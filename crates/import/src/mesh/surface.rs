@@ -31,6 +31,8 @@ pub(super) struct Surface {
     pub emission: (Vec3, Option<Texture>),
     /// The texture has it in blue.
     pub metalness: (f32, Option<Texture>),
+    /// Takes the place of the alpha of the colour's texture.
+    pub mask: Option<Texture>,
     pub alpha: Alpha,
     pub transmission: f32,
 }
@@ -45,6 +47,7 @@ impl Surface {
             colour: (Vec4::ONE, None),
             emission: (Vec3::ZERO, None),
             metalness: (0.0, None),
+            mask: None,
             alpha: Alpha::Ignored,
             transmission: 0.0,
         }
@@ -52,18 +55,20 @@ impl Surface {
 
     /// Whether its texture cuts it out, as that of leaves or of a lattice does.
     pub(super) fn has_holes(&self) -> bool {
-        self.alpha != Alpha::Ignored && self.colour.1.as_ref().is_some_and(|texture| texture.image.has_alpha)
+        let has_alpha = self.colour.1.as_ref().is_some_and(|texture| texture.image.has_alpha);
+        self.alpha != Alpha::Ignored && (has_alpha || self.mask.is_some())
     }
 
     pub(super) fn has_texture(&self) -> bool {
-        self.colour.1.is_some() || self.emission.1.is_some() || self.metalness.1.is_some()
+        [&self.colour.1, &self.emission.1, &self.metalness.1, &self.mask].into_iter().any(Option::is_some)
     }
 
     /// `None` in a hole.
     pub(super) fn at(&self, uv: Vec2, tint: Vec4) -> Option<Sourced> {
         let painted =
             |texture: &Option<Texture>| texture.as_ref().map_or(Vec4::ONE, |texture| texture.colour(uv));
-        let texel = painted(&self.colour.1);
+        let mut texel = painted(&self.colour.1);
+        texel.w = self.mask.as_ref().map_or(texel.w, |mask| mask.opacity(uv));
         let cutoff = match self.alpha {
             Alpha::Ignored => 0.0,
             Alpha::Mask(cutoff) => cutoff,

@@ -92,7 +92,13 @@ impl Texture {
         pixels.get_pixel(x, y).0
     }
 
-    /// The same as linear light, and alpha.
+    /// The nearest pixel as a mask: its alpha, or its grey in a picture without any.
+    pub(super) fn opacity(&self, uv: Vec2) -> f32 {
+        let [_, grey, _, alpha] = self.texel(uv);
+        f32::from(if self.image.has_alpha { alpha } else { grey }) / 255.0
+    }
+
+    /// The nearest pixel as linear light, and alpha.
     pub(super) fn colour(&self, uv: Vec2) -> Vec4 {
         let [red, green, blue, alpha] = self.texel(uv);
         let [red, green, blue] = [red, green, blue].map(|byte| LINEAR[usize::from(byte)]);

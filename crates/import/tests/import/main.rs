@@ -54,7 +54,11 @@ fn at(imported: &Imported, voxel: [i32; 3]) -> Option<Entry> {
 
 /// Two pixels a side: red and green above, and blue and a hole below.
 fn quarters() -> Vec<u8> {
-    let pixels = [[255, 0, 0, 255], [0, 255, 0, 255], [0, 0, 255, 255], [9, 9, 9, 0]].concat();
+    png([[255, 0, 0, 255], [0, 255, 0, 255], [0, 0, 255, 255], [9, 9, 9, 0]])
+}
+
+fn png(pixels: [[u8; 4]; 4]) -> Vec<u8> {
+    let pixels = pixels.concat();
     let mut png = std::io::Cursor::new(Vec::new());
     image::RgbaImage::from_raw(2, 2, pixels).unwrap().write_to(&mut png, image::ImageFormat::Png).unwrap();
     png.into_inner()

@@ -3,7 +3,7 @@
 use ejecta_import::Warning;
 use ejecta_octree::Material;
 
-use crate::{Folder, at, quarters, read, read_in, refusal, size};
+use crate::{Folder, at, png, quarters, read, read_in, refusal, size};
 
 const WALL: &str = "mtllib my house.mtl\nv 0 0 0\nv 4 0 0\nv 4 4 0\nv 0 4 0\nvt 0 0\nvt 1 0\nvt 1 1\nvt 0 1\nusemtl Wall\nf 1/1 2/2 3/3 4/4\n";
 
@@ -26,6 +26,30 @@ fn a_texture_is_upright_has_holes_and_is_found_wherever_its_maker_kept_it() {
         assert_eq!(colours, [Some([255, 0, 0]), Some([0, 255, 0]), Some([0, 0, 255]), None], "{path}");
         assert!(folder.1.lock().unwrap().iter().all(|asked| !asked.starts_with('/') && !asked.contains(':')));
     }
+}
+
+#[test]
+fn a_mask_cuts_holes_by_its_alpha_or_else_its_grey_unless_it_is_the_colour_map() {
+    for (lines, solid) in [
+        ("Kd 1 0 0\nmap_d textures/a b.png", [true, true, true, false]),
+        ("Kd 1 0 0\nmap_d -imfchan l grey.png", [false, true, true, true]),
+        ("map_Kd textures/a b.png\nmap_d grey.png", [false, true, true, true]),
+        ("map_Kd grey.png\nmap_d grey.png", [true; 4]),
+    ] {
+        let mut folder = folder(&format!("newmtl Wall\n{lines}"));
+        folder.0.insert("grey.png", png([[0, 0, 0, 255], [255; 4], [255; 4], [255; 4]]));
+        let imported = read_in(&folder, WALL, |_| {}).unwrap();
+        let materials =
+            [[9, 30], [30, 30], [9, 9], [30, 9]].map(|[x, y]| at(&imported, [x, y, 0]).map(|it| it.material));
+        assert_eq!(materials, solid.map(|is_solid| is_solid.then_some(Material::Brick)), "{lines}");
+    }
+}
+
+#[test]
+fn a_material_that_its_library_lacks_is_named_in_a_warning() {
+    let warnings = |text: &str| read_in(&folder("newmtl Roof"), text, |_| {}).unwrap().warnings;
+    assert_eq!(warnings(WALL), [Warning::UndefinedMaterials(vec!["Wall".into()])]);
+    assert_eq!(warnings(&WALL.replace(" Wall", "")), []);
 }
 
 #[test]
