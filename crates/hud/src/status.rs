@@ -15,10 +15,13 @@ use crate::theme::{self, ACCENT, DANGER, MARGIN, PANEL, PANEL_WIDTH, TEXT};
 const NOTABLE_BACKLOG: u64 = 100;
 
 /// A column in the corner: a label for each thing that is not as usual if `with_state` is set, then the messages.
-pub(crate) fn show(context: &Context, app: &App, with_state: bool) {
+pub(crate) fn show(context: &Context, app: &App, mut with_state: bool) {
     let mut room = context.content_rect();
-    if app.panel.is_some() && room.width() > 1.5 * PANEL_WIDTH {
-        room.min.x += PANEL_WIDTH;
+    if app.panel.is_some() {
+        let fits_beside = room.width() > 1.5 * PANEL_WIDTH;
+        room.min.x += if fits_beside { PANEL_WIDTH } else { 0.0 };
+        // Messages may lie over a panel, since they fade.
+        with_state &= fits_beside;
     }
     if with_state {
         room.max.x = (room.max.x - statistics::width(app)).max(room.min.x + PANEL_WIDTH).min(room.max.x);
