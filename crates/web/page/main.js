@@ -23,7 +23,8 @@ function fail(error) {
   if (life.signal.aborted) return;
   const cause = shared.panic ?? (error instanceof Error ? error.message : String(error));
   life.abort(new Error(cause));
-  cover(`Ejecta has stopped: ${cause}. Reloading brings back your work as it was last kept.`, "reload");
+  cover("Ejecta has stopped. Reloading brings back your work as it was last kept.", "reload");
+  element("cause", HTMLElement).textContent = `The cause: ${cause}`;
 }
 
 async function compile() {

@@ -69,6 +69,40 @@ test("a game of real clicks is heard, replays on the desktop, survives a reload,
   await friend.close();
 });
 
+test("rewinding, every tool and full screen work", async () => {
+  const tab = await (await Tab.open("?scene=terrain:64")).ready();
+  await tab.click(MIDDLE);
+  await until("the pointer", () => isLocked(tab));
+  await tab.click(MIDDLE);
+  await until("the hole", async () => (await tab.report()).removed_voxels > 0);
+  await tab.page.keyboard.down("r");
+  await until("the hole to close", async () => (await tab.report()).removed_voxels === 0);
+  await tab.page.keyboard.up("r");
+
+  await tab.press("5");
+  await tab.click(MIDDLE);
+  await until("a meteor", async () => (await tab.report()).removed_voxels > 0);
+  await tab.press("p");
+  for (const key of "123467890") {
+    await tab.press(key);
+    await tab.frames(8);
+    await tab.click(MIDDLE);
+  }
+  await tab.press("e");
+  await tab.press("q");
+  await tab.click(MENU.saveScript);
+  const name = await tab.download();
+  const uses = ["shoot drill", "shoot rifle", "shoot rocket", "throw", "ball", "box .* brick", "stamp", "box .* air", "charge", "detonate"];
+  assert.match(readFileSync(join(folder, name), "utf8"), new RegExp(uses.map((use) => `^${use}`).join("[^]*"), "m"));
+  assert.equal(desktop(["run", "terrain:64", name])[0].hash, (await tab.report()).hash);
+
+  for (const isFull of [true, false]) {
+    await tab.press("l");
+    await until("full screen to switch", async () => isFull === (await tab.page.evaluate(() => document.fullscreenElement !== null)));
+  }
+  await tab.close();
+});
+
 test("work goes on across a reload in mid-fall, can still be shared, and resets to its scene", async () => {
   const tab = await (await Tab.open("?scene=tower&paused")).ready();
   const hide = () => tab.page.evaluate(() => dispatchEvent(new Event("visibilitychange")));
@@ -181,14 +215,21 @@ test("on a phone the page has the screen's pixels, and fingers look, move and fi
   await tab.frames(2);
   await drag([300, 200], [300, 215]);
   await drag([80, 400], [80, 350]);
+  await tab.page.locator("#slow").tap();
+  await tab.frames(4);
   await tab.show("phone");
+  await tab.page.locator("#build").tap();
+  await tab.page.locator("#touch").waitFor({ state: "hidden" });
+  await tab.frames(2);
+  await tab.show("phone's picker");
+  await drag([380, 600]);
   await tab.page.locator("#menu").tap();
   await tab.frames(3);
   await drag(MENU.saveScript);
   const script = readFileSync(join(folder, await tab.download()), "utf8");
   const cameras = [...script.matchAll(/^camera (.*)/gm)].map(([, numbers]) => numbers.split(/ +/).map(Number));
   const [first, turned, last] = [cameras[0], cameras[1], cameras.at(-1)];
-  assert.match(script, /^shoot drill/m);
+  assert.match(script, /^shoot drill[^]*^speed 0/m);
   assert.ok(turned[0] === first[0] && turned[4] < first[4] && last[0] !== first[0], script);
   await tab.show("phone's menu");
   await tab.press("q");
@@ -204,6 +245,25 @@ test("without WebGPU the page says so, and shows the clip", async () => {
   await cover(tab).getByText(/needs WebGPU.*Chrome.*Safari.*Firefox/).waitFor();
   await until("the clip", () => tab.page.locator("#clip").evaluate((clip) => clip.currentTime > 0));
   await tab.show("no WebGPU");
+  await tab.close();
+});
+
+test("a panic gets a message, and a reload brings back the work", async () => {
+  const tab = await (await Tab.open("?scene=empty&paused")).ready();
+  const [{ hash }] = await tab.run("box 0 0 0 9 9 9 wood\nreport");
+  await tab.page.evaluate(() => {
+    dispatchEvent(new Event("visibilitychange"));
+    // wgpu takes this call for infallible.
+    GPUQueue.prototype.writeBuffer = () => {
+      throw new Error("<b>refused</b>");
+    };
+  });
+  await tab.page.locator("#cause").getByText(/a bug in Ejecta.*<b>refused/s).waitFor();
+  await tab.show("panic");
+  const { y, height } = await tab.page.locator("#reload").boundingBox();
+  assert.ok(y + height < tab.page.viewportSize().height);
+  await Promise.all([tab.page.waitForEvent("load"), tab.page.locator("#reload").click()]);
+  assert.equal((await (await tab.ready()).report()).hash, hash);
   await tab.close();
 });
 
