@@ -10,8 +10,7 @@ pub(super) struct Files<'a> {
     pub host: &'a dyn Host,
     missing: BTreeSet<String>,
     unread: BTreeSet<String>,
-    /// The materials that the libraries lack, though none of those is missing.
-    pub undefined: BTreeSet<String>,
+    undefined: BTreeSet<String>,
     /// The textures that have been asked for, by name.
     images: BTreeMap<String, Option<Arc<Image>>>,
 }
@@ -32,6 +31,13 @@ impl<'a> Files<'a> {
         let bytes = relative.into_iter().chain(nearby).find_map(|path| self.host.file(&path));
         self.missing.extend(bytes.is_none().then(|| reference.to_owned()));
         bytes
+    }
+
+    /// Notes the materials that the libraries read so far lack, unless a missing file explains that.
+    pub(super) fn note_undefined<'n>(&mut self, materials: impl Iterator<Item = &'n str>) {
+        if self.missing.is_empty() {
+            self.undefined.extend(materials.map(str::to_owned));
+        }
     }
 
     /// Decodes textures, each by a name and with its bytes unless they are missing. All are measured first.

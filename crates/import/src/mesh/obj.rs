@@ -168,14 +168,11 @@ fn add(triangles: &mut Triangles, mesh: &tobj::Mesh, surface: u32) -> Result<(),
 
 /// A surface for each of the names, and one for none.
 fn surfaces(text: &str, names: &[&str], files: &mut Files<'_>) -> Result<Vec<Surface>, Error> {
-    let (mut materials, mut lacks_library) = (BTreeMap::new(), false);
+    let mut materials = BTreeMap::new();
     for line in arguments(text, "mtllib").collect::<BTreeSet<_>>() {
         // A line names several libraries, or one with spaces in its name.
         for name in line.split_inclusive(".mtl ").map(str::trim) {
-            let Some(bytes) = files.read(name) else {
-                lacks_library = true;
-                continue;
-            };
+            let Some(bytes) = files.read(name) else { continue };
             let library = tobj::load_mtl_buf(&mut tidy_library(&bytes).as_bytes());
             let (library, _) = library.map_err(|_| {
                 Error::Damaged(format!(
@@ -192,10 +189,9 @@ fn surfaces(text: &str, names: &[&str], files: &mut Files<'_>) -> Result<Vec<Sur
             );
         }
     }
-    if !lacks_library {
-        let undefined = names.iter().filter(|&&name| name != NO_MATERIAL && !materials.contains_key(name));
-        files.undefined.extend(undefined.map(|&name| name.to_owned()));
-    }
+    files.note_undefined(
+        names.iter().copied().filter(|&name| name != NO_MATERIAL && !materials.contains_key(name)),
+    );
     let used = names.iter().filter_map(|&name| materials.get(name));
     let used: BTreeSet<_> = used
         .flat_map(|(material, folder, _)| maps(material, folder))
