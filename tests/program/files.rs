@@ -103,8 +103,8 @@ fn a_write_that_runs_out_of_space_leaves_the_old_file_and_nothing_else() {
     for name in names {
         sandbox.write(name, "precious");
         let line = format!("ulimit -f 2; exec \"$0\" convert terrain:64 {name}");
-        let mut shell = std::process::Command::new("sh");
-        shell.args(["-c", &line, env!("CARGO_BIN_EXE_ejecta")]).current_dir(sandbox.path(""));
+        let mut shell = sandbox.command_of("sh");
+        shell.args(["-c", &line, env!("CARGO_BIN_EXE_ejecta")]);
         Run::of(&mut shell).refused(1, &[name]);
         assert_eq!(sandbox.read(name), b"precious");
     }
@@ -149,10 +149,8 @@ fn a_glb_of_a_ruin_in_mid_fall_passes_the_khronos_validator() {
     }
     sandbox.shell("convert empty empty.glb").succeeded();
     let validator = concat!(env!("CARGO_MANIFEST_DIR"), "/crates/formats/tests/validator/validate.mjs");
-    let mut node = std::process::Command::new("node");
-    let run = Run::of(
-        node.args([validator, "greedy.glb", "textured.glb", "empty.glb"]).current_dir(sandbox.path("")),
-    );
+    let run =
+        Run::of(sandbox.command_of("node").args([validator, "greedy.glb", "textured.glb", "empty.glb"]));
     assert_eq!(run.status, Some(0), "{}{}", run.stdout, run.stderr);
 }
 

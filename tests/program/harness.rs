@@ -38,7 +38,12 @@ impl Sandbox {
 
     /// The program, in this folder and without a display.
     pub(crate) fn command(&self) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_ejecta"));
+        self.command_of(env!("CARGO_BIN_EXE_ejecta"))
+    }
+
+    /// Any program, in the same folder and with no display.
+    pub(crate) fn command_of(&self, program: &str) -> Command {
+        let mut command = Command::new(program);
         command.current_dir(self.0.path()).stdin(Stdio::null());
         command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
         command

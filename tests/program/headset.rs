@@ -72,7 +72,7 @@ impl Monado {
             "-y -f x11grab -draw_mouse 0 -video_size {}x{height} -i {display} -frames:v 1 eyes.png",
             2 * width
         );
-        Run::of(Command::new("ffmpeg").args(grab.split(' ')).current_dir(sandbox.path(""))).succeeded();
+        Run::of(sandbox.command_of("ffmpeg").args(grab.split(' '))).succeeded();
         sandbox.picture("eyes.png")
     }
 
@@ -91,11 +91,8 @@ impl Monado {
 }
 
 fn script(sandbox: &Sandbox) -> Command {
-    let mut command = Command::new(concat!(env!("CARGO_MANIFEST_DIR"), "/scripts/monado"));
-    command
-        .current_dir(sandbox.path(""))
-        .env("XDG_RUNTIME_DIR", sandbox.path(""))
-        .env_remove("WAYLAND_DISPLAY");
+    let mut command = sandbox.command_of(concat!(env!("CARGO_MANIFEST_DIR"), "/scripts/monado"));
+    command.env("XDG_RUNTIME_DIR", sandbox.path(""));
     command
 }
 

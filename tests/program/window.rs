@@ -77,9 +77,8 @@ fn a_signal_or_a_destroyed_window_still_leaves_the_recording_and_the_recovery_sa
     for signal in [Some("TERM"), Some("HUP"), None] {
         let desktop = Desktop::new();
         // Under `nohup` the program would inherit that hangups are ignored, and rightly play on.
-        let mut command = Command::new("env");
+        let mut command = desktop.sandbox.command_of("env");
         command.args(["--default-signal=HUP", env!("CARGO_BIN_EXE_ejecta")]);
-        command.current_dir(desktop.sandbox.path("")).env_remove("WAYLAND_DISPLAY");
         let mut program = desktop.start_by(command, "sphere:32 --record take.txt");
         let window = desktop.wait_for_title(&mut program, "^sphere:32 - Ejecta$");
         desktop.focus(&window);

@@ -93,6 +93,17 @@ export class Tab {
     await this.frames(2);
   }
 
+  /** Sends the event on which the page keeps its work. */
+  hide() {
+    return this.page.evaluate(() => dispatchEvent(new Event("visibilitychange")));
+  }
+
+  /** Clicks the button of a page that has stopped, and waits for its scene. */
+  async revive() {
+    await Promise.all([this.page.waitForEvent("load"), this.page.locator("#reload").click()]);
+    return this.ready();
+  }
+
   /** Waits for the next download, puts it where the desktop's program runs, and returns its name. */
   async download() {
     const download = await until("a download", () => this.downloads.shift());

@@ -105,12 +105,11 @@ test("rewinding, every tool and full screen work", async () => {
 
 test("work goes on across a reload in mid-fall, can still be shared, and resets to its scene", async () => {
   const tab = await (await Tab.open("?scene=tower&paused")).ready();
-  const hide = () => tab.page.evaluate(() => dispatchEvent(new Event("visibilitychange")));
   const whole = (await tab.report()).hash;
   await tab.run("box -500 6 -500 500 36 500 air\nstep 2");
-  await hide();
+  await tab.hide();
   const [falling] = await tab.run("step 40\nreport");
-  await hide();
+  await tab.hide();
   await tab.page.reload();
   assert.equal((await (await tab.ready()).report()).hash, falling.hash);
   await tab.run("step 900");
@@ -251,8 +250,8 @@ test("without WebGPU the page says so, and shows the clip", async () => {
 test("a panic gets a message, and a reload brings back the work", async () => {
   const tab = await (await Tab.open("?scene=empty&paused")).ready();
   const [{ hash }] = await tab.run("box 0 0 0 9 9 9 wood\nreport");
+  await tab.hide();
   await tab.page.evaluate(() => {
-    dispatchEvent(new Event("visibilitychange"));
     // wgpu takes this call for infallible.
     GPUQueue.prototype.writeBuffer = () => {
       throw new Error("<b>refused</b>");
@@ -262,8 +261,7 @@ test("a panic gets a message, and a reload brings back the work", async () => {
   await tab.show("panic");
   const { y, height } = await tab.page.locator("#reload").boundingBox();
   assert.ok(y + height < tab.page.viewportSize().height);
-  await Promise.all([tab.page.waitForEvent("load"), tab.page.locator("#reload").click()]);
-  assert.equal((await (await tab.ready()).report()).hash, hash);
+  assert.equal((await (await tab.revive()).report()).hash, hash);
   await tab.close();
 });
 
@@ -279,8 +277,7 @@ test("a lost device gets a message and keeps the work, and a full store is repor
   await tab.page.evaluate(() => window.device.destroy());
   await cover(tab).getByText(/has stopped/).waitFor();
   await tab.show("lost");
-  await Promise.all([tab.page.waitForEvent("load"), tab.page.locator("#reload").click()]);
-  assert.equal((await (await tab.ready()).report()).hash, hash);
+  assert.equal((await (await tab.revive()).report()).hash, hash);
 
   await tab.page.evaluate(() => {
     IDBObjectStore.prototype.put = () => {
